@@ -1,0 +1,207 @@
+#pragma once
+
+// The flat transition system: one scenario of a spec, with its options put in and its components
+// written out. It is all that an engine sees. interpreter.h defines what it means.
+
+#include <chrono>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "language/source.h"
+#include "language/verdict.h"
+#include "system/expression.h"
+
+namespace unwedge {
+
+using InstanceId = Id<struct InstanceTag>;
+using TypeId = Id<struct TypeTag>;
+using StepId = Id<struct StepTag>;
+using ProcessId = Id<struct ProcessTag>;
+using PropertyId = Id<struct PropertyTag>;
+
+/// What every named thing keeps of its declaration.
+struct Declared {
+  std::string name;  ///< With its instance's path: "nodes[2].plugin.exit".
+  std::string description;
+  Span span;
+  InstanceId instance;
+};
+
+/// Instance 0 is the file itself and has an empty name. For the others, `instance` is the parent.
+struct Instance : Declared {
+  std::string component;
+  std::optional<std::uint32_t> array_index;
+};
+
+struct Type {
+  enum class Kind { Boolean, Integer, Enumeration, Reference };
+
+  Kind kind = Kind::Boolean;
+  /// The name of each value of an enumeration or a reference. A reference's last value is "none".
+  std::vector<std::string> members;
+  /// The instance that each value of a reference stands for.
+  std::vector<InstanceId> targets;
+};
+
+struct Variable : Declared {
+  enum class Role {
+    Data,      ///< A `var`.
+    State,     ///< Declared by `states`, and shown as "plugin is Gone".
+    Position,  ///< Where a process is.
+    Budget,    ///< How many faults of one `allow` have happened.
+    Lock,      ///< An enumeration: "none", then the name of each process that can hold it.
+    Queued,    ///< Whether a reconciler has an event to handle.
+  };
+
+  Role role = Role::Data;
+  TypeId type;
+  Range range;
+  /// The initial states are every combination of these.
+  std::vector<Value> initial;
+};
+
+/// A `def`.
+struct Definition : Declared {
+  ExprId body;
+};
+
+/// An assignment if it has a target, and otherwise an `if`.
+struct Effect {
+  std::optional<VariableId> target;
+  ExprId expr;  ///< The value assigned, or the condition.
+  std::vector<Effect> if_true;
+  std::vector<Effect> if_false;
+  Span span;
+};
+
+/// One part of a step's condition.
+struct Conjunct {
+  enum class Origin {
+    Position,  ///< The process is at this step. Always `position == constant`, and always first.
+    Running,   ///< The process is not paused.
+    Budget,    ///< The fault's `allow` is not used up.
+    From,      ///< The states before `->`.
+    When,
+    Branch,  ///< The outcome of a process's `if`.
+    Needs,
+  };
+
+  Origin origin = Origin::When;
+  ExprId condition;
+  Span span;
+};
+
+/// Sets `queued` whenever the step changes the value of `watched`.
+struct Wakeup {
+  ExprId watched;
+  VariableId queued;
+};
+
+struct Delay {
+  std::chrono::nanoseconds earliest{};
+  std::chrono::nanoseconds latest{};
+
+  friend bool operator==(const Delay&, const Delay&) = default;
+};
+
+struct Step : Declared {
+  enum class Kind {
+    Ordinary,
+    Branch,        ///< One outcome of a process's `if`. Its description is the condition's source text.
+    Timeout,       ///< Enabled only in an end of the system without timeouts.
+    Fault,         ///< Allowed: it may happen, and is never counted on.
+    DormantFault,  ///< Not allowed in this scenario, and never explored.
+    Remedy,        ///< Never explored; tried only on a stuck state.
+  };
+
+  Kind kind = Kind::Ordinary;
+  std::optional<ProcessId> process;
+  bool branch_outcome = false;
+  bool from_scenario = false;  ///< Declared in the scenario's block.
+  /// Evaluated in order, up to the first that is false. One that is constantly false is kept.
+  std::vector<Conjunct> guard;
+  /// Run in order. They include the moves of `state`, of the position and of the fault's budget.
+  std::vector<Effect> effects;
+  /// The `on` blocks. Each starts from the state that `effects` left.
+  std::vector<std::vector<Effect>> reactions;
+  std::vector<Wakeup> wakeups;
+  std::optional<Delay> delay;
+
+  /// Whether the system takes this step by itself, so that an end cannot be left by it.
+  bool is_own() const { return kind == Kind::Ordinary || kind == Kind::Branch || kind == Kind::Timeout; }
+  bool is_explored() const { return is_own() || kind == Kind::Fault; }
+};
+
+struct Process : Declared {
+  VariableId position;
+  std::optional<Value> done;  ///< The position past its end, if it has one.
+};
+
+struct Property : Declared {
+  enum class Kind { Invariant, Goal, Recurring, Reachable };
+
+  Kind kind = Kind::Invariant;
+  ExprId condition;
+};
+
+/// An `allow`. Its name is the path as written.
+struct Allowance : Declared {
+  Value max = 1;
+  std::vector<StepId> faults;
+};
+
+struct Option : Declared {
+  Type::Kind kind = Type::Kind::Integer;  ///< A duration counts as an enumeration: it is shown as text.
+  std::string value;                      ///< As the user would write it.
+  bool is_default = true;
+};
+
+/// A value for an option, from `--set` or `expect ... with`.
+struct Setting {
+  std::string name;
+  std::string value;
+  std::optional<Span> span;  ///< Absent on the command line.
+};
+
+struct Expectation {
+  Verdict verdict = Verdict::Ok;
+  std::optional<std::string> property;
+  std::optional<std::string> blocked_step;  ///< A path through an array stands for any element.
+  std::vector<Setting> settings;
+  Span span;
+};
+
+/// Every table is in declaration order, with an instance's members at the place of the instance.
+struct System {
+  std::shared_ptr<const Sources> sources;
+  std::string file;
+  std::optional<std::string> scenario;
+  std::string description;  ///< The scenario's.
+  std::vector<Option> options;
+
+  Expressions expressions;
+  Table<InstanceId, Instance> instances;
+  Table<TypeId, Type> types;
+  Table<VariableId, Variable> variables;
+  Table<DefinitionId, Definition> definitions;
+  Table<StepId, Step> steps;
+  Table<ProcessId, Process> processes;
+  Table<PropertyId, Property> properties;
+  std::vector<Allowance> allowances;
+  std::vector<Expectation> expectations;
+
+  bool weak_fairness = false;
+  Delay default_delay{std::chrono::seconds(0), std::chrono::milliseconds(100)};
+};
+
+/// Sorted sets of variables. They are worked out on demand: stored, one `count` over a fleet would
+/// put the whole fleet in every step's set.
+std::vector<VariableId> reads_of(const System& system, const Step& step);
+std::vector<VariableId> writes_of(const Step& step);
+
+/// Calls `visit` for every assignment and `if` of the step and of its `on` blocks, nested ones included.
+void for_each_effect(const Step& step, const std::function<void(const Effect&)>& visit);
+
+}  // namespace unwedge

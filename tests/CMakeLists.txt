@@ -1,0 +1,20 @@
+find_package(Catch2 REQUIRED)
+
+add_library(test_main STATIC support/main.cpp)
+target_include_directories(test_main PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(test_main PUBLIC Catch2::Catch2)
+target_compile_definitions(test_main PUBLIC CATCH_VERSION=${Catch2_VERSION_MAJOR})
+target_compile_options(test_main PUBLIC -O0)
+
+# unwedge_tests(FOLDER library...): one program from tests/FOLDER, run from the project's root.
+function(unwedge_tests folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_executable(${folder}_tests ${sources})
+  target_link_libraries(${folder}_tests PRIVATE test_main ${ARGN})
+  add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+endfunction()
+
+unwedge_tests(system unwedge_system)
+
+get_property(layers GLOBAL PROPERTY UNWEDGE_LAYERS)
+add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${layers} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
