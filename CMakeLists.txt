@@ -6,12 +6,14 @@ option(UNWEDGE_WERROR "Treat compiler warnings as errors" OFF)
 set(UNWEDGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/Compiler.cmake)
+include(cmake/Embed.cmake)
 include(cmake/Layer.cmake)
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 
 unwedge_layer(language LIBRARIES fmt::fmt)
+unwedge_embed(unwedge_language ${PROJECT_SOURCE_DIR}/model)
 unwedge_layer(system USES language)
 
 if(UNWEDGE_TESTS)

@@ -171,6 +171,8 @@ struct Expectation {
   std::optional<std::string> blocked_step;  ///< A path through an array stands for any element.
   std::vector<Setting> settings;
   Span span;
+  /// The steps of this system that `blocked_step` names, the copies of a sequence's step included.
+  std::vector<StepId> blocked_steps;
 };
 
 /// Every table is in declaration order, with an instance's members at the place of the instance.

@@ -1,0 +1,453 @@
+#include "language/parser.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "language/parse_expression.h"
+
+namespace unwedge::syntax {
+namespace {
+
+/// The kinds of block, as bits, so that a keyword can list those in which it may stand.
+enum Place : unsigned {
+  kFile = 1,
+  kScenario = 2,
+  kComponent = 4,
+  kFor = 8,
+  kProcess = 16,  ///< The outermost block of a process or a sequence.
+  kFlow = 32,     ///< A block inside one.
+};
+constexpr unsigned kTop = kFile | kScenario;
+constexpr unsigned kDeclaring = kTop | kComponent;
+constexpr unsigned kWiring = kDeclaring | kFor;
+constexpr unsigned kRunning = kProcess | kFlow;
+
+/// A member whose first word has been taken.
+struct Site {
+  Cursor& cursor;
+  Member& member;
+  Place place;
+
+  std::string keyword() const { return member.name.text; }
+  void read_name() const { member.name = cursor.name(fmt::format("a name after '{}'", member.name.text)); }
+  Place inner() const { return place == kProcess ? kFlow : place; }
+};
+
+using Node = Member::Node;
+
+Member parse_member(Cursor& cursor, Place place);
+
+Members parse_block(Cursor& cursor, Place place) {
+  Members members;
+  cursor.block([&] { members.push_back(parse_member(cursor, place)); });
+  return members;
+}
+
+std::vector<Parameter> parse_parameters(Cursor& cursor) {
+  std::vector<Parameter> parameters;
+  if (!cursor.accept("(")) return parameters;
+  cursor.separated(")", [&] {
+    Parameter& parameter = parameters.emplace_back(Parameter{cursor.name("a parameter's name")});
+    if (!cursor.accept(":")) cursor.expected("':'", "a parameter is written 'name: Type'");
+    parameter.type = parse_type(cursor);
+    if (cursor.accept("=")) parameter.fallback = parse_expression(cursor);
+  });
+  return parameters;
+}
+
+std::optional<Expr> parse_annotation(Cursor& cursor) {
+  return cursor.accept(":") ? std::optional(parse_type(cursor)) : std::nullopt;
+}
+
+std::optional<Expr> parse_clause(Cursor& cursor, std::string_view keyword) {
+  return cursor.accept_keyword(keyword) ? std::optional(parse_expression(cursor)) : std::nullopt;
+}
+
+std::optional<Delay> parse_delay(Cursor& cursor) {
+  if (!cursor.accept_keyword("after")) return std::nullopt;
+  Delay delay{parse_expression(cursor)};
+  if (cursor.accept("..")) delay.latest = parse_expression(cursor);
+  return delay;
+}
+
+Node parse_import(const Site& site) {
+  if (site.cursor.peek().kind != Token::Kind::String) site.cursor.expected("a path in double quotes");
+  const Token& path = site.cursor.next();
+  site.member.name = {std::string(path.text.substr(1, path.text.size() - 2)), path.span};
+  return Import{};
+}
+
+Node parse_enum(const Site& site) {
+  site.read_name();
+  Enum node;
+  site.cursor.expect("{");
+  if (site.cursor.at("}")) site.cursor.expected("an enum member");
+  site.cursor.separated("}", [&] { node.members.push_back(site.cursor.name("an enum member")); });
+  return node;
+}
+
+Node parse_states(const Site& site) {
+  site.member.name.text = "state";
+  States node;
+  do {
+    node.members.push_back(site.cursor.name("a state's name"));
+  } while (site.cursor.accept(","));
+  return node;
+}
+
+Node parse_option(const Site& site) {
+  site.read_name();
+  Option node{parse_annotation(site.cursor)};
+  site.cursor.expect("=");
+  node.value = parse_expression(site.cursor);
+  return node;
+}
+
+Node parse_var(const Site& site) {
+  site.read_name();
+  Var node{parse_annotation(site.cursor)};
+  if (!node.type && site.cursor.accept("in")) node.among = parse_expression(site.cursor);
+  if (!site.cursor.accept("=")) site.cursor.expected("'=' and an initial value");
+  node.initial = parse_initial(site.cursor);
+  return node;
+}
+
+Node parse_def(const Site& site) {
+  site.read_name();
+  Def node;
+  if (site.cursor.at("(")) node.parameters = parse_parameters(site.cursor);
+  node.type = parse_annotation(site.cursor);
+  site.cursor.expect("=");
+  node.body = parse_expression(site.cursor);
+  return node;
+}
+
+/// A component, a sequence or an action.
+Node parse_parameterised(const Site& site) {
+  const std::string keyword = site.keyword();
+  site.read_name();
+  std::vector<Parameter> parameters = parse_parameters(site.cursor);
+  if (keyword == "action") return Action{std::move(parameters), parse_effects(site.cursor)};
+  if (keyword == "sequence") return Sequence{std::move(parameters), parse_block(site.cursor, kProcess)};
+  return Component{std::move(parameters), parse_block(site.cursor, kComponent)};
+}
+
+Node parse_mutex(const Site& site) {
+  site.read_name();
+  return Mutex{};
+}
+
+Node parse_cache(const Site& site) {
+  Cursor& cursor = site.cursor;
+  site.read_name();
+  Cache node{.delay = parse_delay(cursor)};
+  if (cursor.accept("=")) {
+    node.fields.push_back({{}, parse_expression(cursor)});
+  } else {
+    if (cursor.at("{") && cursor.at("}", 1))
+      cursor.fail(site.member.name.span, "syntax", "a cache needs a field");
+    cursor.block([&] {
+      Name name = cursor.name("a field's name");
+      cursor.expect("=");
+      node.fields.push_back({std::move(name), parse_expression(cursor)});
+      cursor.accept(",");
+    });
+  }
+  if (!node.delay) node.delay = parse_delay(cursor);
+  return node;
+}
+
+Node parse_process(const Site& site) {
+  const std::string keyword = site.keyword();
+  site.read_name();
+  Process node{keyword == "process"  ? Process::Kind::Process
+               : keyword == "remedy" ? Process::Kind::Remedy
+                                     : Process::Kind::Reconciler};
+  if (node.kind == Process::Kind::Reconciler && site.cursor.accept("watches")) {
+    do {
+      node.watches.push_back(parse_expression(site.cursor));
+    } while (site.cursor.accept(","));
+  }
+  node.running = parse_clause(site.cursor, "while");
+  node.body = parse_block(site.cursor, kProcess);
+  return node;
+}
+
+void parse_move(Cursor& cursor, Step& step) {
+  if (!cursor.at("->")) {
+    do {
+      step.from.push_back(parse_path(cursor, "a state"));
+    } while (cursor.accept("|"));
+  }
+  if (cursor.accept("->")) step.to = parse_path(cursor, "a state");
+}
+
+Node parse_step(const Site& site) {
+  Cursor& cursor = site.cursor;
+  const std::string keyword = site.keyword();
+  if (keyword == "remedy" && cursor.at("process") && cursor.at_word(1) &&
+      (cursor.at("{", 2) || cursor.at("while", 2)) && site.place != kFor) {
+    cursor.next();
+    return parse_process(site);
+  }
+  site.read_name();
+  Step step{keyword == "step"     ? Step::Kind::Step
+            : keyword == "fault"  ? Step::Kind::Fault
+            : keyword == "remedy" ? Step::Kind::Remedy
+                                  : Step::Kind::Timeout};
+  if (cursor.accept("(")) cursor.separated(")", [&] { step.binders.push_back(parse_binder(cursor)); });
+  if (cursor.accept(":")) parse_move(cursor, step);
+  step.when = parse_clause(cursor, "when");
+  step.delay = parse_delay(cursor);
+  if (!step.when) step.when = parse_clause(cursor, "when");
+  if (step.when && cursor.at("=")) cursor.expected("the end of the condition", "to compare, write '=='");
+  if (cursor.at("{")) step.effects = parse_effects(cursor);
+  while (cursor.at("or") && cursor.at("fault", 1)) {
+    if ((site.place & kRunning) == 0) {
+      cursor.report(cursor.peek().span, "misplaced", "'or fault' can only follow a step of a process");
+    }
+    std::string description = cursor.next().description;
+    description += cursor.next().description;
+    step.failures.push_back({cursor.name("a name after 'fault'"), std::move(description)});
+    if (cursor.at("{")) step.failures.back().body = parse_block(cursor, kFlow);
+  }
+  return step;
+}
+
+template <Property::Kind kKind>
+Node parse_property(const Site& site) {
+  site.read_name();
+  if (!site.cursor.accept(":")) site.cursor.expected("':'", "a property is written 'goal name: condition'");
+  return Property{kKind, parse_expression(site.cursor)};
+}
+
+Node parse_on(const Site& site) {
+  Expr path = parse_path(site.cursor, "the name of a step");
+  return On{std::move(path), parse_effects(site.cursor)};
+}
+
+Node parse_allow(const Site& site) {
+  Expr path = parse_path(site.cursor, "the name of a fault");
+  return Allow{std::move(path), parse_clause(site.cursor, "max")};
+}
+
+Node parse_if(const Site& site) {
+  If node{parse_expression(site.cursor)};
+  node.body = parse_block(site.cursor, site.inner());
+  if (!site.cursor.accept_keyword("else")) return node;
+  const Cursor::Nested nested(site.cursor);
+  if (site.cursor.at("if")) {
+    node.otherwise.push_back(parse_member(site.cursor, site.inner()));
+  } else {
+    node.otherwise = parse_block(site.cursor, site.inner());
+  }
+  return node;
+}
+
+Node parse_for(const Site& site) {
+  Binder binder = parse_binder(site.cursor);
+  return For{std::move(binder), parse_block(site.cursor, (site.place & kRunning) != 0 ? kFlow : kFor)};
+}
+
+Node parse_scenario(const Site& site) {
+  site.read_name();
+  return Scenario{parse_block(site.cursor, kScenario)};
+}
+
+Node parse_fairness(const Site& site) {
+  site.cursor.expect("weak");
+  return Fairness{};
+}
+
+Node parse_default(const Site& site) {
+  std::optional<Delay> delay = parse_delay(site.cursor);
+  if (!delay) site.cursor.expected("'after'");
+  return DefaultDelay{std::move(*delay)};
+}
+
+Verdict parse_verdict(Cursor& cursor) {
+  std::vector<std::string> names;
+  for (const Verdict verdict : {Verdict::Ok, Verdict::Violation, Verdict::Deadlock, Verdict::Livelock,
+                                Verdict::Starvation, Verdict::Unreachable}) {
+    if (cursor.accept(name_of(verdict))) return verdict;
+    names.emplace_back(name_of(verdict));
+  }
+  cursor.expected("ok, violation, deadlock, livelock, starvation or unreachable",
+                  suggest(cursor.peek().text, names));
+}
+
+Expect::Setting parse_setting(Cursor& cursor) {
+  Name option = cursor.name("an option's name");
+  cursor.expect("=");
+  const Span first = cursor.peek().span;
+  std::string value = cursor.accept("-") ? "-" : "";
+  const Token::Kind kind = cursor.peek().kind;
+  if (kind == Token::Kind::Symbol || kind == Token::Kind::Invalid || kind == Token::Kind::End) {
+    cursor.expected("a value");
+  }
+  value += cursor.next().text;
+  return {std::move(option), {std::move(value), cursor.since(first)}};
+}
+
+Node parse_expect(const Site& site) {
+  Cursor& cursor = site.cursor;
+  Expect node{parse_verdict(cursor)};
+  while (true) {
+    if (!node.property && cursor.accept_keyword("of")) {
+      node.property = parse_path(cursor, "the name of a property");
+    } else if (!node.blocked_step && cursor.accept_keyword("at")) {
+      node.blocked_step = parse_path(cursor, "the name of a step");
+    } else if (node.settings.empty() && cursor.accept_keyword("with")) {
+      do {
+        node.settings.push_back(parse_setting(cursor));
+      } while (cursor.accept(","));
+    } else {
+      return node;
+    }
+  }
+}
+
+Node parse_either(const Site& site) {
+  Either node;
+  do {
+    const Span opening = site.cursor.peek().span;
+    node.branches.push_back({opening, parse_block(site.cursor, kFlow)});
+  } while (site.cursor.accept("or"));
+  return node;
+}
+
+Node parse_lock(const Site& site) {
+  return Lock{site.keyword() == "lock", parse_path(site.cursor, "the name of a mutex")};
+}
+
+struct Keyword {
+  std::string_view word;
+  unsigned places;
+  Node (*parse)(const Site&);
+};
+
+constexpr auto kKeywords = std::to_array<Keyword>({
+    {"import", kTop, parse_import},
+    {"enum", kDeclaring, parse_enum},
+    {"option", kDeclaring, parse_option},
+    {"component", kDeclaring, parse_parameterised},
+    {"sequence", kDeclaring, parse_parameterised},
+    {"action", kDeclaring, parse_parameterised},
+    {"states", kDeclaring, parse_states},
+    {"var", kDeclaring | kProcess, parse_var},
+    {"def", kDeclaring, parse_def},
+    {"mutex", kDeclaring, parse_mutex},
+    {"cache", kDeclaring, parse_cache},
+    {"step", kWiring | kRunning, parse_step},
+    {"fault", kWiring | kRunning, parse_step},
+    {"timeout", kWiring | kRunning, parse_step},
+    {"remedy", kWiring, parse_step},
+    {"process", kDeclaring, parse_process},
+    {"reconciler", kDeclaring, parse_process},
+    {"invariant", kWiring, parse_property<Property::Kind::Invariant>},
+    {"goal", kWiring, parse_property<Property::Kind::Goal>},
+    {"recurring", kWiring, parse_property<Property::Kind::Recurring>},
+    {"reachable", kWiring, parse_property<Property::Kind::Reachable>},
+    {"on", kWiring, parse_on},
+    {"allow", kWiring, parse_allow},
+    {"if", kWiring | kRunning, parse_if},
+    {"for", kWiring | kRunning, parse_for},
+    {"scenario", kFile, parse_scenario},
+    {"fairness", kTop, parse_fairness},
+    {"default", kTop, parse_default},
+    {"expect", kTop, parse_expect},
+    {"either", kRunning, parse_either},
+    {"lock", kRunning, parse_lock},
+    {"unlock", kRunning, parse_lock},
+    {"loop", kRunning, [](const Site& site) -> Node { return Loop{parse_block(site.cursor, kFlow)}; }},
+    {"break", kRunning, [](const Site&) -> Node { return Jump::Break; }},
+    {"continue", kRunning, [](const Site&) -> Node { return Jump::Continue; }},
+    {"return", kRunning, [](const Site&) -> Node { return Jump::Return; }},
+    {"requeue", kRunning, [](const Site& site) -> Node { return Requeue{parse_delay(site.cursor)}; }},
+    {"do", kRunning, [](const Site& site) -> Node { return Do{parse_path(site.cursor, "a sequence")}; }},
+});
+
+std::string_view phrase_for(Place place) {
+  switch (place) {
+    case kFile:
+      return "outside a process";
+    case kScenario:
+      return "in a scenario";
+    case kComponent:
+      return "directly in a component";
+    case kFor:
+      return "in a 'for' block";
+    case kProcess:
+      return "in a process";
+    default:
+      return "in an inner block of a process";
+  }
+}
+
+/// A member that begins with no keyword: an instance or a dependency.
+Node parse_unmarked(Cursor& cursor, Member& member, Place place) {
+  const bool is_running = (place & kRunning) != 0;
+  const bool is_path = cursor.at_path() || (cursor.at_word() && cursor.at("needs", 1));
+  if (is_running && is_path) {
+    cursor.expected("a step", "effects go inside a step, as in 'step name { x = true }'");
+  }
+  if (!is_path) {
+    std::vector<std::string> words;
+    for (const Keyword& keyword : kKeywords) {
+      if ((keyword.places & place) != 0) words.emplace_back(keyword.word);
+    }
+    cursor.expected(is_running ? "a step" : "a declaration", suggest(cursor.peek().text, words));
+  }
+  if (!cursor.at("=", 1)) {
+    Expr path = parse_path(cursor, "the name of a step");
+    if (!cursor.accept("needs")) cursor.expected("'needs'", cursor.at("=") ? "effects go inside a step" : "");
+    return Needs{std::move(path), parse_expression(cursor)};
+  }
+  member.name = cursor.name("an instance's name");
+  cursor.next();
+  Expr value = parse_initial(cursor);
+  const Expr& call = value.kind == Expr::Kind::Repeat ? value.operands[1] : value;
+  if (call.kind != Expr::Kind::Call || call.operands[0].kind != Expr::Kind::Name) {
+    cursor.fail(call.span, "syntax", "expected a component and its arguments, as in Node()",
+                "a variable is declared with 'var', and a named expression with 'def'");
+  }
+  if (place == kFor)
+    cursor.report(member.name.span, "misplaced", "an instance cannot stand in a 'for' block");
+  return Instance{std::move(value)};
+}
+
+Member parse_member(Cursor& cursor, Place place) {
+  const Token& first = cursor.peek();
+  Member member{first.span, {std::string(first.text), first.span}, first.description};
+  const auto keyword = std::ranges::find(kKeywords, first.text, &Keyword::word);
+  if (keyword == kKeywords.end() || cursor.at_path()) {
+    member.node = parse_unmarked(cursor, member, place);
+  } else {
+    if ((keyword->places & place) == 0) {
+      cursor.fail(first.span, "misplaced",
+                  fmt::format("'{}' cannot stand {}", first.text, phrase_for(place)));
+    }
+    cursor.next();
+    member.node = keyword->parse({cursor, member, place});
+  }
+  member.span = cursor.since(member.span);
+  return member;
+}
+
+}  // namespace
+
+File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics) {
+  const auto earlier = std::ssize(diagnostics);
+  Tokens tokens = tokenize(sources, file, diagnostics);
+  File parsed{.comments = std::move(tokens.comments)};
+  Cursor cursor(sources, std::move(tokens.tokens), diagnostics);
+  cursor.items([&] { parsed.members.push_back(parse_member(cursor, kFile)); });
+  std::stable_sort(diagnostics.begin() + earlier, diagnostics.end(), [](const auto& a, const auto& b) {
+    return std::pair(a.location->line, a.location->column) < std::pair(b.location->line, b.location->column);
+  });
+  return parsed;
+}
+
+}  // namespace unwedge::syntax

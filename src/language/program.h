@@ -1,0 +1,24 @@
+#pragma once
+
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "language/library.h"
+#include "language/syntax.h"
+
+namespace unwedge::syntax {
+
+/// A file and all that it imports, each parsed once.
+struct Program {
+  std::shared_ptr<Sources> sources;
+  std::deque<File> files;  ///< By FileId. The first is the one that was asked for.
+};
+
+/// These throw InputError.
+std::string read_spec_file(const std::string& path);
+Program load_program(const std::string& path, std::string text,
+                     const std::vector<LibraryFile>& library = library_files());
+
+}  // namespace unwedge::syntax

@@ -1,0 +1,300 @@
+#pragma once
+
+// A file as it was written. No name is resolved here, and every node knows its bytes.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "language/source.h"
+#include "language/verdict.h"
+
+namespace unwedge::syntax {
+
+struct Name {
+  std::string text;
+  Span span;
+};
+
+/// An expression, a type or a path.
+struct Expr {
+  enum class Kind {
+    Boolean,   ///< `value`
+    Integer,   ///< `value`
+    Duration,  ///< `value`, in nanoseconds
+    String,    ///< `name.text`
+    Name,
+    Group,     ///< `(a)`
+    Member,    ///< `a.name`
+    Index,     ///< `a[b]`
+    Call,      ///< What is called, then the arguments
+    Labelled,  ///< The argument `name: a`
+    List,      ///< `[a, b]`
+    Repeat,    ///< `[a]b` or `[name: a]b`
+    Slice,     ///< The type `[]a`
+    Range,     ///< `a..b`
+    All,       ///< `a.all(name, b)`
+    Exists,
+    Count,
+    Not,
+    Negate,
+    And,  ///< Two or more operands
+    Or,   ///< Two or more operands
+    Is,   ///< The subject, then the alternatives
+    IsNot,
+    Equal,
+    NotEqual,
+    Less,
+    LessEqual,
+    Greater,
+    GreaterEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Conditional,
+  };
+
+  Kind kind = Kind::Boolean;
+  Span span;
+  Name name;
+  std::int64_t value = 0;
+  std::vector<Expr> operands;
+  std::uint32_t depth = 1;
+};
+
+/// `name in domain`
+struct Binder {
+  Name name;
+  Expr domain;
+};
+
+struct Parameter {
+  Name name;
+  Expr type;
+  std::optional<Expr> fallback;
+};
+
+struct Delay {
+  Expr earliest;
+  std::optional<Expr> latest;
+};
+
+struct Effect {
+  enum class Kind { Assign, If, For, Restart, Call, Requeue };
+
+  Kind kind = Kind::Assign;
+  Span span;
+  Name binder;
+  Expr subject;  ///< The target, condition, domain, process or call.
+  Expr value;
+  std::vector<Effect> body;
+  std::vector<Effect> otherwise;
+};
+
+struct Member;
+using Members = std::vector<Member>;
+
+struct Import {
+  FileId file;  ///< Filled in by the loader. The member's name is the path.
+};
+
+struct Enum {
+  std::vector<Name> members;
+};
+
+/// The member's name is "state".
+struct States {
+  std::vector<Name> members;
+};
+
+struct Option {
+  std::optional<Expr> type;
+  Expr value;
+};
+
+struct Component {
+  std::vector<Parameter> parameters;
+  Members body;
+};
+
+struct Instance {
+  Expr value;  ///< A Call, or a Repeat of one.
+};
+
+struct Var {
+  std::optional<Expr> type;
+  std::optional<Expr> among;  ///< What a reference may refer to.
+  Expr initial;
+};
+
+struct Def {
+  std::optional<std::vector<Parameter>> parameters;
+  std::optional<Expr> type;
+  Expr body;
+};
+
+struct Action {
+  std::vector<Parameter> parameters;
+  std::vector<Effect> effects;
+};
+
+struct Sequence {
+  std::vector<Parameter> parameters;
+  Members body;
+};
+
+struct Mutex {};
+
+struct Cache {
+  struct Field {
+    Name name;  ///< Empty in `cache name = source`.
+    Expr source;
+  };
+
+  std::vector<Field> fields;
+  std::optional<Delay> delay;
+};
+
+struct Step {
+  enum class Kind { Step, Fault, Remedy, Timeout };
+
+  /// `or fault name { body }`
+  struct Failure {
+    Name name;
+    std::string description;
+    Members body;
+  };
+
+  Kind kind = Kind::Step;
+  std::vector<Binder> binders;
+  std::vector<Expr> from;
+  std::optional<Expr> to;
+  std::optional<Expr> when;
+  std::optional<Delay> delay;
+  std::vector<Effect> effects;
+  std::vector<Failure> failures;
+};
+
+struct Process {
+  enum class Kind { Process, Reconciler, Remedy };
+
+  Kind kind = Kind::Process;
+  std::vector<Expr> watches;
+  std::optional<Expr> running;
+  Members body;
+};
+
+struct Property {
+  enum class Kind { Invariant, Goal, Recurring, Reachable };
+
+  Kind kind = Kind::Invariant;
+  Expr condition;
+};
+
+struct Needs {
+  Expr path;
+  Expr condition;
+};
+
+struct On {
+  Expr path;
+  std::vector<Effect> effects;
+};
+
+struct Allow {
+  Expr path;
+  std::optional<Expr> max;
+};
+
+struct If {
+  Expr condition;
+  Members body;
+  Members otherwise;
+};
+
+struct For {
+  Binder binder;
+  Members body;
+};
+
+struct Scenario {
+  Members body;
+};
+
+struct Fairness {};
+
+struct DefaultDelay {
+  Delay delay;
+};
+
+struct Expect {
+  struct Setting {
+    Name option;
+    Name value;
+  };
+
+  Verdict verdict = Verdict::Ok;
+  std::optional<Expr> property;
+  std::optional<Expr> blocked_step;
+  std::vector<Setting> settings;
+};
+
+struct Loop {
+  Members body;
+};
+
+struct Either {
+  struct Branch {
+    Span opening;
+    Members body;
+  };
+
+  std::vector<Branch> branches;
+};
+
+enum class Jump { Break, Continue, Return };
+
+struct Requeue {
+  std::optional<Delay> delay;
+};
+
+struct Do {
+  Expr call;
+};
+
+struct Lock {
+  bool acquires = true;
+  Expr mutex;
+};
+
+/// A member of a file, component or scenario, or an item of a process.
+struct Member {
+  using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
+                            Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
+                            Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock>;
+
+  Span span;
+  Name name;  ///< Its first word, if it declares no name.
+  std::string description;
+  Node node;
+
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&node);
+  }
+  template <class... Kinds>
+  bool is() const {
+    return (std::holds_alternative<Kinds>(node) || ...);
+  }
+};
+
+struct File {
+  Members members;
+  std::vector<Span> comments;  ///< In order, descriptions included.
+};
+
+}  // namespace unwedge::syntax

@@ -1,0 +1,225 @@
+#include "system/lower/access.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "system/lower/arguments.h"
+#include "system/lower/choices.h"
+#include "system/lower/declarations.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/variables.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using Kind = Term::Kind;
+
+[[noreturn]] void fail_member(Draft& draft, const std::string& owner, const syntax::Name& name,
+                              const std::vector<std::string>& known) {
+  draft.mistakes.fail(name.span, "unknown-member", fmt::format("{} has no member '{}'", owner, name.text),
+                      suggest(name.text, known));
+}
+
+Term member_of_block(Draft& draft, Block& block, const std::string& owner, const syntax::Name& name,
+                     std::vector<std::string> known = {}) {
+  if (Symbol* symbol = find_in(draft, block, name.text)) return value_of(draft, *symbol, name.span);
+  if (block.layout->names.contains(name.text)) fail_left_out(draft, name);
+  if (block.layout->steps.contains(name.text)) {
+    draft.mistakes.fail(name.span, "type-mismatch",
+                        fmt::format("'{}' is a step, and has no value", name.text));
+  }
+  for (const auto& declared : block.layout->names) known.emplace_back(declared.first);
+  fail_member(draft, owner, name, known);
+}
+
+Term member_of_process(Draft& draft, const Machine& machine, const syntax::Name& name) {
+  Expressions& pool = draft.pool();
+  if (name.text == "done") return boolean(read(draft, machine.done));
+  if (name.text == "idle" && machine.queued) {
+    return boolean(
+        pool.all({equals(draft, machine.position, 0), pool.negation(read(draft, *machine.queued))}));
+  }
+  return member_of_block(draft, *machine.locals, "the process " + machine.symbol->name(), name,
+                         {machine.queued ? "idle" : "done"});
+}
+
+Term member_of_record(Draft& draft, const Term& record, const syntax::Name& name) {
+  std::vector<std::string> known;
+  for (const auto& field : record.symbol->declaration.as<syntax::Cache>()->fields) {
+    if (field.name.text == name.text) return record.list->items[known.size()];
+    known.push_back(field.name.text);
+  }
+  fail_member(draft, "the cache " + record.symbol->name(), name, known);
+}
+
+Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
+  switch (owner.kind) {
+    case Kind::Instance:
+      return member_of_block(draft, *owner.block, owner.block->component->name.text, name);
+    case Kind::Process:
+      return member_of_process(draft, *owner.symbol->machine, name);
+    case Kind::Record:
+      return member_of_record(draft, owner, name);
+    case Kind::Mutex:
+      if (name.text != "held") fail_member(draft, "a mutex", name, {"held"});
+      return boolean(draft.pool().negation(equals(draft, *owner.variable, 0)));
+    case Kind::None:
+      draft.mistakes.fail(name.span, "always-none", fmt::format("'{}' is read through none", name.text),
+                          "test it first, as in 'x != none && x.ready'");
+    case Kind::List:
+      draft.mistakes.fail(name.span, "unknown-member", fmt::format("an array has no member '{}'", name.text),
+                          "pick one element with xs[0], or test them with xs.all(x, ...), exists or count");
+    default:
+      if (owner.kind != Kind::Type || owner.enumeration == nullptr)
+        fail_member(draft, type_phrase(owner), name, {});
+      const auto member = owner.enumeration->values.find(name.text);
+      if (member == owner.enumeration->values.end()) {
+        fail_member(draft, owner.enumeration->name, name,
+                    draft.system.types[owner.enumeration->type].members);
+      }
+      return {Kind::Enumeration, draft.pool().constant(member->second), owner.enumeration};
+  }
+}
+
+const std::vector<Term>& items_of(Draft& draft, const Term& array, Span span) {
+  if (array.kind != Kind::List) fail_type(draft, span, "an array", array);
+  return array.list->items;
+}
+
+Term call_def(Draft& draft, Symbol& symbol, const syntax::Expr& expr, const Scope& scope) {
+  const auto& def = *symbol.declaration.as<syntax::Def>();
+  const Arguments arguments(draft, symbol, *def.parameters, expr, scope);
+  const auto key = std::pair(&symbol, arguments.terms());
+  if (const auto known = draft.called.find(key); known != draft.called.end()) return known->second;
+  const Opened opened(draft, symbol, expr.span);
+  const Term term =
+      define(draft, symbol, fmt::format("{}({})", symbol.name(), arguments.text()), arguments.scope());
+  return draft.called.emplace(key, term).first->second;
+}
+
+void collect_free_names(const syntax::Expr& expr, std::vector<std::string_view>& bound,
+                        std::set<std::string_view>& names) {
+  if (expr.kind == Form::Name && std::ranges::count(bound, expr.name.text) == 0) names.insert(expr.name.text);
+  if (expr.kind != Form::All && expr.kind != Form::Exists && expr.kind != Form::Count) {
+    for (const syntax::Expr& operand : expr.operands) collect_free_names(operand, bound, names);
+    return;
+  }
+  collect_free_names(expr.operands[0], bound, names);
+  bound.push_back(expr.name.text);
+  collect_free_names(expr.operands[1], bound, names);
+  bound.pop_back();
+}
+
+/// All that a quantifier's body can depend on, so that the instances of a fleet share one result.
+std::vector<Term> context_of(Draft& draft, const syntax::Expr& quantifier, const Scope& scope) {
+  const auto [known, is_new] = draft.free_names.try_emplace(&quantifier);
+  if (is_new) {
+    std::vector<std::string_view> bound = {quantifier.name.text};
+    collect_free_names(quantifier.operands[1], bound, known->second);
+  }
+  draft.mistakes.charge(quantifier.span, 2 * known->second.size());
+  std::vector<Term> context;
+  for (const std::string_view name : known->second) {
+    const Meaning meaning = look_up(draft, name, scope);
+    if (meaning.bound != nullptr) {
+      context.push_back(*meaning.bound);
+    } else if (meaning.symbol != nullptr && !meaning.symbol->is_open) {
+      context.push_back(value_of(draft, *meaning.symbol, quantifier.span));
+    } else {
+      context.push_back({.kind = Kind::Missing,
+                         .block = name == "self" ? scope.block->instance : nullptr,
+                         .symbol = meaning.symbol});
+    }
+  }
+  return context;
+}
+
+Term quantify_over(Draft& draft, const Term& array, const syntax::Expr& expr, const Scope& scope) {
+  const std::vector<Term>& items = items_of(draft, array, expr.operands[0].span);
+  auto key = std::pair(&expr, items.empty() ? std::vector<Term>() : context_of(draft, expr, scope));
+  key.second.push_back(array);
+  if (const auto known = draft.quantified.find(key); known != draft.quantified.end()) return known->second;
+  std::vector<ExprId> tests;
+  tests.reserve(items.size());
+  for (const Term& item : items) {
+    tests.push_back(condition_of(draft, expr.operands[1], scope.with(expr.name.text, item)));
+  }
+  const Term term = expr.kind == Form::All      ? boolean(draft.pool().all(tests))
+                    : expr.kind == Form::Exists ? boolean(draft.pool().any(tests))
+                                                : integer(draft.pool().count(tests));
+  return draft.quantified.emplace(std::move(key), term).first->second;
+}
+
+}  // namespace
+
+Term locate(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
+  if (expr.kind != Form::Member && expr.kind != Form::Index) return evaluate(draft, expr, scope);
+  const Mistakes::Deeper deeper(draft.mistakes, expr.span);
+  const Term owner = locate(draft, expr.operands[0], scope);
+  return expr.kind == Form::Member ? member_of(draft, owner, expr.name)
+                                   : element_of(draft, owner, expr.operands[1], scope, expr.operands[0].span);
+}
+
+Term member_of(Draft& draft, const Term& owner, const syntax::Name& name) {
+  return map_choice(draft, owner, name.span,
+                    [&](const Term& each) { return fixed_member(draft, each, name); });
+}
+
+Term element_of(Draft& draft, const Term& array, const syntax::Expr& index, const Scope& scope, Span span) {
+  const ExprId position = evaluate_like(draft, index, scope, integer({})).expr;
+  const auto fixed = draft.pool().constant_value(position);
+  return map_choice(draft, array, span, [&](const Term& each) {
+    const std::vector<Term>& items = items_of(draft, each, span);
+    if (items.empty() || (fixed && (*fixed < 0 || *fixed >= std::ssize(items)))) {
+      if (array.kind == Kind::Choice) return Term{Kind::Missing};
+      draft.mistakes.fail(index.span, "out-of-range",
+                          fixed ? fmt::format("the index {} is outside an array of {}", *fixed, items.size())
+                                : "this indexes an empty array");
+    }
+    Term element = fixed ? items[*fixed] : Term{.kind = Kind::Choice, .expr = position, .list = each.list};
+    element.read_only = element.read_only || each.read_only;
+    return element;
+  });
+}
+
+std::vector<Term> elements_of(Draft& draft, const Term& array, Span span) {
+  if (array.kind == Kind::Choice && array.list->sample.kind == Kind::List) {
+    draft.mistakes.fail(span, "not-constant", "this array must not depend on the state");
+  }
+  std::vector<Term> items = items_of(draft, array, span);
+  draft.mistakes.charge(span, items.size());
+  for (Term& item : items) item.read_only = item.read_only || array.read_only;
+  return items;
+}
+
+Term call(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
+  const syntax::Expr& callee = expr.operands[0];
+  if (is_builtin_call(draft, expr, "oneof", scope)) {
+    draft.mistakes.fail(callee.span, "misplaced", "'oneof' can only be the initial value of a variable");
+  }
+  if (is_builtin_call(draft, expr, "len", scope)) {
+    if (expr.operands.size() != 2 || expr.operands[1].kind == Form::Labelled) {
+      draft.mistakes.fail(expr.span, "argument-count", "'len' takes one array");
+    }
+    return map_choice(draft, evaluate(draft, expr.operands[1], scope), expr.span, [&](const Term& array) {
+      return integer(draft.pool().constant(std::ssize(items_of(draft, array, expr.operands[1].span))));
+    });
+  }
+  return map_choice(draft, locate(draft, callee, scope), expr.span, [&](const Term& each) {
+    if (each.kind != Kind::Callable || each.symbol->declaration.as<syntax::Def>() == nullptr) {
+      fail_type(draft, callee.span, "a def with parameters", each);
+    }
+    return call_def(draft, *each.symbol, expr, scope);
+  });
+}
+
+Term quantify(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
+  return map_choice(draft, evaluate(draft, expr.operands[0], scope), expr.span,
+                    [&](const Term& array) { return quantify_over(draft, array, expr, scope); });
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,146 @@
+#include "system/lower/declarations.h"
+
+#include <fmt/core.h>
+
+#include "language/limits.h"
+#include "system/lower/arguments.h"
+#include "system/lower/choices.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/options.h"
+#include "system/lower/variables.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Kind = Term::Kind;
+
+Term declare_parameter(Draft& draft, const Symbol& symbol) {
+  const Block& block = *symbol.block;
+  const syntax::Parameter& parameter = *symbol.declaration.parameter;
+  const syntax::Expr* argument =
+      block.arguments[&parameter - block.component->as<syntax::Component>()->parameters.data()];
+  return read_only(argument != nullptr
+                       ? evaluate_as(draft, *argument, *block.argument_scope, parameter.type, block.scope)
+                       : evaluate_as(draft, *parameter.fallback, block.scope, parameter.type, block.scope));
+}
+
+void check_nesting(Draft& draft, const Block& parent, const syntax::Member& component, Span span) {
+  std::string chain = component.name.text;
+  std::size_t depth = 0;
+  for (const Block* outer = &parent; outer->component != nullptr; outer = outer->owner->block) {
+    if (++depth >= limits::kNesting) draft.mistakes.refuse(span, "levels of instances", limits::kNesting);
+    chain.insert(0, outer->component->name.text + " -> ");
+    if (outer->component != &component) continue;
+    draft.mistakes.fail(span, "circular", fmt::format("{} contains itself: {}", component.name.text, chain));
+  }
+}
+
+Term declare_instances(Draft& draft, Symbol& symbol) {
+  const syntax::Expr& value = symbol.declaration.as<syntax::Instance>()->value;
+  const bool is_array = value.kind == syntax::Expr::Kind::Repeat;
+  const syntax::Expr& call = is_array ? value.operands[1] : value;
+  const syntax::Name& type_name = call.operands[0].name;
+  const Scope& scope = symbol.block->scope;
+  Symbol& type = look_up_type(draft, type_name, scope);
+  const auto* component = type.declaration.as<syntax::Component>();
+  if (component == nullptr) fail_type(draft, type_name.span, "a component", value_of(draft, type, call.span));
+  check_nesting(draft, *symbol.block, *type.declaration.member, type_name.span);
+  const auto arguments = match_arguments(draft, type.name(), component->parameters, call);
+  const Layout& layout = layout_of(draft, component->body, component->parameters);
+
+  std::vector<Term> instances(is_array ? array_size(draft, value.operands[0], scope) : 1);
+  draft.instance_count += instances.size();
+  if (draft.instance_count > limits::kInstances)
+    draft.mistakes.refuse(value.span, "instances", limits::kInstances);
+  for (std::uint32_t index = 0; index < instances.size(); ++index) {
+    const std::string name = is_array ? fmt::format("{}[{}]", symbol.name(), index) : symbol.name();
+    Block& block = add_block(draft, layout, &type.block->scope, symbol.block->qualified(name));
+    draft.mistakes.charge(value.span, arguments.size() + block.path.size() / 32);
+    block.owner = &symbol;
+    block.component = type.declaration.member;
+    if (is_array) block.array_index = index;
+    block.arguments = arguments;
+    block.argument_scope =
+        is_array && !value.name.text.empty()
+            ? draft.keep(scope.with(value.name.text, integer(draft.pool().constant(index))))
+            : &scope;
+    instances[index] = {.kind = Kind::Instance, .block = &block};
+  }
+  return is_array ? list_term(draft, std::move(instances), value.span) : instances[0];
+}
+
+Term declare_process(Draft& draft, Symbol& symbol) {
+  const auto& process = *symbol.declaration.as<syntax::Process>();
+  Machine& machine = draft.machines.emplace_back(Machine{&symbol});
+  symbol.machine = &machine;
+  machine.locals = &add_locals(draft, symbol, process.body, symbol.block->scope);
+  const auto add = [&](std::string_view suffix, Variable::Role role, TypeId type, Value initial) {
+    const Declared declared{machine.locals->path + std::string(suffix), "", symbol.span()};
+    return add_variable(draft, symbol, {declared, role, type, {0, 1}, {initial}});
+  };
+  machine.position = add("", Variable::Role::Position, kIntegerType, 0);
+  machine.done = add(".done", Variable::Role::Data, kBooleanType, 0);
+  if (process.kind == syntax::Process::Kind::Reconciler) {
+    machine.queued = add(".queued", Variable::Role::Queued, kBooleanType, 1);
+  }
+  return {.kind = Kind::Process, .symbol = &symbol};
+}
+
+}  // namespace
+
+Term declare(Draft& draft, Symbol& symbol) {
+  if (symbol.declaration.parameter != nullptr) return declare_parameter(draft, symbol);
+  const syntax::Member& member = *symbol.declaration.member;
+  if (member.is<syntax::Var>()) return declare_var(draft, symbol);
+  if (member.is<syntax::States>()) return declare_states(draft, symbol);
+  if (member.is<syntax::Mutex>()) return declare_mutex(draft, symbol);
+  if (member.is<syntax::Cache>()) return declare_cache(draft, symbol);
+  if (member.is<syntax::Option>()) return declare_option(draft, symbol);
+  if (member.is<syntax::Instance>()) return declare_instances(draft, symbol);
+  if (member.is<syntax::Process>()) return declare_process(draft, symbol);
+  if (member.is<syntax::Component>()) return {.kind = Kind::Type, .symbol = &symbol};
+  if (member.is<syntax::Enum>()) {
+    return {
+        .kind = Kind::Type, .enumeration = &enumeration_of(draft, member, *symbol.block), .symbol = &symbol};
+  }
+  if (const auto* def = member.as<syntax::Def>(); def != nullptr && !def->parameters) {
+    return define(draft, symbol, symbol.name(), symbol.block->scope);
+  }
+  return {.kind = Kind::Callable, .symbol = &symbol};
+}
+
+Term define(Draft& draft, const Symbol& symbol, const std::string& name, const Scope& scope) {
+  const auto& def = *symbol.declaration.as<syntax::Def>();
+  const Term body =
+      def.type ? evaluate_as(draft, def.body, scope, *def.type, scope) : evaluate(draft, def.body, scope);
+  if (body.kind > Kind::Enumeration) return read_only(body);
+  const std::string description = describe(draft, symbol.declaration.member->description, scope);
+  draft.mistakes.charge(symbol.span(), 4 + name.size() / 32);
+  const DefinitionId definition =
+      draft.system.definitions.add({{symbol.block->qualified(name), description, symbol.span()}, body.expr});
+  draft.definition_owners.add(&symbol);
+  return read_only({body.kind, draft.pool().named(definition, body.expr), body.enumeration});
+}
+
+std::size_t array_size(Draft& draft, const syntax::Expr& size, const Scope& scope) {
+  const Value value = constant_integer(draft, size, scope, "an array's size");
+  if (value < 0)
+    draft.mistakes.fail(size.span, "out-of-range", fmt::format("an array cannot have {} elements", value));
+  if (value > static_cast<Value>(limits::kArraySize)) {
+    draft.mistakes.refuse(size.span, "elements in an array", limits::kArraySize);
+  }
+  return static_cast<std::size_t>(value);
+}
+
+Block& add_locals(Draft& draft, Symbol& process, const syntax::Members& body, const Scope& outer) {
+  draft.mistakes.charge(process.span(), 10);
+  Block& block =
+      add_block(draft, layout_of(draft, body), draft.keep(outer), process.block->qualified(process.name()));
+  block.instance = outer.block->instance;
+  block.owner = &process;
+  return block;
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,82 @@
+#pragma once
+
+#include <deque>
+#include <map>
+#include <set>
+#include <vector>
+
+#include "system/lower/mistakes.h"
+#include "system/lower/scope.h"
+
+namespace unwedge::lower {
+
+/// A system while it is being written. Variables and defs are numbered as they are first needed, and
+/// renumber.h puts them in declaration order at the end.
+struct Draft {
+  /// An operand that a constant decided. It is checked for names and types once all else is known.
+  struct Skipped {
+    const syntax::Expr* expr;
+    const Scope* scope;
+    const Enumeration* wanted;
+  };
+
+  /// A variable that is tied to an expression: a cache to its source, a reconciler's flag to what it watches.
+  struct Follower {
+    VariableId variable;
+    ExprId source;
+    Span span;
+  };
+
+  Draft(const syntax::Program& parsed, const std::vector<Setting>& chosen)
+      : program(parsed), settings(chosen), mistakes(*parsed.sources) {}
+
+  Expressions& pool() { return system.expressions; }
+  /// A copy of the scope that lives as long as the draft.
+  const Scope* keep(const Scope& scope) {
+    if (scope.binder.empty()) return &scope.block->scope;
+    mistakes.charge({}, 2);
+    return &scopes.emplace_back(Scope{keep(*scope.outer), scope.block, scope.binder, scope.bound});
+  }
+
+  const syntax::Program& program;
+  const std::vector<Setting>& settings;
+  Mistakes mistakes;
+  System system;
+
+  std::deque<Block> blocks;  ///< The first is the file.
+  std::deque<Scope> scopes;
+  std::deque<Symbol> symbols;
+  std::deque<List> lists;
+  std::deque<Machine> machines;
+  std::vector<std::string> strings;
+  std::map<std::string, Value> string_numbers;
+  std::map<const syntax::Members*, Layout> layouts;
+  std::map<const syntax::Member*, Enumeration> enumerations;
+  std::map<std::string, const Symbol*> options;
+  std::size_t instance_count = 0;
+  bool has_broken_process = false;
+
+  Table<VariableId, const Symbol*> variable_owners;
+  Table<DefinitionId, const Symbol*> definition_owners;
+  std::map<VariableId, ExprId> stand_ins;
+  std::map<TypeId, const List*> reference_types;
+  std::vector<Follower> caches;  ///< Each comes after those that it reads.
+  std::map<const Symbol*, std::vector<std::size_t>> caches_of;
+  std::vector<Follower> watches;
+
+  /// What is being worked out, outermost first, to name the links of a circle.
+  std::vector<const Symbol*> open_symbols;
+  std::map<const syntax::Expr*, Skipped> skipped;
+
+  // These keep the work linear in the size of a fleet.
+  std::map<const syntax::Expr*, std::set<std::string_view>> free_names;
+  std::map<std::pair<const syntax::Expr*, std::vector<Term>>, Term> quantified;
+  std::map<std::pair<const Symbol*, std::vector<Term>>, Term> called;
+  std::set<std::pair<const List*, const syntax::Expr*>> checked_lists;
+  std::map<const List*, std::pair<const List*, TypeId>> reference_lists;
+};
+
+constexpr TypeId kBooleanType{0};
+constexpr TypeId kIntegerType{1};
+
+}  // namespace unwedge::lower

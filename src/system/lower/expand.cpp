@@ -1,0 +1,99 @@
+#include "system/lower/expand.h"
+
+#include "system/lower/access.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+class Expander {
+ public:
+  explicit Expander(Draft& draft) : draft_(draft) {}
+
+  /// `around` gives the members their scope, origin and labels.
+  void walk(const syntax::Members& members, Placed around) {
+    for (const syntax::Member& member : members) {
+      const Mistakes::Deeper deeper(draft_.mistakes, member.name.span);
+      around.member = &member;
+      draft_.mistakes.attempt([&] { visit(around); });
+    }
+  }
+
+  std::vector<Placed> take() { return std::move(placed_); }
+
+ private:
+  void visit(const Placed& at) {
+    const syntax::Member& member = *at.member;
+    Block& block = *at.scope->block;
+    if (const auto* import = member.as<syntax::Import>()) {
+      if (imported_.insert(import->file).second) walk(draft_.program.files[import->file.index].members, at);
+    } else if (const auto* branch = member.as<syntax::If>()) {
+      const bool outcome = at.scope->binder.empty()
+                               ? decide(draft_, block, branch->condition)
+                               : constant_condition(draft_, branch->condition, *at.scope);
+      walk(outcome ? branch->body : branch->otherwise, at);
+    } else if (const auto* each = member.as<syntax::For>()) {
+      const syntax::Expr& domain = each->binder.domain;
+      std::size_t index = 0;
+      for (const Term& element : elements_of(draft_, evaluate(draft_, domain, *at.scope), domain.span)) {
+        walk(each->body, {nullptr, draft_.keep(at.scope->with(each->binder.name.text, element)),
+                          at.from_scenario, add_label(draft_, at.labels, element, index++)});
+      }
+    } else if (member.is<syntax::Instance>()) {
+      Symbol& symbol = *find_in(draft_, block, member.name.text);
+      const Term term = value_of(draft_, symbol, symbol.span());
+      if (term.kind == Term::Kind::Instance) return enter(*term.block);
+      for (const Term& element : term.list->items) enter(*element.block);
+    } else if (!member.is<syntax::Scenario>() &&
+               !(member.is<syntax::Expect>() && member.span.file != FileId(0))) {
+      draft_.mistakes.charge(member.name.span, 1 + at.labels.size() / 32);
+      placed_.push_back(at);
+    }
+  }
+
+  void enter(Block& block) {
+    const Symbol& symbol = *block.owner;
+    const auto& component = *block.component->as<syntax::Component>();
+    const std::string& own = symbol.declaration.member->description;
+    block.id = draft_.system.instances.add(
+        {{block.path, describe(draft_, own.empty() ? block.component->description : own, block.scope),
+          symbol.span(), symbol.block->id},
+         block.component->name.text,
+         block.array_index});
+    // An argument that nothing uses must still be right.
+    for (const syntax::Parameter& parameter : component.parameters) {
+      draft_.mistakes.attempt(
+          [&] { value_of(draft_, *find_in(draft_, block, parameter.name.text), parameter.name.span); });
+    }
+    walk(component.body, {nullptr, &block.scope});
+  }
+
+  Draft& draft_;
+  std::vector<Placed> placed_;
+  std::set<FileId> imported_;
+};
+
+}  // namespace
+
+void open_file(Draft& draft, const syntax::Member* scenario) {
+  draft.system.types.add({Type::Kind::Boolean});
+  draft.system.types.add({Type::Kind::Integer});
+  draft.system.instances.add({});
+  std::vector<const syntax::Members*> bodies = {&draft.program.files.front().members};
+  if (scenario != nullptr) bodies.push_back(&scenario->as<syntax::Scenario>()->body);
+  Layout& layout = draft.layouts[bodies[0]];
+  lay_out(draft.program, bodies, layout, draft.mistakes);
+  add_block(draft, layout, nullptr, "");
+}
+
+std::vector<Placed> expand(Draft& draft, const syntax::Member* scenario) {
+  Expander expander(draft);
+  const Scope* scope = &draft.blocks.front().scope;
+  expander.walk(draft.program.files.front().members, {nullptr, scope});
+  if (scenario != nullptr) expander.walk(scenario->as<syntax::Scenario>()->body, {nullptr, scope, true});
+  return expander.take();
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+/// Makes the block of the file's top-level names, with the scenario's if there is one.
+void open_file(Draft& draft, const syntax::Member* scenario);
+
+/// Writes out imports, `if`s, `for`s and instances, and numbers the instances.
+/// Returns the members that remain, in declaration order.
+std::vector<Placed> expand(Draft& draft, const syntax::Member* scenario);
+
+}  // namespace unwedge::lower

@@ -1,0 +1,144 @@
+// An `expect` may name a property or a step that exists only under its own settings. So its names are
+// checked exactly when the system is lowered with those settings, and otherwise against all that the
+// spec declares under any options.
+
+#include "system/lower/expectations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "system/lower/names.h"
+#include "system/lower/options.h"
+#include "system/lower/paths.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+struct Vocabulary {
+  std::set<std::string_view> options;
+  std::set<std::string_view> properties;
+  std::set<std::string_view> steps = {"sync", "wake", "requeue", "if"};
+};
+
+void gather(Draft& draft, const Layout& layout, Vocabulary& words) {
+  words.properties.insert(layout.properties.begin(), layout.properties.end());
+  words.steps.insert(layout.steps.begin(), layout.steps.end());
+  for (const auto& [name, declarations] : layout.names) {
+    for (const Declaration& declaration : declarations) {
+      if (declaration.as<syntax::Option>() != nullptr) words.options.insert(name);
+      if (const auto* component = declaration.as<syntax::Component>()) {
+        gather(draft, layout_of(draft, component->body, component->parameters), words);
+      }
+    }
+  }
+}
+
+void require_among(Draft& draft, const syntax::Name& name, const std::set<std::string_view>& known,
+                   std::string_view what) {
+  if (known.contains(name.text)) return;
+  draft.mistakes.fail(name.span, fmt::format("unknown-{}", what),
+                      fmt::format("there is no {} '{}'", what, name.text),
+                      suggest(name.text, {known.begin(), known.end()}));
+}
+
+class ExpectationWriter {
+ public:
+  ExpectationWriter(Draft& draft, bool is_whole)
+      : draft_(draft), is_whole_(is_whole && !draft.mistakes.any()) {
+    const Layout& layout = *draft.blocks.front().layout;
+    gather(draft, layout, words_);
+    for (const Declaration& scenario : layout.scenarios) {
+      if (!is_whole) gather(draft, layout_of(draft, scenario.as<syntax::Scenario>()->body), words_);
+    }
+    for (const Property& property : draft.system.properties) properties_.insert(property.name);
+  }
+
+  void write(const Placed& placed) {
+    const auto& written = *placed.member->as<syntax::Expect>();
+    Expectation expectation{.verdict = written.verdict, .span = placed.member->span};
+    for (const syntax::Expect::Setting& setting : written.settings) {
+      const Span span{setting.option.span.file, setting.option.span.begin, setting.value.span.end};
+      expectation.settings.push_back({setting.option.text, setting.value.text, span});
+      draft_.mistakes.attempt([&] { check_setting(setting.option, expectation.settings.back()); });
+    }
+    const bool is_exact = is_whole_ && is_in_force(expectation);
+    if (written.property) {
+      expectation.property = path_text(draft_, *written.property);
+      draft_.mistakes.attempt([&] { check_property(*written.property, is_exact); });
+    }
+    if (written.blocked_step) {
+      expectation.blocked_step = path_text(draft_, *written.blocked_step);
+      draft_.mistakes.attempt(
+          [&] { find_steps(*written.blocked_step, *placed.scope, is_exact, expectation); });
+    }
+    draft_.system.expectations.push_back(std::move(expectation));
+  }
+
+  void check_given_settings() {
+    std::set<std::string_view> in_effect;
+    for (const auto& option : draft_.options) in_effect.insert(option.first);
+    for (const Setting& setting : draft_.settings) {
+      if (!setting.span || draft_.mistakes.any()) continue;
+      draft_.mistakes.attempt([&] {
+        require_among(draft_, {setting.name, *setting.span}, is_whole_ ? in_effect : words_.options,
+                      "option");
+      });
+    }
+  }
+
+ private:
+  bool is_in_force(const Expectation& expectation) const {
+    if (expectation.settings.empty()) return draft_.settings.empty();
+    return std::ranges::count(draft_.settings, expectation.settings[0].span, &Setting::span) > 0;
+  }
+
+  void check_setting(const syntax::Name& name, const Setting& setting) {
+    require_among(draft_, name, words_.options, "option");
+    const auto option = draft_.options.find(setting.name);
+    if (option != draft_.options.end()) setting_value(draft_, *option->second, setting);
+  }
+
+  void check_property(const syntax::Expr& path, bool is_exact) {
+    if (is_exact) return require_among(draft_, {path_text(draft_, path), path.span}, properties_, "property");
+    const syntax::Expr& named = path.kind == syntax::Expr::Kind::Call ? path.operands[0] : path;
+    require_among(draft_, named.name, words_.properties, "property");
+  }
+
+  void find_steps(const syntax::Expr& path, const Scope& scope, bool is_exact, Expectation& expectation) {
+    const bool has_labels = path.kind == syntax::Expr::Kind::Call;
+    const syntax::Expr& named = has_labels ? path.operands[0] : path;
+    const std::string labels = expectation.blocked_step->substr(path_text(draft_, named).size());
+    const auto find = [&] {
+      for (const ReachedStep& reached : steps_at(draft_, named, scope)) {
+        if (draft_.system.steps[reached.step].name.ends_with(labels))
+          expectation.blocked_steps.push_back(reached.step);
+      }
+      if (!expectation.blocked_steps.empty()) return;
+      draft_.mistakes.fail(
+          path.span, "unknown-step",
+          fmt::format("there is no step '{}' under these options", *expectation.blocked_step));
+    };
+    if (is_exact) return find();
+    require_among(draft_, named.name, words_.steps, "step");
+    draft_.mistakes.attempt_quietly(find);
+  }
+
+  Draft& draft_;
+  bool is_whole_;
+  Vocabulary words_;
+  std::set<std::string_view> properties_;
+};
+
+}  // namespace
+
+void lower_expectations(Draft& draft, const std::vector<Placed>& members, bool is_whole) {
+  ExpectationWriter writer(draft, is_whole);
+  for (const Placed& placed : members) {
+    if (placed.member->is<syntax::Expect>()) writer.write(placed);
+  }
+  writer.check_given_settings();
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,37 @@
+#pragma once
+
+// A process's control flow, with sequences and `for`s written out. Loops, `break` and the ends of blocks
+// are no moves, so each move leads straight to the position at which the process next waits.
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+struct Move {
+  enum class Kind { Step, Failure, Test, Lock, Requeue, Wake };
+
+  Kind kind = Kind::Step;
+  const syntax::Member* member = nullptr;
+  const Scope* scope = nullptr;
+  std::string labels;
+  Value from = 0;
+  Value to = 0;
+  std::vector<VariableId> resets;  ///< The locals whose life this move ends.
+
+  const syntax::Step::Failure* failure = nullptr;
+  ExprId condition;  ///< Of a Test, negated already if `outcome` is false.
+  bool outcome = true;
+  Term mutex;
+};
+
+/// Position 0 is the beginning.
+struct Flow {
+  std::vector<Move> moves;
+  Value positions = 1;
+  std::optional<Value> done;
+};
+
+/// Also gives the machine its locals, and a name in each mutex that it uses.
+Flow plan_flow(Draft& draft, Machine& machine);
+
+}  // namespace unwedge::lower

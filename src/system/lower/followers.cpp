@@ -1,0 +1,86 @@
+#include "system/lower/followers.h"
+
+#include <fmt/core.h>
+
+#include "system/interpreter.h"
+
+namespace unwedge::lower {
+namespace {
+
+/// Remembers the variables of each expression, since a whole fleet may follow one.
+class Reads {
+ public:
+  explicit Reads(Draft& draft) : draft_(draft) {}
+
+  const std::vector<VariableId>& of(const Draft::Follower& follower) {
+    const auto [known, is_new] = known_.try_emplace(follower.source);
+    if (is_new) known->second = draft_.pool().variables_in({follower.source});
+    draft_.mistakes.charge(follower.span, known->second.size());
+    return known->second;
+  }
+
+ private:
+  Draft& draft_;
+  std::map<ExprId, std::vector<VariableId>> known_;
+};
+
+Value first_value(Draft& draft, Reads& reads, const Draft::Follower& cache, const State& start) {
+  for (const VariableId id : reads.of(cache)) {
+    const Variable& variable = draft.system.variables[id];
+    if (variable.initial.size() <= 1) continue;
+    draft.mistakes.fail(
+        cache.span, "uncertain-cache",
+        fmt::format("a cache cannot start equal to '{}', which starts as 'oneof'", variable.name),
+        "give the variable one initial value, and let a first step choose the others");
+  }
+  try {
+    return unwedge::evaluate(draft.system, cache.source, start);
+  } catch (const EvaluationError& error) {
+    draft.mistakes.fail(cache.span, "uncertain-cache",
+                        fmt::format("this cache has no value at the start: {}", error.what()));
+  }
+}
+
+}  // namespace
+
+void start_caches(Draft& draft) {
+  State start(draft.system.variables.size());
+  for (const VariableId id : draft.system.variables.ids()) {
+    const std::vector<Value>& initial = draft.system.variables[id].initial;
+    if (!initial.empty()) start[id] = initial[0];
+  }
+  Reads reads(draft);
+  std::map<ExprId, Value> values;
+  for (const Draft::Follower& cache : draft.caches) {
+    draft.mistakes.attempt([&] {
+      if (!values.contains(cache.source))
+        values.emplace(cache.source, first_value(draft, reads, cache, start));
+      start[cache.variable] = values.at(cache.source);
+    });
+    draft.system.variables[cache.variable].initial = {start[cache.variable]};
+  }
+}
+
+void add_wakeups(Draft& draft) {
+  if (draft.watches.empty()) return;
+  Reads reads(draft);
+  Table<VariableId, std::vector<const Draft::Follower*>> watchers(draft.system.variables.size());
+  for (const Draft::Follower& watch : draft.watches) {
+    for (const VariableId id : reads.of(watch)) {
+      watchers[id].push_back(&watch);
+      if (draft.system.variables[id].role != Variable::Role::Queued) continue;
+      draft.mistakes.report(watch.span, "watched-queue", "a reconciler cannot watch whether one is idle",
+                            "watch the variables that the other one writes");
+    }
+  }
+  for (Step& step : draft.system.steps) {
+    std::set<const Draft::Follower*> woken;
+    for (const VariableId id : writes_of(step)) {
+      draft.mistakes.charge(step.span, watchers[id].size());
+      woken.insert(watchers[id].begin(), watchers[id].end());
+    }
+    for (const Draft::Follower* watch : woken) step.wakeups.push_back({watch->source, watch->variable});
+  }
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,166 @@
+#include "system/lower/lower.h"
+
+#include "system/lower/evaluate.h"
+#include "system/lower/expand.h"
+#include "system/lower/expectations.h"
+#include "system/lower/followers.h"
+#include "system/lower/names.h"
+#include "system/lower/options.h"
+#include "system/lower/processes.h"
+#include "system/lower/renumber.h"
+#include "system/lower/steps.h"
+#include "system/lower/wiring.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+Property::Kind kind_of(const syntax::Property& property) {
+  switch (property.kind) {
+    case syntax::Property::Kind::Invariant:
+      return Property::Kind::Invariant;
+    case syntax::Property::Kind::Goal:
+      return Property::Kind::Goal;
+    case syntax::Property::Kind::Recurring:
+      return Property::Kind::Recurring;
+    default:
+      return Property::Kind::Reachable;
+  }
+}
+
+/// Each pass goes over the members in declaration order.
+class Passes {
+ public:
+  Passes(Draft& draft, const std::vector<Placed>& members)
+      : draft_(draft), members_(members), symbols_(members.size()) {}
+
+  void run() {
+    each(&Passes::settle_name);
+    // A `restart` needs the locals and the mutexes of its process, wherever that is declared.
+    each(&Passes::plan_process);
+    each(&Passes::write_member);
+  }
+
+ private:
+  void each(void (Passes::*pass)(std::size_t)) {
+    for (std::size_t place = 0; place < members_.size(); ++place) {
+      draft_.mistakes.attempt([&] { (this->*pass)(place); });
+    }
+  }
+
+  void settle_name(std::size_t place) {
+    const syntax::Member& member = *members_[place].member;
+    if (!declares_name(member)) return;
+    Symbol& symbol = *find_in(draft_, *members_[place].scope->block, member.name.text);
+    symbol.place = place;
+    value_of(draft_, symbol, symbol.span());
+    symbols_[place] = &symbol;
+    if (member.is<syntax::Option>()) list_option(draft_, symbol);
+  }
+
+  void plan_process(std::size_t place) {
+    if (symbols_[place] == nullptr || symbols_[place]->machine == nullptr) return;
+    flows_.emplace(place, plan_flow(draft_, *symbols_[place]->machine));
+  }
+
+  void write_member(std::size_t place) {
+    const Placed& placed = members_[place];
+    const syntax::Member& member = *placed.member;
+    if (member.is<syntax::Step>()) lower_free_step(draft_, placed);
+    if (member.is<syntax::Property>()) write_property(placed);
+    if (member.is<syntax::Fairness>()) draft_.system.weak_fairness = true;
+    if (member.is<syntax::DefaultDelay>()) write_default_delay(placed);
+    if (member.is<syntax::Cache>() && symbols_[place] != nullptr)
+      lower_cache_sync(draft_, placed, *symbols_[place]);
+    if (const auto flow = flows_.extract(place))
+      lower_process(draft_, placed, *symbols_[place]->machine, flow.mapped());
+  }
+
+  void write_property(const Placed& placed) {
+    const syntax::Member& member = *placed.member;
+    const auto& property = *member.as<syntax::Property>();
+    const Block& block = *placed.scope->block;
+    const std::string name = block.qualified(labelled(member.name.text, placed.labels));
+    const auto [first, is_first] = properties_.emplace(name, member.name.span);
+    if (!is_first) report_duplicate(draft_, member.name, first->second);
+    const std::string description = describe(draft_, member.description, *placed.scope);
+    const ExprId condition = condition_of(draft_, property.condition, *placed.scope);
+    draft_.system.properties.add(
+        {{name, description, member.name.span, block.id}, kind_of(property), condition});
+  }
+
+  void write_default_delay(const Placed& placed) {
+    const syntax::Member& member = *placed.member;
+    const auto [first, is_first] = default_delays_.emplace(placed.from_scenario, member.name.span);
+    if (!is_first) report_duplicate(draft_, {"default after", member.name.span}, first->second);
+    draft_.system.default_delay = delay_of(draft_, member.as<syntax::DefaultDelay>()->delay, *placed.scope);
+  }
+
+  Draft& draft_;
+  const std::vector<Placed>& members_;
+  std::vector<Symbol*> symbols_;
+  std::map<std::size_t, Flow> flows_;
+  std::map<std::string, Span> properties_;
+  std::map<bool, Span> default_delays_;
+};
+
+std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
+  Block& file = draft.blocks.front();
+  std::vector<const syntax::Member*> kept;
+  std::map<std::string_view, Span> seen;
+  for (const Declaration& scenario : file.layout->scenarios) {
+    draft.mistakes.attempt([&] {
+      if (!is_kept(draft, file, scenario.guard)) return;
+      const auto [first, is_first] = seen.emplace(scenario.name->text, scenario.name->span);
+      if (!is_first) report_duplicate(draft, *scenario.name, first->second);
+      kept.push_back(scenario.member);
+    });
+  }
+  return kept;
+}
+
+void link_references(Draft& draft) {
+  for (const auto& [type, candidates] : draft.reference_types) {
+    for (const Term& item : candidates->items) {
+      if (item.block != nullptr) draft.system.types[type].targets.push_back(item.block->id);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<const syntax::Member*> scenarios_of(const syntax::Program& program,
+                                                const std::vector<Setting>& settings) {
+  Draft draft(program, settings);
+  open_file(draft, nullptr);
+  std::vector<const syntax::Member*> scenarios = kept_scenarios(draft);
+  draft.mistakes.raise();
+  return scenarios;
+}
+
+System lower_program(const syntax::Program& program, const syntax::Member* scenario,
+                     const std::vector<Setting>& settings) {
+  Draft draft(program, settings);
+  draft.system.sources = program.sources;
+  draft.system.file = program.sources->path(FileId(0));
+  if (scenario != nullptr) {
+    draft.system.scenario = scenario->name.text;
+    draft.system.description = scenario->description;
+  }
+  open_file(draft, scenario);
+  const std::vector<Placed> members = expand(draft, scenario);
+  Passes(draft, members).run();
+  wire(draft, members);
+  lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
+  check_skipped(draft);
+  draft.mistakes.raise();
+
+  link_references(draft);
+  renumber(draft);
+  start_caches(draft);
+  add_wakeups(draft);
+  draft.mistakes.raise();
+  return std::move(draft.system);
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,20 @@
+#pragma once
+
+// From a syntax tree to the flat system. Everything here throws InputError.
+
+#include <vector>
+
+#include "language/program.h"
+#include "system/system.h"
+
+namespace unwedge::lower {
+
+/// The scenarios that the settings keep.
+std::vector<const syntax::Member*> scenarios_of(const syntax::Program& program,
+                                                const std::vector<Setting>& settings);
+
+/// `scenario` is one of the program's, or null.
+System lower_program(const syntax::Program& program, const syntax::Member* scenario,
+                     const std::vector<Setting>& settings);
+
+}  // namespace unwedge::lower

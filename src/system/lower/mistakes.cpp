@@ -1,0 +1,91 @@
+#include "system/lower/mistakes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "language/limits.h"
+
+namespace unwedge::lower {
+
+Mistakes::Deeper::Deeper(Mistakes& mistakes, Span span) : mistakes_(mistakes) {
+  mistakes.charge(span);
+  if (mistakes.depth_ >= limits::kDepth) mistakes.refuse_depth(span);
+  ++mistakes.depth_;
+}
+
+void Mistakes::report(std::optional<Span> span, std::string code, std::string message, std::string hint) {
+  // A mistake costs far more time than a term, and a loop may meet the same one millions of times.
+  constexpr std::size_t kCost = 50;
+  work_ += kCost;
+  if (filter_ == Filter::Nothing) return;
+  if (filter_ == Filter::NamesAndTypes && !code.starts_with("unknown-") && code != "type-mismatch" &&
+      code != "read-only" && code != "ambiguous-name") {
+    return;
+  }
+  const auto is_same = [&](const auto& earlier) {
+    return earlier.first == span && (span || earlier.second.message == message);
+  };
+  if (code != "limit" && std::ranges::any_of(found_, is_same)) return;
+  found_.emplace_back(span,
+                      span ? diagnose(sources_, *span, std::move(code), std::move(message), std::move(hint))
+                           : Diagnostic{std::move(code), std::move(message), std::move(hint)});
+  if (found_.size() >= limits::kDiagnostics) raise();
+}
+
+void Mistakes::fail(std::optional<Span> span, std::string code, std::string message, std::string hint) {
+  report(span, std::move(code), std::move(message), std::move(hint));
+  throw Abandoned();
+}
+
+void Mistakes::refuse(Span span, std::string_view what, std::size_t limit) {
+  filter_ = Filter::Everything;
+  report(span, "limit", fmt::format("this goes past the limit of {} {}", limit, what));
+  raise();
+  throw InternalError("a limit was reached and not reported");
+}
+
+void Mistakes::refuse_depth(Span span) {
+  refuse(span, "levels of depth, with defs and arguments written out", limits::kDepth);
+}
+
+void Mistakes::charge(Span span, std::size_t work) {
+  work_ += work;
+  if (work_ > limits::kWork) refuse(span, "terms in a spec that is written out", limits::kWork);
+}
+
+bool Mistakes::attempt(const std::function<void()>& work) {
+  return attempt_with(filter_, work);
+}
+
+bool Mistakes::attempt_dead(const std::function<void()>& work) {
+  return attempt_with(std::max(filter_, Filter::NamesAndTypes), work);
+}
+
+bool Mistakes::attempt_quietly(const std::function<void()>& work) {
+  return attempt_with(Filter::Nothing, work);
+}
+
+bool Mistakes::attempt_with(Filter filter, const std::function<void()>& work) {
+  const Filter outer = std::exchange(filter_, filter);
+  bool finished = true;
+  try {
+    work();
+  } catch (const Abandoned&) {
+    finished = false;
+  }
+  filter_ = outer;
+  return finished;
+}
+
+void Mistakes::raise() const {
+  if (found_.empty()) return;
+  const std::multimap<std::optional<Span>, Diagnostic> by_place(found_.begin(), found_.end());
+  std::vector<Diagnostic> diagnostics;
+  diagnostics.reserve(by_place.size());
+  for (const auto& [span, diagnostic] : by_place) diagnostics.push_back(diagnostic);
+  throw InputError(std::move(diagnostics));
+}
+
+}  // namespace unwedge::lower

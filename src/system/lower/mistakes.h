@@ -1,0 +1,64 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "language/diagnostic.h"
+
+namespace unwedge::lower {
+
+/// Unwinds from a mistake that has been reported, so that what depends on it stays silent.
+struct Abandoned {};
+
+/// Collects what is wrong with a spec, one diagnostic for each place, and holds lowering to its limits.
+/// A limit ends the run at once, with an InputError.
+class Mistakes {
+ public:
+  /// Counts one level of recursion for as long as it lives.
+  class Deeper {
+   public:
+    Deeper(Mistakes& mistakes, Span span);
+    Deeper(const Deeper&) = delete;
+    ~Deeper() { --mistakes_.depth_; }
+
+   private:
+    Mistakes& mistakes_;
+  };
+
+  explicit Mistakes(const Sources& sources) : sources_(sources) {}
+
+  /// Without a span, the mistake is on the command line.
+  void report(std::optional<Span> span, std::string code, std::string message, std::string hint = {});
+  [[noreturn]] void fail(std::optional<Span> span, std::string code, std::string message,
+                         std::string hint = {});
+  [[noreturn]] void refuse(Span span, std::string_view what, std::size_t limit);
+  [[noreturn]] void refuse_depth(Span span);
+  void charge(Span span, std::size_t work = 1);
+
+  /// Whether `work` got to its end.
+  bool attempt(const std::function<void()>& work);
+  /// For code that constants have made dead: only names and types must be right, so `xs[-1]` may stand there.
+  bool attempt_dead(const std::function<void()>& work);
+  /// Reports nothing.
+  bool attempt_quietly(const std::function<void()>& work);
+
+  bool any() const { return !found_.empty(); }
+  /// Throws InputError if anything was reported.
+  void raise() const;
+
+ private:
+  enum class Filter { Everything, NamesAndTypes, Nothing };
+
+  bool attempt_with(Filter filter, const std::function<void()>& work);
+
+  const Sources& sources_;
+  std::vector<std::pair<std::optional<Span>, Diagnostic>> found_;
+  Filter filter_ = Filter::Everything;
+  std::size_t work_ = 0;
+  std::size_t depth_ = 0;
+};
+
+}  // namespace unwedge::lower

@@ -1,0 +1,55 @@
+#pragma once
+
+// From a name to its declaration, and from a declaration to its term.
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+/// At most one of these is set.
+struct Meaning {
+  const Term* bound = nullptr;
+  Symbol* symbol = nullptr;
+
+  bool is_known() const { return bound != nullptr || symbol != nullptr; }
+  bool is_value() const;
+};
+
+/// The block's own declaration of the name, if the options keep one.
+Symbol* find_in(Draft& draft, Block& block, std::string_view name);
+Meaning look_up(Draft& draft, std::string_view name, const Scope& scope);
+/// Passes over values, so a parameter may share its type's name. Fails if there is no such type.
+Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope);
+/// `use` is blamed if the declaration depends on itself.
+Term value_of(Draft& draft, Symbol& symbol, Span use);
+/// A bare name: a value, or a member of the wanted enum.
+Term resolve(Draft& draft, const syntax::Name& name, const Scope& scope, const Enumeration* wanted);
+
+/// The outcome of an `if` among the block's members.
+bool decide(Draft& draft, Block& block, const syntax::Expr& condition);
+bool is_kept(Draft& draft, Block& block, const Guard* guard);
+
+/// The type that an `enum` or a `states` line declares.
+const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, const Block& block);
+const Layout& layout_of(Draft& draft, const syntax::Members& body,
+                        const std::vector<syntax::Parameter>& parameters = {});
+Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, std::string path);
+
+[[noreturn]] void fail_circular(Draft& draft, const Symbol& symbol, Span use);
+[[noreturn]] void fail_left_out(Draft& draft, const syntax::Name& name);
+void report_duplicate(Draft& draft, const syntax::Name& name, Span first);
+
+/// Marks a symbol as being worked out or called, for as long as it lives.
+class Opened {
+ public:
+  Opened(Draft& draft, Symbol& symbol, Span use);
+  Opened(const Opened&) = delete;
+  ~Opened();
+
+ private:
+  Draft& draft_;
+  Symbol& symbol_;
+  Mistakes::Deeper deeper_;
+};
+
+}  // namespace unwedge::lower

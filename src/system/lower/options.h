@@ -1,0 +1,14 @@
+#pragma once
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+/// The option's default, or the value of its last setting.
+Term declare_option(Draft& draft, Symbol& symbol);
+/// The value that a setting gives an option. Fails if the option cannot have it.
+Term setting_value(Draft& draft, const Symbol& option, const Setting& setting);
+/// Adds the option to the system's list, unless another instance has already.
+void list_option(Draft& draft, Symbol& symbol);
+
+}  // namespace unwedge::lower

@@ -1,0 +1,148 @@
+#include "system/lower/paths.h"
+
+#include <fmt/core.h>
+
+#include "system/lower/access.h"
+#include "system/lower/choices.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using Kind = Term::Kind;
+
+bool is_cache(const Term& term) {
+  return term.symbol != nullptr && term.symbol->declaration.as<syntax::Cache>() != nullptr;
+}
+
+/// Opens arrays and references, down to the things that have members.
+void spread(Draft& draft, const Reached& from, Span span, bool stops_at_cache, std::vector<Reached>& found) {
+  const Term& term = from.term;
+  if (term.kind == Kind::None || term.kind == Kind::Missing) return;
+  if ((term.kind != Kind::List && term.kind != Kind::Choice) || (stops_at_cache && is_cache(term))) {
+    return found.push_back(from);
+  }
+  draft.mistakes.charge(span, term.list->items.size());
+  Expressions& pool = draft.pool();
+  Value index = 0;
+  for (const Term& item : term.list->items) {
+    const ExprId picked = term.kind == Kind::List ? pool.constant(1)
+                                                  : pool.binary(Op::Equal, term.expr, pool.constant(index++));
+    spread(draft, {item, pool.all({from.condition, picked})}, span, stops_at_cache, found);
+  }
+}
+
+std::vector<Reached> owners_at(Draft& draft, const syntax::Expr& path, const Scope& scope,
+                               bool stops_at_cache) {
+  std::vector<Reached> owners;
+  for (const Reached& reached : follow_path(draft, path, scope))
+    spread(draft, reached, path.span, stops_at_cache, owners);
+  return owners;
+}
+
+class StepFinder {
+ public:
+  StepFinder(Draft& draft, const syntax::Name& name) : draft_(draft), name_(name) {}
+
+  void search_outwards(const Scope& scope) {
+    for (const Scope* link = &scope; link != nullptr; link = link->outer) {
+      if (link->binder.empty() && search(*link->block, "", draft_.pool().constant(1))) return;
+    }
+    fail(fmt::format("there is no step '{}'", name_.text));
+  }
+
+  void search_owner(const Reached& owner, Span span) {
+    const Term& term = owner.term;
+    if (term.kind == Kind::Instance) {
+      if (search(*term.block, "", owner.condition)) return;
+      fail(fmt::format("{} has no step '{}'", term.block->component->name.text, name_.text));
+    }
+    if (term.kind != Kind::Process && !is_cache(term)) fail_type(draft_, span, "an instance", term);
+    if (search(*term.symbol->block, term.symbol->name() + ".", owner.condition)) return;
+    fail(fmt::format("'{}' has no step '{}'", term.symbol->name(), name_.text));
+  }
+
+  std::vector<ReachedStep> found() const {
+    std::vector<ReachedStep> steps;
+    steps.reserve(conditions_.size());
+    for (const auto& [step, conditions] : conditions_) steps.push_back({step, draft_.pool().any(conditions)});
+    return steps;
+  }
+
+ private:
+  /// Returns whether the block has such a step, or would have under other options.
+  bool search(const Block& block, const std::string& prefix, ExprId condition) {
+    if (const auto steps = block.steps.find(prefix + name_.text); steps != block.steps.end()) {
+      draft_.mistakes.charge(name_.span, steps->second.size());
+      for (const StepId step : steps->second) conditions_[step].push_back(condition);
+      return true;
+    }
+    const Layout& layout = prefix.empty() ? *block.layout : inner_layout(block, prefix);
+    if (layout.steps.contains(name_.text)) return true;
+    for (const auto& known : block.steps) {
+      if (known.first.starts_with(prefix)) similar_.push_back(known.first.substr(prefix.size()));
+    }
+    similar_.insert(similar_.end(), layout.steps.begin(), layout.steps.end());
+    return false;
+  }
+
+  const Layout& inner_layout(const Block& block, std::string_view prefix) const {
+    const Machine* machine = block.symbols.at(prefix.substr(0, prefix.size() - 1))->machine;
+    return machine != nullptr ? *machine->locals->layout : no_layout_;
+  }
+
+  [[noreturn]] void fail(std::string message) {
+    std::string hint = suggest(name_.text, similar_);
+    for (const std::string& other : similar_) {
+      if (hint.empty() && other.ends_with("." + name_.text)) hint = fmt::format("did you mean '{}'?", other);
+    }
+    // A process with a mistake may have lost the step.
+    if (draft_.has_broken_process && hint.empty()) throw Abandoned();
+    draft_.mistakes.fail(name_.span, "unknown-step", std::move(message), std::move(hint));
+  }
+
+  Draft& draft_;
+  const syntax::Name& name_;
+  const Layout no_layout_;
+  std::map<StepId, std::vector<ExprId>> conditions_;
+  std::vector<std::string> similar_;
+};
+
+}  // namespace
+
+std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  std::vector<Reached> reached;
+  if (path.kind == Form::Member) {
+    for (const Reached& owner : owners_at(draft, path.operands[0], scope, false)) {
+      reached.push_back({member_of(draft, owner.term, path.name), owner.condition});
+    }
+  } else if (path.kind == Form::Index) {
+    for (const Reached& array : follow_path(draft, path.operands[0], scope)) {
+      const Term element = element_of(draft, array.term, path.operands[1], scope, path.operands[0].span);
+      reached.push_back({collapse(draft, element, path.span), array.condition});
+    }
+  } else {
+    reached.push_back({evaluate(draft, path, scope), draft.pool().constant(1)});
+  }
+  return reached;
+}
+
+std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  StepFinder finder(draft, path.name);
+  if (path.kind == Form::Name) {
+    finder.search_outwards(scope);
+  } else if (path.kind == Form::Member) {
+    for (const Reached& owner : owners_at(draft, path.operands[0], scope, path.name.text == "sync")) {
+      finder.search_owner(owner, path.operands[0].span);
+    }
+  } else {
+    draft.mistakes.fail(path.span, "unknown-step", "expected a path that ends in the name of a step",
+                        "a step with a binder is named without it, and stands for all its copies");
+  }
+  return finder.found();
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,24 @@
+#pragma once
+
+// Paths that name many things at once. One through an array means every element, one through a reference
+// means whichever instance it points at, and one through none means nothing.
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+struct Reached {
+  Term term;
+  ExprId condition;  ///< When the path's references lead here.
+};
+
+struct ReachedStep {
+  StepId step;
+  ExprId condition;
+};
+
+std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope);
+/// In order, and each once. A step that the options leave out is passed over; one declared nowhere fails.
+std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
+
+}  // namespace unwedge::lower

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "system/lower/flow.h"
+
+namespace unwedge::lower {
+
+/// Adds the process and a step for each of its moves.
+void lower_process(Draft& draft, const Placed& placed, const Machine& machine, const Flow& flow);
+
+}  // namespace unwedge::lower

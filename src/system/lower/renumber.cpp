@@ -1,0 +1,116 @@
+#include "system/lower/renumber.h"
+
+#include <algorithm>
+
+namespace unwedge::lower {
+namespace {
+
+/// The ids of a table, in the order of their owners.
+template <class Key>
+std::vector<Key> in_declaration_order(const Table<Key, const Symbol*>& owners) {
+  std::vector<Key> order;
+  order.reserve(owners.size());
+  for (const Key key : owners.ids()) order.push_back(key);
+  std::ranges::stable_sort(order, {}, [&](Key key) { return owners[key]->place; });
+  return order;
+}
+
+class Renumberer {
+ public:
+  explicit Renumberer(Draft& draft)
+      : draft_(draft),
+        system_(draft.system),
+        old_(std::exchange(system_.expressions, {})),
+        copies_(old_.size()),
+        variables_(system_.variables.size()),
+        definitions_(system_.definitions.size()) {}
+
+  void run() {
+    auto old_variables = std::exchange(system_.variables, {});
+    for (const VariableId id : in_declaration_order(draft_.variable_owners)) {
+      if (draft_.stand_ins.contains(id)) continue;
+      old_variables[id].instance = draft_.variable_owners[id]->block->id;
+      variables_[id] = system_.variables.add(std::move(old_variables[id]));
+    }
+    auto old_definitions = std::exchange(system_.definitions, {});
+    for (const DefinitionId id : in_declaration_order(draft_.definition_owners)) {
+      old_definitions[id].instance = draft_.definition_owners[id]->block->id;
+      definitions_[id] = system_.definitions.add(std::move(old_definitions[id]));
+    }
+    for (Definition& definition : system_.definitions) definition.body = copy(definition.body);
+    for (Step& step : system_.steps) {
+      for (Conjunct& conjunct : step.guard) conjunct.condition = copy(conjunct.condition);
+      update(step.effects);
+      for (std::vector<Effect>& reaction : step.reactions) update(reaction);
+    }
+    for (Process& process : system_.processes) process.position = variables_[process.position];
+    for (Property& property : system_.properties) property.condition = copy(property.condition);
+    for (auto* followers : {&draft_.caches, &draft_.watches}) {
+      for (Draft::Follower& each : *followers)
+        each = {variables_[each.variable], copy(each.source), each.span};
+    }
+  }
+
+ private:
+  void update(std::vector<Effect>& effects) {
+    for (Effect& effect : effects) {
+      if (effect.target) effect.target = variables_[*effect.target];
+      effect.expr = copy(effect.expr);
+      update(effect.if_true);
+      update(effect.if_false);
+    }
+  }
+
+  ExprId copy(ExprId id) {
+    if (!copies_[id]) copies_[id] = rebuild(old_[id]);
+    return *copies_[id];
+  }
+
+  ExprId rebuild(const Expr& expr) {
+    Expressions& pool = system_.expressions;
+    std::vector<ExprId> operands;
+    operands.reserve(expr.operands.size());
+    for (const ExprId operand : expr.operands) operands.push_back(copy(operand));
+    switch (expr.op) {
+      case Op::Constant:
+        return pool.constant(expr.value);
+      case Op::Variable: {
+        const auto stand_in = draft_.stand_ins.find(expr.variable());
+        if (stand_in != draft_.stand_ins.end()) return copy(stand_in->second);
+        const VariableId variable = variables_[expr.variable()];
+        return pool.variable(variable, system_.variables[variable].range);
+      }
+      case Op::Named:
+        return pool.named(definitions_[expr.definition()], operands[0]);
+      case Op::Not:
+        return pool.negation(operands[0]);
+      case Op::And:
+        return pool.all(operands);
+      case Op::Or:
+        return pool.any(operands);
+      case Op::Count:
+        return pool.count(operands);
+      case Op::IfElse:
+        return pool.if_else(operands[0], operands[1], operands[2]);
+      case Op::Select:
+        return pool.select(operands[0], {operands.begin() + 1, operands.end()});
+      default:
+        return pool.binary(expr.op, operands[0], operands[1]);
+    }
+  }
+
+  Draft& draft_;
+  System& system_;
+  const Expressions old_;
+  Table<ExprId, std::optional<ExprId>> copies_;
+  Table<VariableId, VariableId> variables_;
+  Table<DefinitionId, DefinitionId> definitions_;
+};
+
+}  // namespace
+
+void renumber(Draft& draft) {
+  Renumberer(draft).run();
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,86 @@
+#pragma once
+
+// Order does not matter in a spec, so a name gets its meaning when it is first needed, and keeps it.
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "system/lower/layout.h"
+#include "system/lower/term.h"
+
+namespace unwedge::lower {
+
+struct Machine;
+
+/// One link in the chain of names that a place can see: a binder, or else all that `block` declares.
+struct Scope {
+  const Scope* outer = nullptr;
+  Block* block = nullptr;  ///< The innermost one.
+  std::string_view binder;
+  Term bound;
+
+  /// The result refers to this scope, and must not outlive it.
+  Scope with(std::string_view name, const Term& term) const { return {this, block, name, term}; }
+};
+
+enum class Progress : std::uint8_t { Untouched, Started, Finished, Failed };
+
+/// A declaration in one block.
+struct Symbol {
+  Block* block = nullptr;
+  Declaration declaration;
+  Progress progress = Progress::Untouched;
+  Term term;
+  std::size_t place = 0;       ///< Its rank in declaration order, which its variables share.
+  Machine* machine = nullptr;  ///< For a process.
+  bool is_open = false;
+
+  const std::string& name() const { return declaration.name->text; }
+  Span span() const { return declaration.name->span; }
+};
+
+/// One copy of a body: the file, an instance, or the locals of a process or of a sequence that it runs.
+struct Block {
+  Scope scope;
+  const Layout* layout = nullptr;
+  std::string path;
+  Block* instance = nullptr;  ///< Itself, unless it holds locals.
+  Symbol* owner = nullptr;    ///< The instance's or the process's declaration. Null for the file.
+
+  const syntax::Member* component = nullptr;
+  InstanceId id;
+  std::optional<std::uint32_t> array_index;
+  std::vector<const syntax::Expr*> arguments;  ///< By parameter. Null where the default applies.
+  const Scope* argument_scope = nullptr;
+
+  std::map<std::string_view, Symbol*> symbols;  ///< Null if the options leave the name out.
+  std::map<const syntax::Expr*, std::pair<Progress, bool>> conditions;
+  std::map<std::string, std::vector<StepId>, std::less<>> steps;
+
+  std::string qualified(std::string_view name) const {
+    return path.empty() ? std::string(name) : path + "." + std::string(name);
+  }
+};
+
+/// The variables of a process.
+struct Machine {
+  Symbol* symbol = nullptr;
+  Block* locals = nullptr;
+  VariableId position;
+  VariableId done;  ///< Stands for `name.done` until the process's last position is known.
+  std::optional<VariableId> queued;
+  std::vector<VariableId> all_locals;     ///< Those of the sequences that it runs included.
+  std::map<VariableId, Value> holder_of;  ///< For each mutex that it locks, the value that names it.
+};
+
+/// A member that the options keep, with the names that it sees.
+struct Placed {
+  const syntax::Member* member = nullptr;
+  const Scope* scope = nullptr;
+  bool from_scenario = false;
+  std::string labels;  ///< The elements of the `for`s around it: "nodes[0], 2".
+};
+
+}  // namespace unwedge::lower

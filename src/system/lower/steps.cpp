@@ -1,0 +1,151 @@
+#include "system/lower/steps.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "language/limits.h"
+#include "system/lower/access.h"
+#include "system/lower/effects.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/variables.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Visit = std::function<void(const Scope&, const std::string&)>;
+
+void bind_from(Draft& draft, const std::vector<syntax::Binder>& binders, std::size_t first,
+               const Scope& scope, const std::string& labels, const Visit& visit) {
+  if (first == binders.size()) return visit(scope, labels);
+  const syntax::Binder& binder = binders[first];
+  const Mistakes::Deeper deeper(draft.mistakes, binder.name.span);
+  std::size_t index = 0;
+  for (const Term& element : elements_of(draft, evaluate(draft, binder.domain, scope), binder.domain.span)) {
+    bind_from(draft, binders, first + 1, scope.with(binder.name.text, element),
+              add_label(draft, labels, element, index++), visit);
+  }
+}
+
+/// The `state` of the instance in which the step is written.
+Term own_state(Draft& draft, const Scope& scope, Span span) {
+  Symbol* symbol = find_in(draft, *scope.block->instance, "state");
+  const Term state = symbol != nullptr ? value_of(draft, *symbol, span) : Term{};
+  if (state.kind != Term::Kind::Enumeration || !state.variable || state.read_only) {
+    draft.mistakes.fail(span, "no-states", "this step moves between states, but none are declared here",
+                        "add a line such as 'states Idle, Busy'");
+  }
+  return state;
+}
+
+/// Works on a part of a step that its guard so far may have made dead.
+void attempt_under(Draft& draft, const Step& step, const std::function<void()>& work) {
+  const bool is_dead = std::ranges::any_of(step.guard, [&](const Conjunct& conjunct) {
+    return draft.pool().constant_value(conjunct.condition) == 0;
+  });
+  if (is_dead) {
+    draft.mistakes.attempt_dead(work);
+  } else {
+    draft.mistakes.attempt(work);
+  }
+}
+
+}  // namespace
+
+void for_each_binding(Draft& draft, const std::vector<syntax::Binder>& binders, const Scope& scope,
+                      const std::string& labels, const Visit& visit) {
+  bind_from(draft, binders, 0, scope, labels, visit);
+}
+
+Step::Kind kind_of(const syntax::Step& written) {
+  switch (written.kind) {
+    case syntax::Step::Kind::Fault:
+      return Step::Kind::DormantFault;
+    case syntax::Step::Kind::Remedy:
+      return Step::Kind::Remedy;
+    case syntax::Step::Kind::Timeout:
+      return Step::Kind::Timeout;
+    default:
+      return Step::Kind::Ordinary;
+  }
+}
+
+void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step) {
+  draft.mistakes.attempt([&] {
+    if (written.from.empty()) return;
+    const Span span{written.from[0].span.file, written.from[0].span.begin, written.from.back().span.end};
+    const Term state = own_state(draft, scope, written.from[0].span);
+    std::vector<ExprId> matches;
+    matches.reserve(written.from.size());
+    for (const syntax::Expr& from : written.from) {
+      matches.push_back(
+          draft.pool().binary(Op::Equal, state.expr, evaluate_like(draft, from, scope, state).expr));
+    }
+    step.guard.push_back({Conjunct::Origin::From, draft.pool().any(matches), span});
+  });
+  if (!written.when) return;
+  attempt_under(draft, step,
+                [&] { add_conjuncts(draft, *written.when, scope, Conjunct::Origin::When, step.guard); });
+}
+
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const Machine* running,
+              Step& step) {
+  add_guard(draft, written, scope, step);
+  draft.mistakes.attempt([&] {
+    if (!written.to) return;
+    const Term state =
+        own_state(draft, scope, written.from.empty() ? written.to->span : written.from[0].span);
+    const ExprId next = evaluate_like(draft, *written.to, scope, state).expr;
+    step.effects.push_back({.target = state.variable, .expr = next, .span = written.to->span});
+  });
+  if (written.delay) draft.mistakes.attempt([&] { step.delay = delay_of(draft, *written.delay, scope); });
+  attempt_under(draft, step, [&] { add_effects(draft, written.effects, scope, running, step.effects); });
+}
+
+StepId add_step(Draft& draft, Step step, Block& block, const std::string& key) {
+  if (draft.system.steps.size() >= limits::kSteps) draft.mistakes.refuse(step.span, "steps", limits::kSteps);
+  draft.mistakes.charge(step.span, 2 + step.guard.size() + step.name.size() / 32);
+  step.instance = block.id;
+  const StepId id = draft.system.steps.add(std::move(step));
+  if (!key.empty()) block.steps[key].push_back(id);
+  return id;
+}
+
+void lower_free_step(Draft& draft, const Placed& placed) {
+  const syntax::Member& member = *placed.member;
+  const auto& written = *member.as<syntax::Step>();
+  Block& block = *placed.scope->block;
+  const auto add = [&](const Scope& scope, const std::string& labels) {
+    Step step{{block.qualified(labelled(member.name.text, labels)),
+               describe(draft, member.description, scope), member.name.span},
+              kind_of(written)};
+    step.from_scenario = placed.from_scenario;
+    add_body(draft, written, scope, nullptr, step);
+    add_step(draft, std::move(step), block, member.name.text);
+  };
+  for_each_binding(draft, written.binders, *placed.scope, placed.labels, add);
+}
+
+void lower_cache_sync(Draft& draft, const Placed& placed, const Symbol& cache) {
+  const std::string key = cache.name() + ".sync";
+  Block& block = *cache.block;
+  Step step{{block.qualified(key), describe(draft, placed.member->description, block.scope), cache.span()}};
+  if (step.description.empty())
+    step.description = fmt::format("The cache {} catches up.", block.qualified(cache.name()));
+  step.from_scenario = placed.from_scenario;
+  std::vector<ExprId> differences;
+  for (const std::size_t index : draft.caches_of[&cache]) {
+    const Draft::Follower& field = draft.caches[index];
+    differences.push_back(
+        draft.pool().negation(draft.pool().binary(Op::Equal, read(draft, field.variable), field.source)));
+    step.effects.push_back({.target = field.variable, .expr = field.source, .span = field.span});
+  }
+  step.guard.push_back({Conjunct::Origin::When, draft.pool().any(differences), cache.span()});
+  if (const auto& delay = placed.member->as<syntax::Cache>()->delay)
+    step.delay = delay_of(draft, *delay, block.scope);
+  add_step(draft, std::move(step), block, key);
+}
+
+}  // namespace unwedge::lower

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <functional>
+
+#include "system/lower/draft.h"
+
+namespace unwedge::lower {
+
+/// Calls `visit` for each combination of the binders' elements, with the labels that tell them apart.
+void for_each_binding(Draft& draft, const std::vector<syntax::Binder>& binders, const Scope& scope,
+                      const std::string& labels,
+                      const std::function<void(const Scope&, const std::string&)>& visit);
+
+Step::Kind kind_of(const syntax::Step& written);
+/// Appends the `from` states and the `when` to the step's guard.
+void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step);
+/// Adds all that is written after the step's name.
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const Machine* running,
+              Step& step);
+
+/// Adds the step to the system, as one that `needs`, `on` and `allow` find in `block` under `key`.
+StepId add_step(Draft& draft, Step step, Block& block, const std::string& key);
+
+void lower_free_step(Draft& draft, const Placed& placed);
+void lower_cache_sync(Draft& draft, const Placed& placed, const Symbol& cache);
+
+}  // namespace unwedge::lower

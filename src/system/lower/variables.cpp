@@ -1,0 +1,276 @@
+#include "system/lower/variables.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "language/limits.h"
+#include "system/lower/access.h"
+#include "system/lower/arguments.h"
+#include "system/lower/choices.h"
+#include "system/lower/declarations.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/names.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Form = syntax::Expr::Kind;
+using Kind = Term::Kind;
+
+Variable blank(Draft& draft, const Symbol& symbol, const std::string& name, Variable::Role role) {
+  const std::string description =
+      describe(draft, symbol.declaration.member->description, symbol.block->scope);
+  return {{symbol.block->qualified(name), description, symbol.span()}, role};
+}
+
+/// The candidates of a reference, which end in none, and its type.
+std::pair<const List*, TypeId> reference_type(Draft& draft, const List& among, Span span) {
+  if (const auto known = draft.reference_lists.find(&among); known != draft.reference_lists.end()) {
+    return known->second;
+  }
+  std::vector<Term> items;
+  std::set<const Block*> seen;
+  Type type{Type::Kind::Reference};
+  const std::function<void(const List&)> gather = [&](const List& list) {
+    draft.mistakes.charge(span, list.items.size());
+    for (const Term& item : list.items) {
+      if (item.kind == Kind::Choice) {
+        gather(*item.list);
+      } else if (item.kind != Kind::Instance) {
+        if (item.kind != Kind::None && item.kind != Kind::Missing) fail_type(draft, span, "instances", item);
+      } else if (seen.insert(item.block).second) {
+        items.push_back({.kind = Kind::Instance, .block = item.block});
+        type.members.push_back(item.block->path);
+      }
+    }
+  };
+  gather(among);
+  items.push_back({Kind::None});
+  type.members.emplace_back("none");
+  const auto made =
+      std::pair(make_list(draft, std::move(items), span), draft.system.types.add(std::move(type)));
+  draft.reference_types.emplace(made.second, made.first);
+  draft.reference_lists.emplace(made.first, made);
+  return draft.reference_lists.emplace(&among, made).first->second;
+}
+
+/// Adds a variable that holds values like `like`. An int's range is set already.
+Term add_like(Draft& draft, const Symbol& symbol, Variable variable, const Term& like, Span span) {
+  Term term{like.kind, {}, like.enumeration};
+  if (like.kind == Kind::Boolean) {
+    variable.type = kBooleanType;
+  } else if (like.kind == Kind::Integer) {
+    variable.type = kIntegerType;
+    if (!Range{-limits::kVariableBound, limits::kVariableBound}.contains(variable.range)) {
+      draft.mistakes.fail(span, "limit", "a variable's range must lie within the limit of -2^31..2^31");
+    }
+  } else if (like.kind == Kind::Enumeration) {
+    variable.type = like.enumeration->type;
+  } else if (like.kind == Kind::Choice && is_reference(like)) {
+    std::tie(term.list, variable.type) = reference_type(draft, *like.list, span);
+  } else {
+    draft.mistakes.fail(span, "type-mismatch", fmt::format("a variable cannot hold {}", type_phrase(like)),
+                        is_reference(like) ? "a reference is declared as in 'var node in nodes = none'" : "");
+  }
+  if (like.kind != Kind::Integer) {
+    variable.range = {
+        0, like.kind == Kind::Boolean ? 1 : std::ssize(draft.system.types[variable.type].members) - 1};
+  }
+  term.variable = add_variable(draft, symbol, std::move(variable));
+  term.expr = read(draft, *term.variable);
+  return term;
+}
+
+/// Makes the variables of one `var`.
+class Allocator {
+ public:
+  Allocator(Draft& draft, Symbol& symbol) : draft_(draft), symbol_(symbol) {
+    if (const auto& among = symbol.declaration.as<syntax::Var>()->among) {
+      const Term array = evaluate(draft, *among, symbol.block->scope);
+      if (array.kind != Kind::List) fail_type(draft, among->span, "an array of instances", array);
+      candidates_ = reference_type(draft, *array.list, among->span).first;
+    }
+  }
+
+  Term allocate(const std::string& name, const syntax::Expr* type, const syntax::Expr& initial,
+                const Scope& scope) {
+    const bool is_typed_array = type != nullptr && (type->kind == Form::Repeat || type->kind == Form::Slice);
+    if (!is_typed_array && initial.kind != Form::Repeat && initial.kind != Form::List) {
+      return allocate_one(name, type, initial, scope);
+    }
+    const std::size_t size = size_of(is_typed_array ? type : nullptr, initial, scope);
+    std::vector<Term> items;
+    for (std::size_t index = 0; index < size; ++index) {
+      const bool is_indexed = initial.kind == Form::Repeat && !initial.name.text.empty();
+      const Term position = integer(draft_.pool().constant(static_cast<Value>(index)));
+      items.push_back(allocate(fmt::format("{}[{}]", name, index),
+                               is_typed_array ? &type->operands.back() : type,
+                               initial.kind == Form::Repeat ? initial.operands[1]
+                               : initial.kind == Form::List ? initial.operands[index]
+                                                            : initial,
+                               is_indexed ? scope.with(initial.name.text, position) : scope));
+    }
+    return list_term(draft_, std::move(items), initial.span);
+  }
+
+ private:
+  std::size_t size_of(const syntax::Expr* type, const syntax::Expr& initial, const Scope& scope) {
+    std::optional<std::size_t> size;
+    if (initial.kind == Form::List) size = initial.operands.size();
+    if (initial.kind == Form::Repeat) size = array_size(draft_, initial.operands[0], scope);
+    if (type != nullptr && type->kind == Form::Repeat) {
+      const std::size_t declared = array_size(draft_, type->operands[0], scope);
+      if (size.value_or(declared) == declared) return declared;
+      draft_.mistakes.fail(initial.span, "type-mismatch",
+                           fmt::format("expected an array of {}, found one of {}", declared, *size));
+    }
+    if (!size)
+      draft_.mistakes.fail(type->span, "type-mismatch", "an array of variables needs a size, as in [3]bool");
+    return *size;
+  }
+
+  Term allocate_one(const std::string& name, const syntax::Expr* type, const syntax::Expr& initial,
+                    const Scope& scope) {
+    std::vector<const syntax::Expr*> values;
+    if (is_builtin_call(draft_, initial, "oneof", scope)) {
+      for (const syntax::Expr& value : initial.operands | std::views::drop(1)) values.push_back(&value);
+      if (values.empty())
+        draft_.mistakes.fail(initial.span, "argument-count", "'oneof' needs at least one value");
+    } else {
+      values.push_back(&initial);
+    }
+    const Shape shape = candidates_ != nullptr ? Shape{{.kind = Kind::Choice, .list = candidates_}}
+                        : type != nullptr      ? shape_of(draft_, *type, scope)
+                                               : Shape{evaluate(draft_, *values[0], scope)};
+    const Span type_span = type != nullptr ? type->span : initial.span;
+    if (shape.like.kind == Kind::Integer && !shape.range) {
+      draft_.mistakes.fail(type_span, "missing-range", "an int variable needs a range",
+                           fmt::format("write it as in 'var {}: 0..3 = 0'", symbol_.name()));
+    }
+    Variable variable = blank(draft_, symbol_, name, Variable::Role::Data);
+    variable.range = shape.range.value_or(Range{});
+    const bool is_storable = candidates_ != nullptr || shape.like.kind <= Kind::Enumeration;
+    if (is_storable) variable.initial = initial_values(values, shape, scope);
+    return add_like(draft_, symbol_, std::move(variable), is_storable ? shape.like : sample_of(shape.like),
+                    type_span);
+  }
+
+  std::vector<Value> initial_values(const std::vector<const syntax::Expr*>& written, const Shape& shape,
+                                    const Scope& scope) {
+    std::vector<Value> values;
+    std::set<Value> seen;
+    for (const syntax::Expr* expr : written) {
+      const Term term = evaluate_like(draft_, *expr, scope, shape.like);
+      const ExprId flat =
+          candidates_ != nullptr ? index_among(draft_, *candidates_, term, expr->span) : term.expr;
+      const Value value = require_constant(draft_, flat, expr->span, "an initial value");
+      if (shape.range) require_within(draft_, value, *shape.range, expr->span);
+      if (seen.insert(value).second) values.push_back(value);
+    }
+    return values;
+  }
+
+  Draft& draft_;
+  Symbol& symbol_;
+  const List* candidates_ = nullptr;
+};
+
+Term cache_of(Draft& draft, Symbol& symbol, const std::string& name, Term source, Span span) {
+  if (source.kind == Kind::List) {
+    std::vector<Term> items;
+    for (const Term& item : elements_of(draft, source, span)) {
+      items.push_back(cache_of(draft, symbol, fmt::format("{}[{}]", name, items.size()), item, span));
+    }
+    return read_only(list_term(draft, std::move(items), span));
+  }
+  if (source.kind == Kind::Instance || source.kind == Kind::None) {
+    source = {
+        .kind = Kind::Choice, .expr = draft.pool().constant(0), .list = make_list(draft, {source}, span)};
+  }
+  Variable variable = blank(draft, symbol, name, Variable::Role::Data);
+  if (source.kind == Kind::Integer) variable.range = draft.pool()[source.expr].range;
+  const Term cache = add_like(draft, symbol, std::move(variable), source, span);
+  const ExprId flat =
+      cache.kind == Kind::Choice ? index_among(draft, *cache.list, source, span) : source.expr;
+  draft.caches_of[&symbol].push_back(draft.caches.size());
+  draft.caches.push_back({*cache.variable, flat, span});
+  return read_only(cache);
+}
+
+}  // namespace
+
+VariableId add_variable(Draft& draft, const Symbol& owner, Variable variable) {
+  if (draft.system.variables.size() >= limits::kVariables) {
+    draft.mistakes.refuse(variable.span, "variables", limits::kVariables);
+  }
+  draft.mistakes.charge(variable.span, 2 + variable.name.size() / 32);
+  const bool is_local = owner.block != owner.block->instance;
+  draft.variable_owners.add(is_local ? owner.block->owner : &owner);
+  return draft.system.variables.add(std::move(variable));
+}
+
+ExprId read(Draft& draft, VariableId variable) {
+  return draft.pool().variable(variable, draft.system.variables[variable].range);
+}
+
+ExprId equals(Draft& draft, VariableId variable, Value value) {
+  const ExprId current = read(draft, variable);
+  return draft.pool().binary(Op::Equal, current, draft.pool().constant(value));
+}
+
+Effect assignment(Draft& draft, VariableId variable, Value value, Span span) {
+  draft.mistakes.charge(span);
+  return {.target = variable, .expr = draft.pool().constant(value), .span = span};
+}
+
+Term declare_var(Draft& draft, Symbol& symbol) {
+  const auto& var = *symbol.declaration.as<syntax::Var>();
+  return Allocator(draft, symbol)
+      .allocate(symbol.name(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
+}
+
+Term declare_states(Draft& draft, Symbol& symbol) {
+  Variable variable = blank(draft, symbol, symbol.name(), Variable::Role::State);
+  variable.initial = {0};
+  const Term like{Kind::Enumeration, {}, &enumeration_of(draft, *symbol.declaration.member, *symbol.block)};
+  return add_like(draft, symbol, std::move(variable), like, symbol.span());
+}
+
+Term declare_mutex(Draft& draft, Symbol& symbol) {
+  Variable variable = blank(draft, symbol, symbol.name(), Variable::Role::Lock);
+  variable.type = draft.system.types.add({Type::Kind::Enumeration, {"none"}});
+  variable.initial = {0};
+  return {.kind = Kind::Mutex, .variable = add_variable(draft, symbol, std::move(variable))};
+}
+
+Term declare_cache(Draft& draft, Symbol& symbol) {
+  const auto& fields = symbol.declaration.as<syntax::Cache>()->fields;
+  std::vector<Term> terms;
+  std::map<std::string_view, Span> seen;
+  for (const syntax::Cache::Field& field : fields) {
+    const auto [first, is_first] = seen.emplace(field.name.text, field.name.span);
+    if (!is_first) report_duplicate(draft, field.name, first->second);
+    const std::string name = field.name.text.empty() ? symbol.name() : symbol.name() + "." + field.name.text;
+    terms.push_back(
+        cache_of(draft, symbol, name, evaluate(draft, field.source, symbol.block->scope), field.source.span));
+  }
+  Term term = fields[0].name.text.empty()
+                  ? terms[0]
+                  : Term{.kind = Kind::Record, .list = make_list(draft, terms, symbol.span())};
+  term.symbol = &symbol;
+  return term;
+}
+
+std::vector<VariableId> variables_of(const Term& term) {
+  if (term.variable) return {*term.variable};
+  std::vector<VariableId> variables;
+  for (const Term& item : term.list->items) {
+    const std::vector<VariableId> inner = variables_of(item);
+    variables.insert(variables.end(), inner.begin(), inner.end());
+  }
+  return variables;
+}
+
+}  // namespace unwedge::lower

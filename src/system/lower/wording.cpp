@@ -1,0 +1,134 @@
+#include "system/lower/wording.h"
+
+#include <fmt/core.h>
+
+#include "language/duration.h"
+#include "language/lexer.h"
+#include "language/limits.h"
+#include "system/lower/names.h"
+
+namespace unwedge::lower {
+namespace {
+
+using Kind = Term::Kind;
+
+std::optional<std::string> placeholder_text(Draft& draft, std::string_view name, const Scope& scope) {
+  std::optional<std::string> text;
+  draft.mistakes.attempt([&] {
+    const Meaning meaning = look_up(draft, name, scope);
+    if (meaning.bound != nullptr) {
+      text = constant_text(draft, *meaning.bound);
+    } else if (meaning.symbol != nullptr) {
+      if (meaning.symbol->declaration.parameter == nullptr) return;
+      text = constant_text(draft, value_of(draft, *meaning.symbol, meaning.symbol->span()));
+    } else if (name == "self" && scope.block->instance->component != nullptr) {
+      text = scope.block->instance->path;
+    }
+  });
+  return text;
+}
+
+}  // namespace
+
+std::string type_phrase(const Term& term) {
+  switch (term.kind) {
+    case Kind::Boolean:
+      return "a bool";
+    case Kind::Integer:
+      return "an int";
+    case Kind::Enumeration:
+      return "a value of " + term.enumeration->name;
+    case Kind::Duration:
+      return "a duration";
+    case Kind::String:
+      return "a string";
+    case Kind::Instance:
+      return term.block->component == nullptr ? "the file"
+                                              : "an instance of " + term.block->component->name.text;
+    case Kind::None:
+    case Kind::Missing:
+      return "none";
+    case Kind::List:
+      return "an array";
+    case Kind::Choice:
+      return type_phrase(term.list->sample);
+    case Kind::Record:
+      return "a cache with fields";
+    case Kind::Mutex:
+      return "a mutex";
+    case Kind::Process:
+      return "a process";
+    case Kind::Callable:
+      return term.symbol->declaration.as<syntax::Def>() != nullptr      ? "a def with parameters"
+             : term.symbol->declaration.as<syntax::Action>() != nullptr ? "an action"
+                                                                        : "a sequence";
+    case Kind::Type:
+      return term.enumeration != nullptr ? "an enum" : "a component";
+  }
+  throw InternalError("a term of no kind");
+}
+
+std::optional<std::string> constant_text(Draft& draft, const Term& term) {
+  if (term.kind == Kind::Instance) return term.block->path;
+  if (term.kind == Kind::None) return "none";
+  const auto value = term.is_scalar() ? draft.pool().constant_value(term.expr) : std::nullopt;
+  if (!value) return std::nullopt;
+  switch (term.kind) {
+    case Kind::Boolean:
+      return *value != 0 ? "true" : "false";
+    case Kind::Enumeration:
+      return draft.system.types[term.enumeration->type].members[*value];
+    case Kind::Duration:
+      return duration_text(*value);
+    case Kind::String:
+      return draft.strings[*value];
+    default:
+      return std::to_string(*value);
+  }
+}
+
+std::string add_label(Draft& draft, const std::string& labels, const Term& element, std::size_t index) {
+  const std::string label = element.variable ? draft.system.variables[*element.variable].name
+                                             : constant_text(draft, element).value_or(std::to_string(index));
+  return labels.empty() ? label : labels + ", " + label;
+}
+
+std::string labelled(const std::string& name, const std::string& labels) {
+  return labels.empty() ? name : fmt::format("{}({})", name, labels);
+}
+
+std::string path_text(const Draft& draft, const syntax::Expr& path) {
+  std::string text;
+  for (const char c : syntax::one_line(*draft.program.sources, path.span)) {
+    if (c != ' ') text += c;
+    if (c == ',') text += ' ';
+  }
+  return text;
+}
+
+std::string describe(Draft& draft, const std::string& description, const Scope& scope) {
+  constexpr std::size_t kBytesPerTerm = 32;
+  const Span span = scope.block->owner != nullptr ? scope.block->owner->span() : Span{};
+  draft.mistakes.charge(span, description.size() / kBytesPerTerm);
+  std::string text;
+  for (std::string_view rest = description; !rest.empty();) {
+    const std::size_t close =
+        rest.starts_with('{') ? rest.substr(0, limits::kNameLength + 2).find('}') : std::string_view::npos;
+    const auto filled = close == std::string_view::npos || close == 1
+                            ? std::nullopt
+                            : placeholder_text(draft, rest.substr(1, close - 1), scope);
+    if (filled) draft.mistakes.charge(span, filled->size() / kBytesPerTerm);
+    const std::string_view taken = rest.substr(0, filled ? close + 1 : rest.find('{', 1));
+    text += filled ? *filled : taken;
+    rest.remove_prefix(taken.size());
+  }
+  return text;
+}
+
+void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found) {
+  const bool lacks_unit = wanted == "a duration" && found.kind == Kind::Integer;
+  draft.mistakes.fail(span, "type-mismatch", fmt::format("expected {}, found {}", wanted, type_phrase(found)),
+                      lacks_unit ? "give it a unit, as in 30s" : "");
+}
+
+}  // namespace unwedge::lower
