@@ -10,8 +10,8 @@ namespace {
 
 class Evaluator {
  public:
-  Evaluator(const System& system, const State& state, std::optional<Span> span)
-      : expressions_(system.expressions), state_(state), span_(span) {}
+  Evaluator(const Expressions& expressions, const State& state, std::optional<Span> span)
+      : expressions_(expressions), state_(state), span_(span) {}
 
   Value value_of(ExprId id) {
     // Deep expressions may share their parts, and would take exponential time as trees.
@@ -70,7 +70,7 @@ class Evaluator {
 void run(const System& system, const std::vector<Effect>& effects, State& state,
          std::vector<VariableId>& assigned) {
   for (const Effect& effect : effects) {
-    const Value value = Evaluator(system, state, effect.span).value_of(effect.expr);
+    const Value value = Evaluator(system.expressions, state, effect.span).value_of(effect.expr);
     if (!effect.target) {
       run(system, value != 0 ? effect.if_true : effect.if_false, state, assigned);
       continue;
@@ -110,17 +110,17 @@ bool is_initial(const System& system, const State& state) {
   });
 }
 
-Value evaluate(const System& system, ExprId expr, const State& state) {
-  return Evaluator(system, state, std::nullopt).value_of(expr);
+Value evaluate(const Expressions& expressions, ExprId expr, const State& state) {
+  return Evaluator(expressions, state, std::nullopt).value_of(expr);
 }
 
 bool holds(const System& system, ExprId condition, const State& state) {
-  return evaluate(system, condition, state) != 0;
+  return evaluate(system.expressions, condition, state) != 0;
 }
 
 bool guard_holds(const System& system, const Step& step, const State& state) {
   return std::ranges::all_of(step.guard, [&](const Conjunct& conjunct) {
-    return Evaluator(system, state, conjunct.span).value_of(conjunct.condition) != 0;
+    return Evaluator(system.expressions, state, conjunct.span).value_of(conjunct.condition) != 0;
   });
 }
 
@@ -139,7 +139,8 @@ State successor(const System& system, const Step& step, const State& state) {
 
   // A watched expression never reads a Queued variable, so the order here does not matter.
   for (const Wakeup& wakeup : step.wakeups) {
-    if (evaluate(system, wakeup.watched, state) != evaluate(system, wakeup.watched, next)) {
+    if (evaluate(system.expressions, wakeup.watched, state) !=
+        evaluate(system.expressions, wakeup.watched, next)) {
       next[wakeup.queued] = 1;
     }
   }

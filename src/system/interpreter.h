@@ -27,7 +27,7 @@ void for_each_initial_state(const System& system, const std::function<bool(const
 bool is_initial(const System& system, const State& state);
 
 // These throw EvaluationError.
-Value evaluate(const System& system, ExprId expr, const State& state);
+Value evaluate(const Expressions& expressions, ExprId expr, const State& state);
 bool holds(const System& system, ExprId condition, const State& state);
 /// Whether the step's own condition holds. Its kind may still keep it from being taken.
 bool guard_holds(const System& system, const Step& step, const State& state);

@@ -1,0 +1,162 @@
+#include "explore/batch.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstring>
+
+namespace unwedge {
+namespace {
+
+// The compiler maps these onto whichever vector registers the target has.
+using NarrowPlane = Word;
+using WidePlane = Word __attribute__((vector_size(Batch::kGroups * sizeof(Word)), may_alias));
+
+template <unsigned kDistance, class Plane>
+[[gnu::always_inline]] inline void exchange_blocks(Plane* rows) {
+  constexpr Word kMask = ~Word{0} / ((Word{1} << kDistance) + 1);
+  for (unsigned block = 0; block < kWordBits; block += 2 * kDistance) {
+    for (unsigned row = block; row < block + kDistance; ++row) {
+      const Plane difference = ((rows[row] >> kDistance) ^ rows[row + kDistance]) & kMask;
+      rows[row] ^= difference << kDistance;
+      rows[row + kDistance] ^= difference;
+    }
+  }
+  if constexpr (kDistance > 1) exchange_blocks<kDistance / 2>(rows);
+}
+
+template <class Plane>
+[[gnu::always_inline]] inline void transpose_and_run(const Kernel& kernel, Plane* planes) {
+  for (std::size_t word = 0; word < kernel.words; ++word) {
+    exchange_blocks<kWordBits / 2>(planes + word * kWordBits);
+  }
+  using Kind = Kernel::Instruction::Kind;
+  for (const auto [kind, result, left, right] : kernel.instructions) {
+    switch (kind) {
+      case Kind::And:
+        planes[result] = planes[left] & planes[right];
+        break;
+      case Kind::AndNot:
+        planes[result] = planes[left] & ~planes[right];
+        break;
+      case Kind::Nor:
+        planes[result] = ~(planes[left] | planes[right]);
+        break;
+      case Kind::Xor:
+        planes[result] = planes[left] ^ planes[right];
+        break;
+    }
+  }
+}
+
+}  // namespace
+
+Batch::Batch(const Kernel& kernel, const StateStore* quiet)
+    : kernel_(kernel),
+      quiet_(quiet),
+      plane_pages_(fixed_bytes(kernel), Pages::Size::Small),
+      planes_(plane_pages_.as<Word>()) {}
+
+std::size_t Batch::bytes_per_lane(const Kernel& kernel) {
+  constexpr std::size_t kBookkeeping = 40;
+  return (kernel.moves.size() + 1) * (kernel.words * sizeof(Word) + kBookkeeping);
+}
+
+void Batch::evaluate(const StateStore& store, StateId first, std::size_t count) {
+  sources_.resize(count, kernel_.words);
+  store.copy(first, count, sources_.states.data());
+  run();
+}
+
+void Batch::evaluate(const StateStore& store, std::span<const StateId> states) {
+  sources_.resize(states.size(), kernel_.words);
+  for (std::size_t lane = 0; lane < states.size(); ++lane) {
+    std::copy_n(store[states[lane]], kernel_.words, &sources_.states[lane * kernel_.words]);
+  }
+  run();
+}
+
+void Batch::run() {
+  const std::size_t size = size_ = sources_.size;
+  const std::size_t groups = groups_ = size <= kWordBits ? 1 : kGroups;
+  const std::size_t words = kernel_.words;
+  for (std::size_t group = 0; group < groups; ++group) {
+    const std::size_t count = std::min<std::size_t>(kWordBits, size - std::min(size, group * kWordBits));
+    in_use_[group] = count == kWordBits ? ~Word{0} : (Word{1} << count) - 1;
+    planes_[kernel_.quiet_plane() * groups + group] = 0;
+    planes_[kernel_.zero_plane() * groups + group] = 0;
+    if (count == 0) continue;
+    for (std::size_t word = 0; word < words; ++word) {
+      const Word* source = &sources_.states[group * kWordBits * words + word];
+      Word* rows = planes_ + word * kWordBits * groups + group;
+      for (std::size_t row = 0; row < count; ++row) rows[row * groups] = source[row * words];
+    }
+  }
+
+  if (quiet_ != nullptr) {
+    quiet_->find_all(sources_);
+    for (std::size_t lane = 0; lane < size; ++lane) {
+      const Word is_quiet = sources_.ids[lane] != kNoState ? 1 : 0;
+      planes_[kernel_.quiet_plane() * groups + lane / kWordBits] |= is_quiet << (lane % kWordBits);
+    }
+  }
+
+  if (groups == 1) {
+    transpose_and_run<NarrowPlane>(kernel_, planes_);
+  } else {
+    transpose_and_run(kernel_, plane_pages_.as<WidePlane>());
+  }
+}
+
+std::optional<std::size_t> Batch::first(Kernel::Output output, bool value) const {
+  if (!value) output.flip = ~output.flip;
+  for (std::size_t group = 0; group < groups_; ++group) {
+    if (const Word set = lanes(output, group); set != 0) return group * kWordBits + std::countr_zero(set);
+  }
+  return std::nullopt;
+}
+
+void Batch::generate(SelfLoops self_loops, Successors& successors) const {
+  successors.runs.clear();
+  std::size_t count = 0;
+  for (const Kernel::Move& move : kernel_.moves) {
+    if (successors.lanes.size() < count + size_) successors.lanes.resize(count + size_);
+    std::uint16_t* const origins = successors.lanes.data();
+    const Kernel::Output taken = self_loops == SelfLoops::Keep ? move.enabled : move.changes_state;
+    const std::size_t begin = count;
+    for (std::size_t group = 0; group < groups_; ++group) {
+      for (Word set = lanes(taken, group); set != 0; set &= set - 1) {
+        origins[count++] = static_cast<std::uint16_t>(group * kWordBits + std::countr_zero(set));
+      }
+    }
+    if (count > begin) successors.runs.push_back({&move, begin, count});
+  }
+  successors.lookup.resize(count, kernel_.words);
+  with_width(kernel_.words, [&](auto width) {
+    for (const Successors::Run& run : successors.runs) apply(run, width, successors);
+  });
+}
+
+template <class Width>
+void Batch::apply(const Successors::Run& run, Width width, Successors& successors) const {
+  const std::size_t count = run.end - run.begin;
+  const std::uint16_t* const origins = &successors.lanes[run.begin];
+  const Word* const sources = sources_.states.data();
+  Word* const states = &successors.lookup.states[run.begin * width];
+  for (std::size_t index = 0; index < count; ++index) {
+    std::memcpy(states + index * width, sources + origins[index] * width, width * sizeof(Word));
+  }
+  for (const auto [word, keep, set] : run.move->words) {
+    for (std::size_t index = 0; index < count; ++index) {
+      states[index * width + word] = (states[index * width + word] & keep) | set;
+    }
+  }
+  for (const auto [position, value] : run.move->bits) {
+    const Word* const plane = planes_ + value.plane * groups_;
+    for (std::size_t index = 0; index < count; ++index) {
+      const Word bit = ((plane[origins[index] / kWordBits] ^ value.flip) >> (origins[index] % kWordBits)) & 1;
+      states[index * width + position / kWordBits] |= bit << (position % kWordBits);
+    }
+  }
+}
+
+}  // namespace unwedge

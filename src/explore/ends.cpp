@@ -1,0 +1,47 @@
+#include "explore/ends.h"
+
+#include <algorithm>
+
+#include "explore/components.h"
+
+namespace unwedge {
+namespace {
+
+Verdict judge(Property::Kind kind, std::size_t true_states, std::size_t states) {
+  if (kind != Property::Kind::Goal && kind != Property::Kind::Recurring) return Verdict::Ok;
+  if (true_states == 0) return Verdict::Deadlock;
+  return kind == Property::Kind::Goal && true_states < states ? Verdict::Livelock : Verdict::Ok;
+}
+
+}  // namespace
+
+Ends::Ends(StateGraph& graph)
+    : ends_(&graph.space().budget), members_(&graph.space().budget), is_good_(graph.space().size()) {
+  for_each_end(graph, StateId(0), [&](std::span<const StateId> states) {
+    ends_.push_back({static_cast<std::uint32_t>(members_.size()), static_cast<std::uint32_t>(states.size())});
+    members_.insert(members_.end(), states.begin(), states.end());
+  });
+
+  const auto values = graph.space().evaluate(members_);
+  for (End& end : ends_) {
+    for (const PropertyId property : values.ids()) {
+      const auto first = values[property].begin() + end.first_member;
+      const Verdict verdict = judge(graph.space().system.properties[property].kind,
+                                    std::count(first, first + end.size, true), end.size);
+      if (verdict < end.verdict) {
+        end.verdict = verdict;
+        end.property = property;
+      }
+    }
+    for (const StateId state : members(end)) is_good_[state.index] = end.verdict == Verdict::Ok;
+  }
+  std::ranges::sort(ends_, {}, [&](const End& end) { return std::pair(end.verdict, members(end).front()); });
+}
+
+bool has_end_property(const System& system) {
+  return std::ranges::any_of(system.properties, [](const Property& property) {
+    return property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
+  });
+}
+
+}  // namespace unwedge

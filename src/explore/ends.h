@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory_resource>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "explore/state_graph.h"
+
+namespace unwedge {
+
+/// An end, judged against the goals and `recurring` properties.
+struct End {
+  std::uint32_t first_member = 0;
+  std::uint32_t size = 0;
+  Verdict verdict = Verdict::Ok;  ///< Or Deadlock, or Livelock.
+  PropertyId property;            ///< The first with that verdict, unless it is Ok.
+};
+
+/// The ends among the expanded states.
+class Ends {
+ public:
+  explicit Ends(StateGraph& graph);
+
+  /// Deadlocks, then livelocks, then good ends; the nearest first among each.
+  std::span<const End> all() const { return ends_; }
+  /// In order of id, so the nearest comes first.
+  std::span<const StateId> members(const End& end) const {
+    return std::span(members_).subspan(end.first_member, end.size);
+  }
+  bool is_good(StateId state) const { return is_good_[state.index]; }
+
+ private:
+  std::pmr::vector<End> ends_;
+  std::pmr::vector<StateId> members_;
+  std::vector<bool> is_good_;
+};
+
+/// Whether any property of the system speaks of its ends.
+bool has_end_property(const System& system);
+
+}  // namespace unwedge

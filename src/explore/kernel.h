@@ -1,0 +1,70 @@
+#pragma once
+
+// Every guard, effect and property of a system is compiled into one Boolean circuit over the bits of a
+// packed state, and the circuit into a straight run of bitwise instructions. A batch of states is
+// transposed so that each bit of the state becomes a plane with one lane per state. One instruction then
+// evaluates a gate for hundreds of states, with no branch and no compiler at run time.
+
+#include <cstdint>
+#include <vector>
+
+#include "explore/budget.h"
+#include "explore/layout.h"
+
+namespace unwedge {
+
+struct Kernel {
+  /// Where a result is left: in a plane, to be flipped by `flip`.
+  struct Output {
+    std::uint32_t plane = 0;
+    Word flip = 0;
+  };
+
+  struct Instruction {
+    enum class Kind : std::uint8_t { And, AndNot, Nor, Xor };
+
+    Kind kind = Kind::And;
+    std::uint32_t result = 0;
+    std::uint32_t left = 0;
+    std::uint32_t right = 0;
+  };
+
+  /// Clears the bits that a step writes in one word, and sets those that it writes with a constant 1.
+  struct WordPatch {
+    std::size_t word = 0;
+    Word keep = ~Word{0};
+    Word set = 0;
+  };
+
+  /// A written bit whose new value depends on the state.
+  struct BitPatch {
+    std::size_t position = 0;
+    Output value;
+  };
+
+  struct Move {
+    StepId step;
+    bool is_own = true;
+    Output enabled;
+    Output changes_state;  ///< Enabled, and leads to another state.
+    std::vector<WordPatch> words;
+    std::vector<BitPatch> bits;
+  };
+
+  Kernel(const System& system, const Layout& layout, Budget& budget);
+
+  /// The planes start with the state's bits, then the `quiet` input that lets timeouts fire, then zeros.
+  std::size_t quiet_plane() const { return words * kWordBits; }
+  std::size_t zero_plane() const { return quiet_plane() + 1; }
+
+  std::size_t words = 0;
+  std::size_t planes = 0;
+  std::vector<Instruction> instructions;
+  std::vector<Move> moves;  ///< The explored steps that can ever be enabled, in declaration order.
+  Table<PropertyId, Output> properties;
+  Output fails;         ///< A property or a step cannot be evaluated.
+  Output alarm;         ///< That, or an invariant is false.
+  Output has_own_move;  ///< One of the system's own steps leads to another state.
+};
+
+}  // namespace unwedge

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace unwedge {
+
+struct Progress {
+  std::size_t states = 0;
+  std::size_t waiting = 0;  ///< Found, but not yet expanded.
+  std::size_t depth = 0;
+};
+
+/// Called often, by one thread at a time. It may be empty.
+using ProgressListener = std::function<void(const Progress&)>;
+
+}  // namespace unwedge

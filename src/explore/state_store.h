@@ -1,0 +1,88 @@
+#pragma once
+
+// States are kept whole, in the order in which they were added, and a hash table finds their ids. A
+// hash never stands in for a state: it only picks a bucket and a one-byte tag, and every match is confirmed
+// by comparing the states themselves. A bucket is one cache line, and lookups come in batches, so that the
+// waits for memory overlap.
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <vector>
+
+#include "explore/budget.h"
+#include "explore/layout.h"
+#include "explore/pages.h"
+
+namespace unwedge {
+
+using StateId = Id<struct StateTag>;
+constexpr StateId kNoState(std::numeric_limits<std::uint32_t>::max());
+
+/// Packed states to look up, with room for the answers. The vectors only grow.
+struct Lookup {
+  std::size_t size = 0;
+  std::vector<Word> states;
+  std::vector<std::uint64_t> hashes;
+  std::vector<StateId> ids;
+  std::vector<std::uint32_t> to_compare;
+  std::vector<std::uint32_t> to_search;
+
+  void resize(std::size_t count, std::size_t words);
+};
+
+/// Any number of threads may read while one adds. Growing excludes them all.
+class StateStore {
+ public:
+  StateStore(std::size_t words, Budget& budget);
+
+  /// For the thread that adds.
+  std::size_t size() const { return size_; }
+  const Word* operator[](StateId id) const { return address(id.index, words_); }
+  void copy(StateId first, std::size_t count, Word* destination) const;
+
+  StateId find(const Word* state) const;
+  /// Fills in `hashes`, and `ids` with kNoState for the states that are absent.
+  void find_all(Lookup& lookup) const;
+
+  /// Adds those of the listed states that are still absent, in order, after find_all. Returns how many of
+  /// them it dealt with: fewer than all if the store has to grow first.
+  std::size_t add_all(const Lookup& lookup, std::span<const std::uint32_t> indexes);
+  /// Throws LimitReached, and leaves the store as it was, if the limits allow no more states.
+  void grow(unsigned threads);
+
+  /// Adds one state unless it is there, growing if need be.
+  void add(const Word* state);
+
+ private:
+  struct Bucket;
+
+  template <class Width>
+  Word* address(std::uint32_t index, Width width) const {
+    return chunk_starts_[index >> chunk_shift_] + (index & ((1U << chunk_shift_) - 1)) * width;
+  }
+
+  Bucket* home(std::uint64_t hash) const;
+  Bucket* next(Bucket* bucket) const;
+  template <class Width>
+  StateId find(const Word* state, std::uint64_t hash, Width width) const;
+  template <class Width>
+  void find_all(Lookup& lookup, Width width) const;
+  void place(std::uint64_t hash, StateId id);
+  void place_again(std::size_t part, std::size_t parts, std::vector<StateId>& left_over);
+  std::size_t affordable_capacity() const;
+
+  std::size_t words_;
+  Budget& budget_;
+  Charge charge_;
+  unsigned chunk_shift_;
+  std::vector<Pages> chunks_;
+  std::vector<Word*> chunk_starts_;
+  Pages table_;
+  std::size_t buckets_ = 0;
+  std::size_t capacity_ = 0;
+  // On a line of its own, since it changes while other threads read the rest.
+  alignas(64) std::size_t size_ = 0;
+};
+
+}  // namespace unwedge

@@ -1,0 +1,218 @@
+#include "system/describe.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace unwedge {
+namespace {
+
+enum class Binding { Choice, Or, And, Comparison, Sum, Product, Unary };
+
+struct Text {
+  std::string text;
+  Binding binding = Binding::Unary;
+
+  std::string within(Binding outer) const { return binding < outer ? "(" + text + ")" : text; }
+};
+
+class Describer {
+ public:
+  Describer(const System& system, const Expressions& expressions)
+      : system_(system), expressions_(expressions) {}
+
+  Text condition(ExprId id, bool wanted) {
+    if (++parts_ > kMostParts) return {"..."};
+    const Expr& expr = expressions_[id];
+    switch (expr.op) {
+      case Op::Constant:
+        return {(expr.value != 0) == wanted ? "true" : "false"};
+      case Op::Not:
+        return condition(expr.operands[0], !wanted);
+      case Op::And:
+      case Op::Or:
+        return junction(expr, wanted);
+      case Op::Equal:
+        return equality(expr, wanted);
+      case Op::Less:
+      case Op::LessEqual:
+        return ordering(expr, wanted);
+      case Op::IfElse:
+        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Binding::Or),
+                            condition(expr.operands[1], wanted).within(Binding::Or),
+                            condition(expr.operands[2], wanted).text),
+                Binding::Choice};
+      default:
+        return wanted ? value(id, nullptr) : Text{"!" + value(id, nullptr).within(Binding::Unary)};
+    }
+  }
+
+ private:
+  static constexpr int kMostParts = 60;
+  static constexpr std::size_t kLongestList = 5;
+
+  /// A variable whose type gives the expression's values their names, if there is one.
+  const Expr* typed_variable(ExprId id) const {
+    const Expr& expr = expressions_[id];
+    if (expr.op == Op::Variable) return &expr;
+    if (expr.op == Op::Named || expr.op == Op::Select) return typed_variable(expr.operands.back());
+    if (expr.op != Op::IfElse) return nullptr;
+    const Expr* found = typed_variable(expr.operands[1]);
+    return found != nullptr ? found : typed_variable(expr.operands[2]);
+  }
+
+  Text value(ExprId id, const Expr* typed) {
+    if (++parts_ > kMostParts) return {"..."};
+    const Expr& expr = expressions_[id];
+    const auto infix = [&](const char* sign, Binding binding, Binding tighter) {
+      const std::string left = value(expr.operands[0], nullptr).within(binding);
+      return Text{fmt::format("{} {} {}", left, sign, value(expr.operands[1], nullptr).within(tighter)),
+                  binding};
+    };
+    switch (expr.op) {
+      case Op::Constant:
+        return {typed != nullptr ? describe_value(system_, typed->variable(), expr.value)
+                                 : std::to_string(expr.value)};
+      case Op::Variable:
+        return {system_.variables[expr.variable()].name};
+      case Op::Named:
+        return {system_.definitions[expr.definition()].name};
+      case Op::Count:
+        return {"count(" + list(expr, 0, ", ", [&](ExprId part) { return condition(part, true).text; }) +
+                ")"};
+      case Op::Add:
+        return infix("+", Binding::Sum, Binding::Product);
+      case Op::Subtract:
+        return infix("-", Binding::Sum, Binding::Product);
+      case Op::Multiply:
+        return infix("*", Binding::Product, Binding::Unary);
+      case Op::Divide:
+        return infix("/", Binding::Product, Binding::Unary);
+      case Op::Remainder:
+        return infix("%", Binding::Product, Binding::Unary);
+      case Op::IfElse:
+        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Binding::Or),
+                            value(expr.operands[1], typed).within(Binding::Or),
+                            value(expr.operands[2], typed).text),
+                Binding::Choice};
+      case Op::Select:
+        return {fmt::format("[{}][{}]",
+                            list(expr, 1, ", ", [&](ExprId part) { return value(part, typed).text; }),
+                            value(expr.operands[0], nullptr).text)};
+      default:
+        return condition(id, true);
+    }
+  }
+
+  template <class Render>
+  std::string list(const Expr& expr, std::size_t first, const char* separator, Render render) {
+    const std::size_t count = expr.operands.size() - first;
+    const std::size_t shown = count > kLongestList ? 3 : count;
+    std::string text;
+    for (std::size_t index = 0; index < shown; ++index) {
+      text += (index > 0 ? separator : "") + render(expr.operands[first + index]);
+    }
+    return shown < count ? fmt::format("{}{}... {} more", text, separator, count - shown) : text;
+  }
+
+  bool compares_with_member(const Expr& expr) const {
+    if (expr.op != Op::Equal || !expressions_.constant_value(expr.operands[1])) return false;
+    const Expr& left = expressions_[expr.operands[0]];
+    return left.op == Op::Variable &&
+           system_.types[system_.variables[left.variable()].type].kind == Type::Kind::Enumeration;
+  }
+
+  std::string member(const Expr& equality) const {
+    return describe_value(system_, expressions_[equality.operands[0]].variable(),
+                          expressions_[equality.operands[1]].value);
+  }
+
+  Text membership(const Expr& equality, const std::string& members, bool wanted) const {
+    const Variable& variable = system_.variables[expressions_[equality.operands[0]].variable()];
+    if (variable.role == Variable::Role::Lock && members == "none") {
+      return {fmt::format("{}{}.held", wanted ? "!" : "", variable.name)};
+    }
+    const std::string& instance = system_.instances[variable.instance].name;
+    const bool by_instance = variable.role == Variable::Role::State && !instance.empty();
+    return {fmt::format("{} is {}{}", by_instance ? instance : variable.name, wanted ? "" : "not ", members),
+            Binding::Comparison};
+  }
+
+  Text junction(const Expr& expr, bool wanted) {
+    const Expr& first = expressions_[expr.operands[0]];
+    const auto is_alternative = [&](ExprId id) {
+      return compares_with_member(expressions_[id]) && expressions_[id].operands[0] == first.operands[0];
+    };
+    if (expr.op == Op::Or && std::ranges::all_of(expr.operands, is_alternative)) {
+      return membership(first, list(expr, 0, " | ", [&](ExprId id) { return member(expressions_[id]); }),
+                        wanted);
+    }
+    const bool needs_all = (expr.op == Op::And) == wanted;
+    const Binding binding = needs_all ? Binding::And : Binding::Or;
+    return {list(expr, 0, needs_all ? " && " : " || ",
+                 [&](ExprId id) { return condition(id, wanted).within(binding); }),
+            binding};
+  }
+
+  Text equality(const Expr& expr, bool wanted) {
+    const Expr* typed = typed_variable(expr.operands[0]);
+    if (typed != nullptr && system_.variables[typed->variable()].role == Variable::Role::Position) {
+      for (const Process& process : system_.processes) {
+        if (process.position != typed->variable()) continue;
+        if (process.done && process.done == expressions_.constant_value(expr.operands[1])) {
+          return {fmt::format("{}{}.done", wanted ? "" : "!", process.name)};
+        }
+        if (expressions_.constant_value(expr.operands[1]) == system_.variables[process.position].initial[0]) {
+          return {fmt::format("{} is {}at its start", process.name, wanted ? "" : "not "),
+                  Binding::Comparison};
+        }
+      }
+    }
+    if (compares_with_member(expr)) return membership(expr, member(expr), wanted);
+    if (typed == nullptr) typed = typed_variable(expr.operands[1]);
+    return comparison(expr, wanted ? "==" : "!=", typed, false);
+  }
+
+  Text ordering(const Expr& expr, bool wanted) {
+    const bool strict = (expr.op == Op::Less) == wanted;
+    const bool mirrored = expressions_.constant_value(expr.operands[0]).has_value();
+    return comparison(expr, wanted != mirrored ? (strict ? "<" : "<=") : (strict ? ">" : ">="), nullptr,
+                      mirrored);
+  }
+
+  Text comparison(const Expr& expr, const char* sign, const Expr* typed, bool mirrored) {
+    const std::string left = value(expr.operands[mirrored ? 1 : 0], typed).within(Binding::Sum);
+    const std::string right = value(expr.operands[mirrored ? 0 : 1], typed).within(Binding::Sum);
+    return {fmt::format("{} {} {}", left, sign, right), Binding::Comparison};
+  }
+
+  const System& system_;
+  const Expressions& expressions_;
+  int parts_ = 0;
+};
+
+}  // namespace
+
+std::string describe_value(const System& system, VariableId variable, Value value) {
+  const Type& type = system.types[system.variables[variable].type];
+  if (type.kind == Type::Kind::Boolean) return value != 0 ? "true" : "false";
+  return value >= 0 && value < std::ssize(type.members) ? type.members[value] : std::to_string(value);
+}
+
+std::string describe_condition(const System& system, const Expressions& expressions, ExprId condition,
+                               bool wanted) {
+  return Describer(system, expressions).condition(condition, wanted).text;
+}
+
+std::string without_indexes(std::string_view path) {
+  std::string plain;
+  int depth = 0;
+  for (const char character : path) {
+    if (character == '[') ++depth;
+    if (depth == 0) plain += character;
+    if (character == ']' && depth > 0) --depth;
+  }
+  return plain;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+
+#include "system/system.h"
+
+namespace unwedge {
+
+/// A value as the user would write it: "true", "3", "Gone".
+std::string describe_value(const System& system, VariableId variable, Value value);
+
+/// The condition under which the expression has the `wanted` truth, in the spec language and with
+/// full paths: "plugin is not Gone". A long list is cut short. `expressions` is the system's, or a copy
+/// with more in it.
+std::string describe_condition(const System& system, const Expressions& expressions, ExprId condition,
+                               bool wanted = true);
+
+/// The path without its indexes, which is the same for every element of an array: "nodes.plugin.exit".
+std::string without_indexes(std::string_view path);
+
+}  // namespace unwedge
