@@ -1,0 +1,111 @@
+#include "explain/narrate.h"
+
+#include <array>
+
+#include "system/describe.h"
+#include "system/replay.h"
+
+namespace unwedge {
+namespace {
+
+bool is_visible(const Variable& variable) {
+  using Role = Variable::Role;
+  return variable.role == Role::Data || variable.role == Role::State || variable.role == Role::Lock;
+}
+
+report::Binding binding(const System& system, VariableId id, Value value) {
+  const Variable& variable = system.variables[id];
+  switch (system.types[variable.type].kind) {
+    case Type::Kind::Boolean:
+      return {variable.name, value != 0};
+    case Type::Kind::Integer:
+      return {variable.name, value};
+    default:
+      return {variable.name, describe_value(system, id, value)};
+  }
+}
+
+report::TraceStep::Kind kind_of(const Step& step) {
+  using Kind = report::TraceStep::Kind;
+  switch (step.kind) {
+    case Step::Kind::Ordinary:
+      return Kind::Step;
+    case Step::Kind::Branch:
+      return Kind::Test;
+    case Step::Kind::Timeout:
+      return Kind::Timeout;
+    case Step::Kind::Remedy:
+      return Kind::Remedy;
+    default:
+      return Kind::Fault;
+  }
+}
+
+}  // namespace
+
+report::StepRef refer_to(const System& system, StepId step) {
+  const Step& declared = system.steps[step];
+  return {declared.name, declared.description, system.instances[declared.instance].name,
+          system.sources->locate(declared.span)};
+}
+
+report::PropertyRef refer_to(const System& system, PropertyId property) {
+  constexpr std::array<const char*, 4> kKeywords = {"invariant", "goal", "recurring", "reachable"};
+  const Property& declared = system.properties[property];
+  return {declared.name, kKeywords[static_cast<std::size_t>(declared.kind)],
+          describe_condition(system, system.expressions, declared.condition), declared.description,
+          system.sources->locate(declared.span)};
+}
+
+report::TraceStep narrate(const System& system, StepId step) {
+  return {refer_to(system, step), kind_of(system.steps[step]), system.steps[step].branch_outcome};
+}
+
+std::vector<report::TraceStep> narrate(const System& system, const Path& path) {
+  const std::vector<State> states = replay(system, path);
+  std::vector<report::TraceStep> trace;
+  for (std::size_t index = 0; index < path.steps.size(); ++index) {
+    trace.push_back(narrate(system, path.steps[index]));
+    for (const VariableId variable : writes_of(system.steps[path.steps[index]])) {
+      const Value value = states[index + 1][variable];
+      if (value != states[index][variable] && is_visible(system.variables[variable])) {
+        trace.back().changes.push_back(binding(system, variable, value));
+      }
+    }
+  }
+  return trace;
+}
+
+report::Finding narrate(const System& system, const Finding& finding) {
+  confirm(system, finding);
+  report::Finding told{.verdict = finding.verdict};
+  if (finding.property) told.property = refer_to(system, *finding.property);
+  if (!finding.path) return told;
+
+  const Path& path = *finding.path;
+  told.start = visible_values(system, path.start);
+  for (const VariableId variable : system.variables.ids()) {
+    if (system.variables[variable].initial.size() > 1) {
+      told.start_choices.push_back(binding(system, variable, path.start[variable]));
+    }
+  }
+  told.trace = narrate(system, path);
+  const State last = replay(system, path).back();
+  told.repeats = narrate(system, Path{last, finding.loop});
+  if (finding.verdict == Verdict::Invalid) {
+    const EvaluationError error = error_in(system, finding, last);
+    told.error = diagnose(*system.sources, *error.span, "invalid", error.what());
+    if (finding.failing_step) told.trace.push_back(narrate(system, *finding.failing_step));
+  }
+  return told;
+}
+
+std::vector<report::Binding> visible_values(const System& system, const State& state) {
+  std::vector<report::Binding> values;
+  for (const VariableId variable : system.variables.ids()) {
+    if (is_visible(system.variables[variable])) values.push_back(binding(system, variable, state[variable]));
+  }
+  return values;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,159 @@
+#include "explain/wait_route.h"
+
+#include <algorithm>
+#include <boost/graph/adjacency_list.hpp>
+#include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
+#include <boost/graph/strong_components.hpp>
+#include <limits>
+
+#include "language/diagnostic.h"
+
+namespace unwedge {
+namespace {
+
+using Node = WaitGraph::Node;
+using NodeId = WaitGraph::NodeId;
+using Link = WaitGraph::Link;
+using Links = std::vector<const Link*>;
+
+struct Arc {
+  const Link* link = nullptr;
+  long cost = 0;
+};
+using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Arc>;
+
+constexpr long kUnreachable = std::numeric_limits<long>::max();
+constexpr long kLastResort = 1L << 40;
+constexpr std::size_t kMostCandidates = 200;
+
+/// The nodes that could not be met even if every cycle were broken.
+Table<NodeId, bool> find_hopeless(const WaitGraph& graph) {
+  Table<NodeId, bool> hopeless(graph.nodes.size());
+  const auto leads_nowhere = [&](const Link& link) { return hopeless[link.to]; };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const NodeId id : graph.nodes.ids() | std::views::reverse) {
+      const Node& node = graph.nodes[id];
+      const bool needs_all = node.kind == Node::Kind::AllOf || node.kind == Node::Kind::Attempt;
+      if (hopeless[id] || !(needs_all ? std::ranges::any_of(node.links, leads_nowhere)
+                                      : std::ranges::all_of(node.links, leads_nowhere))) {
+        continue;
+      }
+      hopeless[id] = true;
+      changed = true;
+    }
+  }
+  return hopeless;
+}
+
+template <class Keeps>
+Graph graph_of(const WaitGraph& waits, Keeps keeps) {
+  Graph graph(waits.nodes.size());
+  for (const NodeId id : waits.nodes.ids()) {
+    long place = 0;
+    for (const Link& link : waits.nodes[id].links) {
+      // Ties go to what was declared first.
+      const Arc arc{&link, 1000L * link.cost + std::min(++place, 30L)};
+      if (keeps(id, link)) boost::add_edge(id.index, link.to.index, arc, graph);
+    }
+  }
+  return graph;
+}
+
+class ShortestPaths {
+ public:
+  ShortestPaths(const Graph& graph, std::size_t source)
+      : graph_(graph), previous_(num_vertices(graph)), distance_(num_vertices(graph)) {
+    boost::dijkstra_shortest_paths_no_color_map(graph, source,
+                                                boost::weight_map(boost::get(&Arc::cost, graph))
+                                                    .predecessor_map(previous_.data())
+                                                    .distance_map(distance_.data()));
+  }
+
+  long distance(std::size_t target) const { return distance_[target]; }
+
+  Links links_to(std::size_t target) const {
+    Links links;
+    for (; previous_[target] != target; target = previous_[target]) {
+      links.push_back(graph_[boost::edge(previous_[target], target, graph_).first].link);
+    }
+    std::ranges::reverse(links);
+    return links;
+  }
+
+ private:
+  const Graph& graph_;
+  std::vector<std::size_t> previous_;
+  std::vector<long> distance_;
+};
+
+std::pair<long, Links> shortest_cycle(const Graph& graph, std::size_t through) {
+  const ShortestPaths paths(graph, through);
+  std::pair<long, Links> best{kUnreachable, {}};
+  for (const auto edge : boost::make_iterator_range(boost::edges(graph))) {
+    const std::size_t from = boost::source(edge, graph);
+    if (boost::target(edge, graph) != through || paths.distance(from) == kUnreachable) continue;
+    if (paths.distance(from) + graph[edge].cost >= best.first) continue;
+    best = {paths.distance(from) + graph[edge].cost, paths.links_to(from)};
+    best.second.push_back(graph[edge].link);
+  }
+  return best;
+}
+
+std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
+  // One hopeless part of the property does not make another part's cycle less real.
+  const Graph graph = graph_of(waits, [&](NodeId, const Link& link) { return !hopeless[link.to]; });
+  std::vector<std::size_t> component(waits.nodes.size());
+  std::vector<std::size_t> sizes(boost::strong_components(graph, component.data()));
+  for (const std::size_t index : component) ++sizes[index];
+
+  const ShortestPaths from_root(graph, waits.root.to.index);
+  std::vector<std::size_t> entries;
+  for (const NodeId id : waits.nodes.ids()) {
+    const Node& node = waits.nodes[id];
+    if (node.kind == Node::Kind::Attempt && sizes[component[id.index]] > 1 &&
+        from_root.distance(id.index) != kUnreachable) {
+      entries.push_back(id.index);
+    }
+  }
+  std::ranges::stable_sort(entries, {}, [&](std::size_t entry) { return from_root.distance(entry); });
+  entries.resize(std::min(entries.size(), kMostCandidates));
+
+  std::optional<WaitRoute> best;
+  long best_cost = kUnreachable;
+  for (const std::size_t entry : entries) {
+    auto [cost, cycle] = shortest_cycle(graph, entry);
+    // The nearer a cycle is to the property, the more surely it is what holds the property up.
+    cost += 3 * from_root.distance(entry);
+    // A cycle reads better from a step than from the `if` before it.
+    if (waits.nodes[NodeId(entry)].is_test) cost += kLastResort;
+    if (cost >= best_cost) continue;
+    best_cost = cost;
+    best = WaitRoute{from_root.links_to(entry), std::move(cycle)};
+  }
+  return best;
+}
+
+WaitRoute route_to_dead_end(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
+  const Graph graph = graph_of(waits, [&](NodeId, const Link& link) { return hopeless[link.to]; });
+  const ShortestPaths from_root(graph, waits.root.to.index);
+  std::optional<std::size_t> nearest;
+  for (const NodeId id : waits.nodes.ids()) {
+    if (!waits.nodes[id].links.empty() || from_root.distance(id.index) == kUnreachable) continue;
+    if (!nearest || from_root.distance(id.index) < from_root.distance(*nearest)) nearest = id.index;
+  }
+  if (!nearest) throw InternalError("a wait graph has neither a cycle nor a dead end");
+  return {from_root.links_to(*nearest)};
+}
+
+}  // namespace
+
+WaitRoute choose_route(const WaitGraph& graph) {
+  const Table<NodeId, bool> hopeless = find_hopeless(graph);
+  std::optional<WaitRoute> route = route_into_cycle(graph, hopeless);
+  if (!route) route = route_to_dead_end(graph, hopeless);
+  route->lead_in.insert(route->lead_in.begin(), &graph.root);
+  return *route;
+}
+
+}  // namespace unwedge

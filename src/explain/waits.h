@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "explain/writes.h"
+#include "explore/state_space.h"
+#include "report/result.h"
+
+namespace unwedge {
+
+/// A wait as reported, with what it claims in a form that can be checked.
+struct ClaimedWait {
+  report::Wait told;
+  StepId step;
+  ExprId condition;        ///< In the expressions of the Writes that were used.
+  bool throughout = true;  ///< The condition is false in every state of the end.
+};
+
+/// Why a property stays false in an end.
+struct Waits {
+  std::string unmet;
+  std::vector<ClaimedWait> lead_in;
+  std::vector<ClaimedWait> cycle;
+  std::optional<report::DeadEnd> dead_end;
+  std::vector<ClaimedWait> also_blocked;
+
+  /// The same for ends that hang for the same reason, whichever elements of an array are involved.
+  std::string cause() const;
+};
+
+/// The property must be false in every one of the states.
+Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Writes& writes,
+                    PropertyId property);
+
+}  // namespace unwedge

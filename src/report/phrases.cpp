@@ -1,0 +1,165 @@
+#include "report/phrases.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+namespace unwedge::report {
+
+std::string to_text(const Scalar& value) {
+  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
+}
+
+std::string counted(std::uint64_t count, std::string_view noun) {
+  std::string digits = std::to_string(count);
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+}
+
+std::string listed(const std::vector<std::string>& items, std::size_t most) {
+  std::string text;
+  for (std::size_t index = 0; index < std::min(items.size(), most); ++index) {
+    text += (index > 0 ? ", " : "") + items[index];
+  }
+  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
+}
+
+std::string assignments(const std::vector<Binding>& bindings) {
+  std::vector<std::string> parts;
+  parts.reserve(bindings.size());
+  for (const Binding& binding : bindings) parts.push_back(binding.name + " = " + to_text(binding.value));
+  return listed(parts);
+}
+
+std::string_view name_of(TraceStep::Kind kind) {
+  constexpr std::array<std::string_view, 5> kNames = {"step", "test", "fault", "timeout", "remedy"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::string_view name_of(Workaround::Effect effect) {
+  constexpr std::array<std::string_view, 3> kNames = {"cures", "unsticks", "unsafe"};
+  return kNames[static_cast<std::size_t>(effect)];
+}
+
+std::string_view name_of(Certainty certainty) {
+  constexpr std::array<std::string_view, 3> kNames = {"always", "some_orderings", "after_fault"};
+  return kNames[static_cast<std::size_t>(certainty)];
+}
+
+std::string subject(const Result& result) {
+  std::string text = result.file;
+  if (result.scenario) text += ", scenario " + *result.scenario;
+  std::vector<Binding> changed;
+  for (const OptionValue& option : result.options) {
+    if (!option.is_default) changed.push_back({option.name, option.value});
+  }
+  return changed.empty() ? text : text + ", with " + assignments(changed);
+}
+
+std::vector<std::string> coverage(const Result& result) {
+  std::vector<std::string> properties;
+  properties.reserve(result.properties.size());
+  for (const PropertyRef& property : result.properties)
+    properties.push_back(property.kind + " " + property.name);
+  std::vector<std::string> faults;
+  faults.reserve(result.faults.size());
+  for (const FaultBudget& fault : result.faults) {
+    faults.push_back(fmt::format("{} (at most {})", fault.name, fault.max));
+  }
+  std::vector<std::string> lines{fmt::format("Checked {} over {}{}.", listed(properties, 8),
+                                             counted(result.states, "state"),
+                                             result.weak_fairness ? ", under weak fairness" : "")};
+  if (!result.options.empty()) {
+    lines.push_back(fmt::format("Options: {}.", assignments({result.options.begin(), result.options.end()})));
+  }
+  lines.push_back(fmt::format("Faults: {}.", faults.empty() ? "none allowed" : listed(faults)));
+  return lines;
+}
+
+std::string limit_sentence(const Result& result) {
+  const Incomplete& incomplete = *result.incomplete;
+  const bool interrupted = incomplete.limit == "interrupt";
+  return fmt::format("{} after checking {} of the {} found, up to {} from the start. This is not a pass.{}",
+                     interrupted ? "Interrupted" : "Stopped by --" + incomplete.limit,
+                     counted(incomplete.expanded, "state"), counted(result.states, "state"),
+                     counted(result.depth, "step"),
+                     interrupted ? "" : " Raise the limit, or make the system smaller with --set.");
+}
+
+std::string headline(const Finding& finding) {
+  if (finding.verdict == Verdict::Invalid) return "The spec is invalid: " + finding.error->message + ".";
+  const PropertyRef& property = *finding.property;
+  const bool is_goal = property.kind == "goal";
+  switch (finding.verdict) {
+    case Verdict::Violation:
+      return fmt::format("The invariant {} can be broken.", property.name);
+    case Verdict::Deadlock:
+      return is_goal ? fmt::format("The system can hang with the goal {} unmet.", property.name)
+                     : fmt::format("The system can hang so that {} never happens again.", property.name);
+    case Verdict::Livelock:
+      return fmt::format("The goal {} can be met and undone again for ever.", property.name);
+    case Verdict::Starvation:
+      return fmt::format("{} {} takes luck: a loop can repeat for ever without {}.",
+                         is_goal ? "The goal" : "The condition", property.name, is_goal ? "settling" : "it");
+    default:
+      return fmt::format("No state satisfies {}.", property.name);
+  }
+}
+
+std::string certainty_sentence(const Finding& finding) {
+  if (!finding.certainty) return "";
+  if (*finding.certainty == Certainty::Always) return "It always happens, whatever the ordering.";
+  if (*finding.certainty == Certainty::SomeOrderings) return "It happens on some orderings.";
+  const auto& point = finding.point_of_no_return;
+  if (point && point->index && finding.trace[*point->index].kind == TraceStep::Kind::Fault) {
+    return fmt::format("It happens only after a fault, and is certain once {} has happened.",
+                       finding.trace[*point->index].name);
+  }
+  return point && point->index
+             ? "It happens only after a fault, and then on some orderings."
+             : "It happens only after a fault; without one, the system hangs in another way.";
+}
+
+std::string wait_phrase(const Wait& wait) {
+  std::string text = "waits for " + wait.waits_for;
+  if (wait.kind == Wait::Kind::Order) text += ", earlier in its process";
+  if (wait.kind == Wait::Kind::Timing) text += ", never true at that point";
+  return wait.detail.empty() ? text : fmt::format("{} ({})", text, wait.detail);
+}
+
+std::string dead_end_sentence(const DeadEnd& dead_end) {
+  return fmt::format("It needs {}, and {}.", dead_end.condition, dead_end.reason);
+}
+
+std::string no_return_sentence(const Finding& finding) {
+  const PointOfNoReturn& point = *finding.point_of_no_return;
+  if (!point.index) return "From the start: no ordering reaches a good end.";
+  const TraceStep& step = finding.trace[*point.index];
+  const std::string text = fmt::format("Step {}, {}.", *point.index + 1, step.name);
+  if (point.instead.empty()) return text + " Until then all was well.";
+  return fmt::format("{} Had {}{} run first, a good end would have stayed within reach.", text,
+                     point.instead.size() > 1 ? "one of " : "", listed(point.instead, 4));
+}
+
+std::string remedy_names(const Workaround& workaround) {
+  if (workaround.remedies.size() == 1) return workaround.remedies[0].name;
+  return fmt::format("{}, then {}{}", workaround.remedies[0].name, workaround.remedies[1].name,
+                     workaround.wait_between ? " once it hangs again" : " at once");
+}
+
+std::string effect_phrase(const Workaround& workaround) {
+  if (workaround.effect == Workaround::Effect::Cures) return "cures it";
+  if (workaround.effect == Workaround::Effect::Unsticks) return "only unsticks it: a hang can recur";
+  return fmt::format("is unsafe: it gets the system out, but {} can then break", workaround.breaks);
+}
+
+std::vector<std::string> step_names(const std::vector<TraceStep>& steps) {
+  std::vector<std::string> names;
+  for (const TraceStep& step : steps) {
+    if (step.kind != TraceStep::Kind::Test) names.push_back(step.name);
+  }
+  return names;
+}
+
+}  // namespace unwedge::report

@@ -1,0 +1,186 @@
+#pragma once
+
+// What a check found, as plain text and numbers. Every format is rendered from this alone. All names and
+// descriptions are the user's text, and each format escapes them in its own way.
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "language/diagnostic.h"
+#include "language/verdict.h"
+
+namespace unwedge::report {
+
+using Scalar = std::variant<bool, std::int64_t, std::string>;
+
+struct Binding {
+  std::string name;
+  Scalar value;
+};
+
+struct OptionValue : Binding {
+  bool is_default = true;
+};
+
+struct StepRef {
+  std::string name;
+  std::string description;
+  std::string component;  ///< The path of its instance. Empty for the file's and the scenario's own steps.
+  Location location;
+};
+
+struct TraceStep : StepRef {
+  enum class Kind { Step, Test, Fault, Timeout, Remedy };
+
+  Kind kind = Kind::Step;
+  bool outcome = false;  ///< Of a Test: a process's `if`, whose description is its condition.
+  std::vector<Binding> changes;
+};
+
+/// A step that cannot do what is needed of it anywhere in the end.
+struct Wait : StepRef {
+  enum class Kind {
+    Condition,  ///< `waits_for` is false in every state of the end.
+    Timing,     ///< `waits_for` is false whenever the step could otherwise run.
+    Order,      ///< `waits_for` names an earlier step of its process, at which the process is stuck.
+  };
+
+  Kind kind = Kind::Condition;
+  std::string waits_for;
+  std::string detail;  ///< Such as "held by channel.timer" or "part of node.ready". May be empty.
+  Location condition_location;
+  std::vector<std::string>
+      then;  ///< The steps that would follow it, to give the wait before it what it needs.
+};
+
+struct DeadEnd {
+  std::string condition;  ///< What the last wait of the chain, or else the property, needs.
+  std::string reason;     ///< Such as "nothing can bring it back".
+};
+
+struct PointOfNoReturn {
+  std::optional<std::size_t> index;  ///< Into the trace. Absent if the system was lost from the start.
+  std::vector<std::string> instead;  ///< The steps that would have kept a good end within reach.
+  std::vector<TraceStep> lucky;      ///< From just before that step to a good end.
+};
+
+struct Workaround {
+  enum class Effect { Cures, Unsticks, Unsafe };
+
+  std::vector<StepRef> remedies;  ///< One, or a pair in order.
+  bool wait_between = false;      ///< Of a pair: the second is for when the system has hung again.
+  Effect effect = Effect::Cures;
+  std::string breaks;  ///< If Unsafe, the invariant that can then break.
+};
+
+enum class Certainty { Always, SomeOrderings, AfterFault };
+
+struct PropertyRef {
+  std::string name;
+  std::string kind;  ///< Its keyword.
+  std::string condition;
+  std::string description;
+  Location location;
+};
+
+struct Finding {
+  Verdict verdict = Verdict::Deadlock;
+  std::optional<PropertyRef> property;  ///< Absent if a step is what is invalid.
+  std::optional<Diagnostic> error;      ///< Invalid: what could not be evaluated.
+
+  std::vector<Binding> start;          ///< Every variable that a user declared, at the start of the trace.
+  std::vector<Binding> start_choices;  ///< Those of them that could have started otherwise.
+  std::vector<TraceStep> trace;
+  /// What goes on for ever after the trace. For Starvation it is the loop in order, with its changes.
+  /// For an end it is each step once.
+  std::vector<TraceStep> repeats;
+
+  std::string unmet;          ///< The false part of the property.
+  std::vector<Wait> lead_in;  ///< From the unmet part to the cycle or the dead end.
+  std::vector<Wait> cycle;    ///< Each waits for the next, and the last for the first.
+  std::optional<DeadEnd> dead_end;
+  std::vector<Wait> also_blocked;       ///< Other steps that could have helped.
+  std::vector<std::string> undone_by;   ///< Livelock: the steps that keep making the goal false.
+  std::vector<std::string> needs_luck;  ///< Starvation: ways out of the loop that are open only now and then.
+
+  std::optional<Certainty> certainty;
+  std::optional<PointOfNoReturn> point_of_no_return;
+  std::vector<Workaround> workarounds;
+  bool remedies_tried = false;  ///< The spec has remedies, and all were tried.
+};
+
+struct Warning {
+  std::string code;
+  std::string message;
+  std::optional<Location> location;
+};
+
+struct FaultBudget {
+  std::string name;
+  std::int64_t max = 1;
+};
+
+struct Witness {
+  std::string property;
+  std::vector<TraceStep> trace;
+};
+
+struct Incomplete {
+  std::string limit;  ///< "timeout", "max-memory", "max-states" or "interrupt".
+  std::uint64_t expanded = 0;
+};
+
+struct Stats {
+  double seconds = 0;
+  unsigned threads = 1;
+  std::size_t state_bits = 0;
+  std::size_t ends = 0;
+  std::vector<std::string> unfired_steps;
+};
+
+struct Result {
+  std::string file;
+  std::optional<std::string> scenario;
+  std::string description;
+  std::vector<OptionValue> options;
+  std::vector<FaultBudget> faults;
+  std::vector<PropertyRef> properties;  ///< Those that were checked.
+  bool weak_fairness = false;
+
+  Verdict verdict = Verdict::Incomplete;
+  std::uint64_t states = 0;
+  std::uint64_t depth = 0;
+  std::optional<Incomplete> incomplete;
+  /// The worst first. Only --keep-going gives more than one.
+  std::vector<Finding> findings;
+  std::vector<Witness> witnesses;  ///< For each `reachable` property that is.
+  std::vector<Warning> warnings;
+  std::optional<Stats> stats;
+};
+
+/// One `expect` line, run.
+struct TestCase {
+  std::string expectation;  ///< As written.
+  Location location;
+  Verdict expected = Verdict::Ok;
+  std::string failure;  ///< Why it does not hold. Empty if it does.
+  Result result;
+
+  bool passed() const { return failure.empty(); }
+};
+
+/// What `check` has to say. A file with errors does not keep the others from being checked.
+struct CheckReport {
+  std::vector<Result> results;
+  std::vector<Diagnostic> errors;
+};
+
+struct TestReport {
+  std::vector<TestCase> cases;
+  std::vector<Diagnostic> errors;
+};
+
+}  // namespace unwedge::report

@@ -1,0 +1,215 @@
+#include "report/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/phrases.h"
+
+namespace unwedge::report {
+namespace {
+
+constexpr std::size_t kPageWidth = 110;
+constexpr std::size_t kWidestName = 40;
+
+/// Lines of text, wrapped at spaces. Whatever goes in comes out safe for a terminal.
+class Page {
+ public:
+  /// Continuation lines are indented as far as `lead` reaches.
+  void line(const std::string& lead, std::string_view body = {}) {
+    std::string prefix = printable(lead);
+    const std::size_t indent = character_count(prefix);
+    const std::size_t room = kPageWidth - std::min(indent, kPageWidth / 2);
+    const std::string safe = printable(body);
+    std::string_view rest = safe;
+    do {
+      std::size_t cut = rest.size() <= room ? rest.size() : rest.rfind(' ', room);
+      if (cut == std::string_view::npos) cut = std::min(rest.find(' '), rest.size());
+      text_ += prefix;
+      text_ += rest.substr(0, cut);
+      while (!text_.empty() && text_.back() == ' ') text_.pop_back();
+      text_ += '\n';
+      rest.remove_prefix(std::min(cut + 1, rest.size()));
+      prefix.assign(indent, ' ');
+    } while (!rest.empty());
+  }
+
+  void heading(const std::string& title) {
+    text_ += '\n';
+    line(title);
+  }
+
+  std::string take() { return std::move(text_); }
+
+ private:
+  std::string text_;
+};
+
+template <class Steps>
+std::size_t name_width(const Steps& steps) {
+  std::size_t width = 0;
+  for (const StepRef& step : steps) width = std::max(width, step.name.size());
+  return std::min(width, kWidestName);
+}
+
+void write_steps(Page& page, const std::vector<TraceStep>& steps, std::optional<std::size_t> no_return) {
+  const std::size_t digits = std::to_string(steps.size()).size();
+  const std::size_t width = name_width(steps);
+  for (std::size_t index = 0; index < steps.size(); ++index) {
+    const TraceStep& step = steps[index];
+    std::string lead = fmt::format("{} {:>{}}. {:<{}}  ", index == no_return ? '>' : ' ', index + 1, digits,
+                                   step.name, width);
+    std::string said = step.description;
+    if (step.kind == TraceStep::Kind::Test) said += step.outcome ? "? yes" : "? no";
+    if (step.kind != TraceStep::Kind::Test && step.kind != TraceStep::Kind::Step) {
+      said = fmt::format("[{}] {}", name_of(step.kind), said);
+    }
+    if (!said.empty() || step.changes.empty()) {
+      page.line(lead, said);
+      lead.assign(lead.size(), ' ');
+    }
+    if (!step.changes.empty()) page.line(lead, assignments(step.changes));
+  }
+}
+
+void write_waits(Page& page, const Finding& finding) {
+  const std::size_t width = std::max(name_width(finding.lead_in), name_width(finding.cycle));
+  const auto write = [&](const char* margin, const Wait& wait) {
+    page.line(fmt::format("{}{:<{}}  ", margin, wait.name, width), wait_phrase(wait));
+  };
+  if (finding.dead_end) {
+    page.heading("Dead end");
+    for (const Wait& wait : finding.lead_in) write("  ", wait);
+    page.line("  ", dead_end_sentence(*finding.dead_end));
+  } else if (!finding.cycle.empty()) {
+    page.heading("Wait cycle: each step needs the next one");
+    for (const Wait& wait : finding.lead_in) write("      ", wait);
+    for (const Wait& wait : finding.cycle) write(&wait == &finding.cycle.front() ? "  +-> " : "  |   ", wait);
+    page.line("  +-- ", "which needs " + finding.cycle.front().name);
+  }
+  std::vector<std::string> others;
+  others.reserve(finding.also_blocked.size());
+  for (const Wait& wait : finding.also_blocked) others.push_back(wait.name);
+  if (!others.empty()) page.line("  Also blocked: ", listed(others, 6));
+}
+
+void write_trace(Page& page, const Finding& finding) {
+  if (finding.verdict == Verdict::Unreachable) return;
+  page.heading("Trace");
+  if (!finding.start_choices.empty()) page.line("  Starting with ", assignments(finding.start_choices));
+  if (finding.trace.empty()) page.line("  No steps: the system starts there.");
+  write_steps(page, finding.trace,
+              finding.point_of_no_return ? finding.point_of_no_return->index : std::nullopt);
+  if (finding.verdict == Verdict::Starvation) {
+    page.heading("Then this loop can repeat for ever");
+    write_steps(page, finding.repeats, std::nullopt);
+  } else if (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock) {
+    const std::vector<std::string> names = step_names(finding.repeats);
+    if (finding.repeats.empty()) page.line("  Then nothing more can happen.");
+    if (!finding.repeats.empty()) {
+      page.line("  Then, for ever: ",
+                listed(names.empty() ? std::vector{finding.repeats[0].name} : names, 12));
+    }
+  }
+  if (!finding.undone_by.empty()) page.line("  The goal is undone by: ", listed(finding.undone_by, 8));
+  if (!finding.needs_luck.empty()) {
+    page.line("  A way out, but enabled only now and then: ", listed(finding.needs_luck, 8));
+  }
+}
+
+void write_ways_out(Page& page, const Finding& finding) {
+  if (const auto& point = finding.point_of_no_return) {
+    page.heading("Point of no return");
+    page.line("  ", no_return_sentence(finding));
+    const std::vector<std::string> lucky = step_names(point->lucky);
+    if (!lucky.empty()) page.line("  Lucky ordering: ", listed(lucky, 12));
+  }
+  if (finding.workarounds.empty() && !finding.remedies_tried) return;
+  page.heading(finding.workarounds.size() > 1 ? "Workarounds" : "Workaround");
+  if (finding.workarounds.empty())
+    page.line("  None: no remedy, and no pair of remedies, gets the system out.");
+  for (const Workaround& workaround : finding.workarounds) {
+    page.line("  ", fmt::format("{} {}.", remedy_names(workaround), effect_phrase(workaround)));
+    for (const StepRef& remedy : workaround.remedies) {
+      if (!remedy.description.empty()) page.line("    " + remedy.description);
+    }
+  }
+}
+
+void write_finding(Page& page, const Finding& finding) {
+  page.line("  ", headline(finding) + " " + certainty_sentence(finding));
+  if (finding.property && !finding.property->description.empty())
+    page.line("  ", finding.property->description);
+  if (!finding.unmet.empty()) page.line("  Unmet: ", finding.unmet);
+  write_waits(page, finding);
+  write_trace(page, finding);
+  write_ways_out(page, finding);
+}
+
+void write_notes(Page& page, const Result& result) {
+  if (!result.findings.empty() && (!result.warnings.empty() || result.stats)) page.line("");
+  for (const Warning& warning : result.warnings) page.line("  warning: ", warning.message);
+  if (const auto& stats = result.stats) {
+    page.line("  stats: ",
+              fmt::format("{} of {}, depth {}, {}, {:.3f}s on {}", counted(result.states, "state"),
+                          counted(stats->state_bits, "bit"), result.depth, counted(stats->ends, "end"),
+                          stats->seconds, counted(stats->threads, "thread")));
+    if (!stats->unfired_steps.empty()) page.line("  never fired: ", listed(stats->unfired_steps));
+  }
+}
+
+}  // namespace
+
+std::string render_text(const Result& result) {
+  Page page;
+  page.line(fmt::format("{}: {}", subject(result), name_of(result.verdict)));
+  if (result.incomplete) page.line("  ", limit_sentence(result));
+  if (result.verdict == Verdict::Ok) {
+    for (const std::string& line : coverage(result)) page.line("  ", line);
+    for (const Witness& witness : result.witnesses) {
+      page.line("  ", fmt::format("{} is reached {}{}", witness.property,
+                                  witness.trace.empty() ? "at the start" : "by: ",
+                                  listed(step_names(witness.trace), 12)));
+    }
+  }
+  for (std::size_t index = 0; index < result.findings.size(); ++index) {
+    const Finding& finding = result.findings[index];
+    if (result.findings.size() > 1 || result.incomplete) {
+      page.heading(fmt::format("Finding {} of {}{}: {}", index + 1, result.findings.size(),
+                               result.incomplete ? " so far" : "", name_of(finding.verdict)));
+    }
+    write_finding(page, finding);
+  }
+  write_notes(page, result);
+  return page.take();
+}
+
+std::string render_text(const CheckReport& report) {
+  std::string text;
+  for (const Result& result : report.results) text += (text.empty() ? "" : "\n") + render_text(result);
+  return text;
+}
+
+std::string render_text(const TestReport& report) {
+  Page page;
+  std::string failures;
+  std::size_t failed = 0;
+  std::string last_heading;
+  for (const TestCase& test : report.cases) {
+    const Result& result = test.result;
+    const std::string heading =
+        result.scenario ? result.file + ", scenario " + *result.scenario : result.file;
+    if (heading != std::exchange(last_heading, heading)) page.line(heading);
+    page.line(fmt::format("  {}  {} ({}{})", test.passed() ? "pass" : "FAIL", test.expectation,
+                          counted(result.states, "state"),
+                          result.stats ? fmt::format(", {:.3f}s", result.stats->seconds) : ""));
+    if (test.passed()) continue;
+    ++failed;
+    failures += fmt::format("\n{}:{}: {}\n{}", printable(test.location.file), test.location.line,
+                            printable(test.failure), render_text(result));
+  }
+  return fmt::format("{}{}\n{} passed, {} failed{}\n", page.take(), failures, report.cases.size() - failed,
+                     failed, report.errors.empty() ? "" : ", " + counted(report.errors.size(), "error"));
+}
+
+}  // namespace unwedge::report
