@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+
+#include "check/inputs.h"
+#include "explore/budget.h"
+#include "explore/progress.h"
+#include "report/result.h"
+
+namespace unwedge {
+
+struct CheckOptions {
+  Limits limits;
+  unsigned threads = 1;
+  bool keep_going = false;
+  bool stats = false;
+  /// Whether to work out more than the verdict, the trace and the waits.
+  bool in_full = true;
+  ProgressListener on_progress;
+};
+
+/// Checks one system. Throws InputError if it has no property.
+report::Result check(const System& system, const CheckOptions& options);
+
+/// Checks every selected scenario.
+report::CheckReport check_all(const Selection& selection, const CheckOptions& options);
+
+}  // namespace unwedge

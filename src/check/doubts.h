@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "explore/exploration.h"
+#include "report/result.h"
+
+namespace unwedge {
+
+/// Reasons why an `ok` may mean less than it seems to: nothing was tested, or it rests on luck or a timeout.
+std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads);
+
+/// The steps and allowed faults that are enabled in no state of an exhaustive search. Steps that share a
+/// name count as one.
+std::vector<StepId> unfired_steps(const StateSpace& space);
+
+}  // namespace unwedge

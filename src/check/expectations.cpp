@@ -1,0 +1,117 @@
+#include "check/expectations.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
+
+#include "report/phrases.h"
+
+namespace unwedge {
+namespace {
+
+/// Whether a path names the thing, given that a path through an array stands for any element, and a step's
+/// name for each of its bindings.
+bool names(std::string_view path, std::string_view name) {
+  while (!name.empty()) {
+    if (!path.empty() && path.front() == name.front()) {
+      path.remove_prefix(1);
+      name.remove_prefix(1);
+    } else if (name.front() == '[' && name.find(']') != std::string_view::npos) {
+      name.remove_prefix(name.find(']') + 1);
+    } else {
+      return path.empty() && name.front() == '(';
+    }
+  }
+  return path.empty();
+}
+
+std::string on_one_line(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  std::string line;
+  for (std::string word; words >> word;) line += (line.empty() ? "" : " ") + word;
+  return line;
+}
+
+std::vector<std::string> blocked_steps(const report::Finding& finding) {
+  std::vector<std::string> blocked;
+  for (const auto* waits : {&finding.lead_in, &finding.cycle, &finding.also_blocked}) {
+    for (const report::Wait& wait : *waits) {
+      blocked.push_back(wait.name);
+      blocked.insert(blocked.end(), wait.then.begin(), wait.then.end());
+    }
+  }
+  blocked.insert(blocked.end(), finding.needs_luck.begin(), finding.needs_luck.end());
+  return blocked;
+}
+
+std::string failure_of(const Expectation& expectation, const report::Result& result) {
+  if (result.verdict != expectation.verdict) {
+    return fmt::format("expected {}, but the verdict is {}", name_of(expectation.verdict),
+                       name_of(result.verdict));
+  }
+  if (!expectation.blocked_step) return "";
+  const std::vector<std::string> blocked =
+      result.findings.empty() ? std::vector<std::string>() : blocked_steps(result.findings.front());
+  if (std::ranges::any_of(blocked,
+                          [&](const std::string& name) { return names(*expectation.blocked_step, name); })) {
+    return "";
+  }
+  return fmt::format("expected {} to be blocked, but the blocked steps are: {}", *expectation.blocked_step,
+                     blocked.empty() ? "none" : report::listed(blocked, 12));
+}
+
+report::TestCase run(const System& system, const Expectation& expectation, CheckOptions options) {
+  // Only a failure is read by anyone, and a pass is the common case.
+  const bool in_full = std::exchange(options.in_full, false);
+  report::TestCase test{on_one_line(system.sources->text(expectation.span)),
+                        system.sources->locate(expectation.span), expectation.verdict};
+  test.result = check(system, options);
+  test.failure = failure_of(expectation, test.result);
+  if (in_full && !test.passed() && !test.result.incomplete) {
+    options.in_full = true;
+    if (report::Result full = check(system, options); !full.incomplete) test.result = std::move(full);
+  }
+  return test;
+}
+
+}  // namespace
+
+System system_for(const Input& input, const Selection& selection, const Expectation& expectation) {
+  System system = lower_again(input, selection, expectation.settings);
+  if (!expectation.property) return system;
+  Table<PropertyId, Property> chosen;
+  std::vector<std::string> candidates;
+  for (const Property& property : system.properties) {
+    candidates.push_back(property.name);
+    if (names(*expectation.property, property.name)) chosen.add(property);
+  }
+  if (chosen.empty()) {
+    throw InputError(
+        {diagnose(*system.sources, expectation.span, "unknown-property",
+                  fmt::format("there is no property named '{}' with these options", *expectation.property),
+                  suggest(*expectation.property, candidates))});
+  }
+  system.properties = std::move(chosen);
+  return system;
+}
+
+report::TestReport test_all(const Selection& selection, const CheckOptions& options) {
+  report::TestReport report;
+  for (const Input& input : load_inputs(selection, report.errors)) {
+    for (const Expectation& expectation : input.system.expectations) {
+      try {
+        report.cases.push_back(run(system_for(input, selection, expectation), expectation, options));
+      } catch (const InputError& error) {
+        add_errors(report.errors, error);
+      }
+    }
+  }
+  if (report.cases.empty() && report.errors.empty()) {
+    throw InputError("no-expectation", "there is no `expect` line to test",
+                     "add one, such as `expect ok`, or use `unwedge check`");
+  }
+  return report;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace unwedge::cli {
+
+/// The command line, as typed. A command is offered only the flags that it honours.
+struct Arguments {
+  std::vector<std::string> paths;
+  std::vector<std::string> scenarios;
+  std::vector<std::string> settings;
+  std::string fairness;
+
+  std::string format;
+  std::optional<std::string> output;
+
+  std::optional<std::string> threads;
+  std::optional<std::string> timeout;
+  std::optional<std::string> max_memory;
+  std::optional<std::string> max_states;
+  bool no_reduce = false;
+  bool keep_going = false;
+  bool stats = false;
+};
+
+}  // namespace unwedge::cli

@@ -1,0 +1,20 @@
+#include "cli/commands.h"
+#include "cli/search_command.h"
+#include "report/json.h"
+#include "report/text.h"
+
+namespace unwedge::cli {
+
+ExitCode run_check(const Arguments& arguments) {
+  const report::CheckReport checked = search_as_asked(arguments, check_all);
+  print_errors(checked.errors);
+  ExitCode code = checked.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  for (const report::Result& result : checked.results) {
+    print_errors(result);
+    code = worse(code, exit_code_of(result.verdict));
+  }
+  write_output(arguments.output, arguments.format == "json" ? render_json(checked) : render_text(checked));
+  return code;
+}
+
+}  // namespace unwedge::cli

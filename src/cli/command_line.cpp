@@ -1,0 +1,160 @@
+// The only file that includes CLI11, which is slow to compile.
+
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "language/diagnostic.h"
+
+namespace unwedge::cli {
+namespace {
+
+/// Adds groups of flags to one command.
+class Command {
+ public:
+  Command(CLI::App& app, Arguments& arguments) : app_(app), arguments_(arguments) {}
+
+  Command& paths() {
+    app_.add_option("PATH", arguments_.paths, "Spec files, folders of them, or - for standard input")
+        ->required();
+    return *this;
+  }
+
+  Command& files(const std::string& name, const std::string& help, int least, int most) {
+    app_.add_option(name, arguments_.paths, help)->required()->expected(least, most);
+    return *this;
+  }
+
+  Command& selection() {
+    repeatable("--scenario", "NAME", arguments_.scenarios, "Only this scenario");
+    return repeatable("--set", "NAME=VALUE", arguments_.settings, "Change an option");
+  }
+
+  /// The first format is the default.
+  Command& formats(const std::vector<std::string>& names) {
+    app_.add_option("--format", arguments_.format, "How to write the result")
+        ->check(CLI::IsMember(names))
+        ->type_name("")
+        ->default_str(names.front());
+    app_.parse_complete_callback([&format = arguments_.format, first = names.front()] {
+      if (format.empty()) format = first;
+    });
+    return value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
+  }
+
+  Command& search() {
+    app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
+        ->check(CLI::IsMember({"weak"}))
+        ->type_name("");
+    value("--threads", "N", arguments_.threads, "Threads to search with (default: all cores)");
+    value("--timeout", "DURATION", arguments_.timeout, "Stop after this long in all, such as 30s");
+    value("--max-memory", "SIZE", arguments_.max_memory,
+          "Stop at this much, such as 4G (default: most of it)");
+    value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
+    app_.add_flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
+    app_.add_flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
+    app_.add_flag("--stats", arguments_.stats, "Add timings, and the steps that never fired");
+    return *this;
+  }
+
+  Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,
+                      const std::string& help) {
+    app_.add_option(flag, values, help + "; may be repeated")->type_name(type)->allow_extra_args(false);
+    return *this;
+  }
+
+  Command& value(const std::string& flag, const std::string& type, std::optional<std::string>& text,
+                 const std::string& help) {
+    app_.add_option_function<std::string>(
+            flag, [&text](const std::string& given) { text = given; }, help)
+        ->type_name(type);
+    return *this;
+  }
+
+ private:
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "unwedge " UNWEDGE_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Exit codes: 0 all is well, 1 a finding, 2 bad input, 3 incomplete, 70 a bug in unwedge.");
+    add("check", "Give a verdict, a trace and an explanation for each scenario", run_check)
+        .paths()
+        .selection()
+        .formats({"text", "json"})
+        .search();
+    add("test", "Run the `expect` lines", run_test).paths().selection().formats({"text", "json"}).search();
+    add("export", "Write one scenario as a model for SPIN", run_export)
+        .files("FILE", "A spec file, or - for standard input", 1, 1)
+        .selection()
+        .formats({"promela"});
+  }
+
+  ExitCode run(int argc, const char* const* argv) {
+    if (argc > 1 && argv[1][0] != '-') require_command(argv[1]);
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+      app_.exit(request);
+      return ExitCode::Ok;
+    } catch (const CLI::ParseError& error) {
+      const auto chosen = app_.get_subcommands();
+      throw InputError("usage", error.what(),
+                       "see `unwedge " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help`");
+    }
+    if (app_.get_subcommands().empty()) {
+      std::cerr << app_.help();
+      return ExitCode::BadInput;
+    }
+    return runners_.at(app_.get_subcommands()[0]->get_name())(arguments_);
+  }
+
+ private:
+  using Runner = ExitCode (*)(const Arguments&);
+
+  Command add(const std::string& name, const std::string& job, Runner runner) {
+    runners_[name] = runner;
+    return {*app_.add_subcommand(name, job), arguments_};
+  }
+
+  void require_command(const std::string& word) const {
+    if (runners_.contains(word)) return;
+    std::vector<std::string> names;
+    names.reserve(runners_.size());
+    for (const auto& [name, runner] : runners_) names.push_back(name);
+    const std::string suggestion = suggest(word, names);
+    throw InputError("usage", "there is no command named '" + word + "'",
+                     suggestion.empty() ? "see `unwedge --help`" : suggestion);
+  }
+
+  CLI::App app_{"Finds and explains the orderings in which Kubernetes teardown hangs.", "unwedge"};
+  Arguments arguments_;
+  std::map<std::string, Runner> runners_;
+};
+
+}  // namespace
+
+ExitCode run(int argc, const char* const* argv) {
+  // A closed pipe is then a failed write, with a message and an exit code.
+  std::signal(SIGPIPE, SIG_IGN);
+  try {
+    return CommandLine().run(argc, argv);
+  } catch (const InputError& error) {
+    std::cerr << error.what();
+    return ExitCode::BadInput;
+  } catch (const std::bad_alloc&) {
+    std::cerr << "error: out of memory. This is not a pass.\n";
+    return ExitCode::Incomplete;
+  } catch (const std::exception& error) {
+    std::cerr << "internal error: " << printable(error.what())
+              << "\nThis is a bug in unwedge. Please report it, with the spec and the command.\n";
+    return ExitCode::Bug;
+  }
+}
+
+}  // namespace unwedge::cli

@@ -1,0 +1,113 @@
+#include "cli/flags.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <csignal>
+
+#include "cli/machine.h"
+#include "language/duration.h"
+
+namespace unwedge::cli {
+namespace {
+
+[[noreturn]] void refuse(const std::string& flag, const std::string& text, const std::string& wanted) {
+  throw InputError("usage", fmt::format("{} cannot be '{}'", flag, text), "give " + wanted);
+}
+
+std::uint64_t count_of(const std::string& flag, const std::string& text, std::uint64_t most) {
+  std::uint64_t count = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
+  if (error != std::errc() || end != text.data() + text.size() || count < 1 || count > most) {
+    refuse(flag, text, fmt::format("a whole number from 1 to {}", most));
+  }
+  return count;
+}
+
+/// 4G, 4GB and 4Gi all mean 4 GiB.
+std::size_t bytes_of(const std::string& text) {
+  constexpr double kLeast = 1 << 20;
+  constexpr double kMost = 1e18;
+  char* rest = nullptr;
+  double bytes = std::strtod(text.c_str(), &rest);
+  std::string unit(rest);
+  std::ranges::transform(unit, unit.begin(), [](unsigned char letter) { return std::toupper(letter); });
+  if (unit.ends_with('B')) unit.pop_back();
+  if (unit.size() == 2 && unit.ends_with('I')) unit.pop_back();
+  for (const char* prefix : {"", "K", "M", "G", "T"}) {
+    if (unit == prefix && bytes >= kLeast && bytes <= kMost) return static_cast<std::size_t>(bytes);
+    bytes *= 1024;
+  }
+  refuse("--max-memory", text, "a size of 1M or more, such as 512M or 4G");
+}
+
+/// What is left for the search, after the program itself and the spec.
+std::size_t memory_for_search(std::size_t total) {
+  constexpr std::size_t kProgram = std::size_t{12} << 20;
+  return total - std::min(total / 2, kProgram + total / 32);
+}
+
+const std::atomic<bool>* catch_interrupt() {
+  // A signal handler has nowhere else to write.
+  static std::atomic<bool> interrupted = false;
+  struct sigaction action{};
+  action.sa_flags = SA_RESTART;
+  action.sa_handler = [](int signal) {
+    // `timeout` and some shells send the signal twice at once, which is not a second Ctrl-C.
+    static std::atomic<std::time_t> first = 0;
+    if (!interrupted.exchange(true)) first = std::time(nullptr);
+    if (first == 0 || std::time(nullptr) < first + 2) return;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return &interrupted;
+}
+
+}  // namespace
+
+std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts) {
+  const auto trimmed = [](const std::string& text) {
+    const std::size_t first = text.find_first_not_of(' ');
+    return first == std::string::npos ? "" : text.substr(first, text.find_last_not_of(' ') + 1 - first);
+  };
+  std::vector<Setting> settings;
+  for (const std::string& text : texts) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos) refuse(flag, text, "NAME=VALUE");
+    settings.push_back({trimmed(text.substr(0, equals)), trimmed(text.substr(equals + 1))});
+  }
+  return settings;
+}
+
+Selection selection_of(const Arguments& arguments) {
+  return {arguments.paths, arguments.scenarios, settings_of("--set", arguments.settings),
+          arguments.fairness == "weak"};
+}
+
+CheckOptions check_options_of(const Arguments& arguments) {
+  constexpr unsigned kMostThreads = 1024;
+  CheckOptions options{.keep_going = arguments.keep_going, .stats = arguments.stats};
+  options.threads = arguments.threads
+                        ? static_cast<unsigned>(count_of("--threads", *arguments.threads, kMostThreads))
+                        : usable_cores();
+  Limits& limits = options.limits;
+  const std::size_t usable = usable_memory();
+  limits.max_memory =
+      memory_for_search(arguments.max_memory ? bytes_of(*arguments.max_memory) : usable / 10 * 8);
+  if (arguments.max_states)
+    limits.max_states = count_of("--max-states", *arguments.max_states, Limits::kMostStates);
+  if (arguments.timeout) {
+    const auto timeout = parse_duration(*arguments.timeout);
+    if (!timeout || *timeout <= 0)
+      refuse("--timeout", *arguments.timeout, "a duration, such as 30s or 1m30s");
+    limits.deadline = std::chrono::steady_clock::now() +
+                      std::min<std::chrono::nanoseconds>(std::chrono::nanoseconds(*timeout), std::chrono::years(1));
+  }
+  limits.interrupted = catch_interrupt();
+  return options;
+}
+
+}  // namespace unwedge::cli

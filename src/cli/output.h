@@ -1,0 +1,21 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "language/diagnostic.h"
+
+namespace unwedge::cli {
+
+/// Writes to standard output, or replaces the file all at once, so that a failure loses nothing.
+/// Throws InputError.
+void write_output(const std::optional<std::string>& path, std::string_view text);
+
+/// Refuses, before any work is done, an output that is a spec file or cannot be written.
+void require_writable(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
+
+void print_errors(const std::vector<Diagnostic>& errors);
+
+}  // namespace unwedge::cli

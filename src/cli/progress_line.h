@@ -1,0 +1,30 @@
+#pragma once
+
+#include <chrono>
+
+#include "explore/progress.h"
+
+namespace unwedge::cli {
+
+/// A line on standard error that follows a long search, if that is a terminal. It is wiped at the end.
+class ProgressLine {
+ public:
+  ProgressLine() = default;
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  /// Valid for as long as this lives.
+  ProgressListener listener();
+
+ private:
+  using Clock = std::chrono::steady_clock;
+
+  void show(const Progress& progress);
+
+  Clock::time_point started_ = Clock::now();
+  Clock::time_point next_update_ = started_ + std::chrono::milliseconds(500);
+  bool shown_ = false;
+};
+
+}  // namespace unwedge::cli

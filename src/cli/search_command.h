@@ -1,0 +1,27 @@
+#pragma once
+
+#include "cli/flags.h"
+#include "cli/output.h"
+#include "cli/progress_line.h"
+
+namespace unwedge::cli {
+
+/// Runs `search(selection, options)` as the flags ask, showing its progress, and returns its report.
+template <class Search>
+auto search_as_asked(const Arguments& arguments, Search search) {
+  require_writable(arguments.output, arguments.paths);
+  const Selection selection = selection_of(arguments);
+  CheckOptions options = check_options_of(arguments);
+  ProgressLine progress;
+  options.on_progress = progress.listener();
+  return search(selection, options);
+}
+
+/// Prints what made the result `invalid`, if anything did.
+inline void print_errors(const report::Result& result) {
+  for (const report::Finding& finding : result.findings) {
+    if (finding.error) print_errors({*finding.error});
+  }
+}
+
+}  // namespace unwedge::cli

@@ -1,0 +1,23 @@
+#include "check/expectations.h"
+#include "cli/commands.h"
+#include "cli/search_command.h"
+#include "report/json.h"
+#include "report/text.h"
+
+namespace unwedge::cli {
+
+ExitCode run_test(const Arguments& arguments) {
+  const report::TestReport tested = search_as_asked(arguments, test_all);
+  print_errors(tested.errors);
+  ExitCode code = tested.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  for (const report::TestCase& test : tested.cases) {
+    if (test.passed()) continue;
+    print_errors(test.result);
+    const Verdict verdict = test.result.verdict;
+    code = worse(code, verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict));
+  }
+  write_output(arguments.output, arguments.format == "json" ? render_json(tested) : render_text(tested));
+  return code;
+}
+
+}  // namespace unwedge::cli
