@@ -34,7 +34,7 @@ Value first_value(Draft& draft, Reads& reads, const Draft::Follower& cache, cons
         "give the variable one initial value, and let a first step choose the others");
   }
   try {
-    return unwedge::evaluate(draft.system, cache.source, start);
+    return unwedge::evaluate(draft.system.expressions, cache.source, start);
   } catch (const EvaluationError& error) {
     draft.mistakes.fail(cache.span, "uncertain-cache",
                         fmt::format("this cache has no value at the start: {}", error.what()));
