@@ -1,7 +1,6 @@
 #include "cli/commands.h"
 #include "cli/search_command.h"
-#include "report/json.h"
-#include "report/text.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 
@@ -13,7 +12,7 @@ ExitCode run_check(const Arguments& arguments) {
     print_errors(result);
     code = worse(code, exit_code_of(result.verdict));
   }
-  write_output(arguments.output, arguments.format == "json" ? render_json(checked) : render_text(checked));
+  write_output(arguments.output, render(checked, arguments.format));
   return code;
 }
 

@@ -1,8 +1,7 @@
 #include "check/expectations.h"
 #include "cli/commands.h"
 #include "cli/search_command.h"
-#include "report/json.h"
-#include "report/text.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 
@@ -16,7 +15,7 @@ ExitCode run_test(const Arguments& arguments) {
     const Verdict verdict = test.result.verdict;
     code = worse(code, verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict));
   }
-  write_output(arguments.output, arguments.format == "json" ? render_json(tested) : render_text(tested));
+  write_output(arguments.output, render(tested, arguments.format));
   return code;
 }
 

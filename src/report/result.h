@@ -176,6 +176,7 @@ struct TestCase {
 struct CheckReport {
   std::vector<Result> results;
   std::vector<Diagnostic> errors;
+  std::vector<std::string> files;  ///< Those that `lint` read, with or without errors.
 };
 
 struct TestReport {
