@@ -14,6 +14,7 @@ function(unwedge_tests folder)
   add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+unwedge_tests(language unwedge_language)
 unwedge_tests(system unwedge_system)
 
 get_property(layers GLOBAL PROPERTY UNWEDGE_LAYERS)

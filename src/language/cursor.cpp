@@ -124,6 +124,7 @@ void Cursor::skip_item(std::size_t first) {
 
 void Cursor::report(Span span, std::string code, std::string message, std::string hint) {
   if (diagnostics_.size() >= limits::kDiagnostics) throw InputError(diagnostics_);
+  if (std::exchange(last_reported_, span) == span) return;
   diagnostics_.push_back(diagnose(sources_, span, std::move(code), std::move(message), std::move(hint)));
 }
 

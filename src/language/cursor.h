@@ -69,6 +69,7 @@ class Cursor {
   std::vector<Diagnostic>& diagnostics_;
   std::size_t at_ = 0;
   std::size_t depth_ = 0;
+  std::optional<Span> last_reported_;
   bool end_is_explained_ = false;
 };
 

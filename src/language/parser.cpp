@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "language/parse_clause.h"
 #include "language/parse_expression.h"
 
 namespace unwedge::syntax {
@@ -43,33 +44,6 @@ Members parse_block(Cursor& cursor, Place place) {
   Members members;
   cursor.block([&] { members.push_back(parse_member(cursor, place)); });
   return members;
-}
-
-std::vector<Parameter> parse_parameters(Cursor& cursor) {
-  std::vector<Parameter> parameters;
-  if (!cursor.accept("(")) return parameters;
-  cursor.separated(")", [&] {
-    Parameter& parameter = parameters.emplace_back(Parameter{cursor.name("a parameter's name")});
-    if (!cursor.accept(":")) cursor.expected("':'", "a parameter is written 'name: Type'");
-    parameter.type = parse_type(cursor);
-    if (cursor.accept("=")) parameter.fallback = parse_expression(cursor);
-  });
-  return parameters;
-}
-
-std::optional<Expr> parse_annotation(Cursor& cursor) {
-  return cursor.accept(":") ? std::optional(parse_type(cursor)) : std::nullopt;
-}
-
-std::optional<Expr> parse_clause(Cursor& cursor, std::string_view keyword) {
-  return cursor.accept_keyword(keyword) ? std::optional(parse_expression(cursor)) : std::nullopt;
-}
-
-std::optional<Delay> parse_delay(Cursor& cursor) {
-  if (!cursor.accept_keyword("after")) return std::nullopt;
-  Delay delay{parse_expression(cursor)};
-  if (cursor.accept("..")) delay.latest = parse_expression(cursor);
-  return delay;
 }
 
 Node parse_import(const Site& site) {
@@ -175,15 +149,6 @@ Node parse_process(const Site& site) {
   return node;
 }
 
-void parse_move(Cursor& cursor, Step& step) {
-  if (!cursor.at("->")) {
-    do {
-      step.from.push_back(parse_path(cursor, "a state"));
-    } while (cursor.accept("|"));
-  }
-  if (cursor.accept("->")) step.to = parse_path(cursor, "a state");
-}
-
 Node parse_step(const Site& site) {
   Cursor& cursor = site.cursor;
   const std::string keyword = site.keyword();
@@ -197,13 +162,7 @@ Node parse_step(const Site& site) {
             : keyword == "fault"  ? Step::Kind::Fault
             : keyword == "remedy" ? Step::Kind::Remedy
                                   : Step::Kind::Timeout};
-  if (cursor.accept("(")) cursor.separated(")", [&] { step.binders.push_back(parse_binder(cursor)); });
-  if (cursor.accept(":")) parse_move(cursor, step);
-  step.when = parse_clause(cursor, "when");
-  step.delay = parse_delay(cursor);
-  if (!step.when) step.when = parse_clause(cursor, "when");
-  if (step.when && cursor.at("=")) cursor.expected("the end of the condition", "to compare, write '=='");
-  if (cursor.at("{")) step.effects = parse_effects(cursor);
+  parse_step_clauses(cursor, step);
   while (cursor.at("or") && cursor.at("fault", 1)) {
     if ((site.place & kRunning) == 0) {
       cursor.report(cursor.peek().span, "misplaced", "'or fault' can only follow a step of a process");
@@ -267,48 +226,6 @@ Node parse_default(const Site& site) {
   return DefaultDelay{std::move(*delay)};
 }
 
-Verdict parse_verdict(Cursor& cursor) {
-  std::vector<std::string> names;
-  for (const Verdict verdict : {Verdict::Ok, Verdict::Violation, Verdict::Deadlock, Verdict::Livelock,
-                                Verdict::Starvation, Verdict::Unreachable}) {
-    if (cursor.accept(name_of(verdict))) return verdict;
-    names.emplace_back(name_of(verdict));
-  }
-  cursor.expected("ok, violation, deadlock, livelock, starvation or unreachable",
-                  suggest(cursor.peek().text, names));
-}
-
-Expect::Setting parse_setting(Cursor& cursor) {
-  Name option = cursor.name("an option's name");
-  cursor.expect("=");
-  const Span first = cursor.peek().span;
-  std::string value = cursor.accept("-") ? "-" : "";
-  const Token::Kind kind = cursor.peek().kind;
-  if (kind == Token::Kind::Symbol || kind == Token::Kind::Invalid || kind == Token::Kind::End) {
-    cursor.expected("a value");
-  }
-  value += cursor.next().text;
-  return {std::move(option), {std::move(value), cursor.since(first)}};
-}
-
-Node parse_expect(const Site& site) {
-  Cursor& cursor = site.cursor;
-  Expect node{parse_verdict(cursor)};
-  while (true) {
-    if (!node.property && cursor.accept_keyword("of")) {
-      node.property = parse_path(cursor, "the name of a property");
-    } else if (!node.blocked_step && cursor.accept_keyword("at")) {
-      node.blocked_step = parse_path(cursor, "the name of a step");
-    } else if (node.settings.empty() && cursor.accept_keyword("with")) {
-      do {
-        node.settings.push_back(parse_setting(cursor));
-      } while (cursor.accept(","));
-    } else {
-      return node;
-    }
-  }
-}
-
 Node parse_either(const Site& site) {
   Either node;
   do {
@@ -357,7 +274,7 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"scenario", kFile, parse_scenario},
     {"fairness", kTop, parse_fairness},
     {"default", kTop, parse_default},
-    {"expect", kTop, parse_expect},
+    {"expect", kTop, [](const Site& site) -> Node { return parse_expectation(site.cursor); }},
     {"either", kRunning, parse_either},
     {"lock", kRunning, parse_lock},
     {"unlock", kRunning, parse_lock},

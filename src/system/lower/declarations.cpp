@@ -57,7 +57,7 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
   for (std::uint32_t index = 0; index < instances.size(); ++index) {
     const std::string name = is_array ? fmt::format("{}[{}]", symbol.name(), index) : symbol.name();
     Block& block = add_block(draft, layout, &type.block->scope, symbol.block->qualified(name));
-    draft.mistakes.charge(value.span, arguments.size() + block.path.size() / 32);
+    draft.mistakes.charge(value.span, arguments.size() + block.path.size() / kBytesPerTerm);
     block.owner = &symbol;
     block.component = type.declaration.member;
     if (is_array) block.array_index = index;
@@ -116,11 +116,12 @@ Term define(Draft& draft, const Symbol& symbol, const std::string& name, const S
   const Term body =
       def.type ? evaluate_as(draft, def.body, scope, *def.type, scope) : evaluate(draft, def.body, scope);
   if (body.kind > Kind::Enumeration) return read_only(body);
-  const std::string description = describe(draft, symbol.declaration.member->description, scope);
-  draft.mistakes.charge(symbol.span(), 4 + name.size() / 32);
+  const std::string& description = symbol.declaration.member->description;
+  draft.mistakes.charge(symbol.span(), 4 + (name.size() + description.size()) / kBytesPerTerm);
   const DefinitionId definition =
       draft.system.definitions.add({{symbol.block->qualified(name), description, symbol.span()}, body.expr});
   draft.definition_owners.add(&symbol);
+  if (!description.empty()) draft.described_definitions.emplace(definition, draft.keep(scope));
   return read_only({body.kind, draft.pool().named(definition, body.expr), body.enumeration});
 }
 

@@ -17,7 +17,7 @@ struct Draft {
   struct Skipped {
     const syntax::Expr* expr;
     const Scope* scope;
-    const Enumeration* wanted;
+    Term like;  ///< Its type, if that is a plain value's.
   };
 
   /// A variable that is tied to an expression: a cache to its source, a reconciler's flag to what it watches.
@@ -34,7 +34,7 @@ struct Draft {
   /// A copy of the scope that lives as long as the draft.
   const Scope* keep(const Scope& scope) {
     if (scope.binder.empty()) return &scope.block->scope;
-    mistakes.charge({}, 2);
+    mistakes.charge(scope.block->span(), 2);
     return &scopes.emplace_back(Scope{keep(*scope.outer), scope.block, scope.binder, scope.bound});
   }
 
@@ -58,6 +58,9 @@ struct Draft {
 
   Table<VariableId, const Symbol*> variable_owners;
   Table<DefinitionId, const Symbol*> definition_owners;
+  /// Where descriptions were written. They are filled in last, since an argument may read what they describe.
+  std::map<VariableId, const Scope*> described_variables;
+  std::map<DefinitionId, const Scope*> described_definitions;
   std::map<VariableId, ExprId> stand_ins;
   std::map<TypeId, const List*> reference_types;
   std::vector<Follower> caches;  ///< Each comes after those that it reads.

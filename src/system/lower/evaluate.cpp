@@ -16,9 +16,9 @@ namespace {
 using Form = syntax::Expr::Kind;
 using Kind = Term::Kind;
 
-void skip(Draft& draft, const syntax::Expr& expr, const Scope& scope, const Enumeration* wanted = nullptr) {
+void skip(Draft& draft, const syntax::Expr& expr, const Scope& scope, const Term& like = boolean({})) {
   if (!draft.skipped.contains(&expr))
-    draft.skipped.emplace(&expr, Draft::Skipped{&expr, draft.keep(scope), wanted});
+    draft.skipped.emplace(&expr, Draft::Skipped{&expr, draft.keep(scope), like});
 }
 
 void require_like(Draft& draft, const Term& term, const Term& like, Span span) {
@@ -72,7 +72,7 @@ Term conditional(Draft& draft, const syntax::Expr& expr, const Scope& scope, con
   const ExprId condition = condition_of(draft, expr.operands[0], scope);
   if (const auto value = draft.pool().constant_value(condition)) {
     const Term taken = evaluate(draft, expr.operands[*value != 0 ? 1 : 2], scope, wanted);
-    skip(draft, expr.operands[*value != 0 ? 2 : 1], scope, taken.enumeration);
+    skip(draft, expr.operands[*value != 0 ? 2 : 1], scope, taken);
     return taken;
   }
   const auto [if_true, if_false] = evaluate_pair(draft, expr.operands[1], expr.operands[2], scope, wanted);
@@ -324,7 +324,10 @@ void check_skipped(Draft& draft) {
     }
     for (const auto& entry : pending) {
       const Draft::Skipped& skipped = entry.second;
-      draft.mistakes.attempt_dead([&] { evaluate(draft, *skipped.expr, *skipped.scope, skipped.wanted); });
+      draft.mistakes.attempt_dead([&] {
+        const Term term = evaluate(draft, *skipped.expr, *skipped.scope, skipped.like.enumeration);
+        if (skipped.like.is_scalar()) require_like(draft, term, skipped.like, skipped.expr->span);
+      });
     }
   }
 }

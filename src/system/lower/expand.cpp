@@ -48,7 +48,7 @@ class Expander {
       for (const Term& element : term.list->items) enter(*element.block);
     } else if (!member.is<syntax::Scenario>() &&
                !(member.is<syntax::Expect>() && member.span.file != FileId(0))) {
-      draft_.mistakes.charge(member.name.span, 1 + at.labels.size() / 32);
+      draft_.mistakes.charge(member.name.span, 1 + at.labels.size() / kBytesPerTerm);
       placed_.push_back(at);
     }
   }

@@ -92,7 +92,7 @@ class Planner {
            member.span);
     } else {
       draft_.mistakes.fail(member.span, "misplaced",
-                           fmt::format("'{}' can only stand in a 'loop'", member.name.text),
+                           fmt::format("'{}' can only stand in a 'loop' or a 'for'", member.name.text),
                            "'return' ends a process, a sequence or a reconciler's pass");
     }
     return points_.add({});

@@ -119,6 +119,14 @@ std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
   return kept;
 }
 
+void fill_descriptions(Draft& draft) {
+  const auto fill = [&](Declared& declared, const Scope& scope) {
+    declared.description = describe(draft, declared.description, scope);
+  };
+  for (const auto& [id, scope] : draft.described_variables) fill(draft.system.variables[id], *scope);
+  for (const auto& [id, scope] : draft.described_definitions) fill(draft.system.definitions[id], *scope);
+}
+
 void link_references(Draft& draft) {
   for (const auto& [type, candidates] : draft.reference_types) {
     for (const Term& item : candidates->items) {
@@ -155,6 +163,7 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   check_skipped(draft);
   draft.mistakes.raise();
 
+  fill_descriptions(draft);
   link_references(draft);
   renumber(draft);
   start_caches(draft);

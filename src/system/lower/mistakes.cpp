@@ -73,6 +73,9 @@ bool Mistakes::attempt_with(Filter filter, const std::function<void()>& work) {
   try {
     work();
   } catch (const Abandoned&) {
+    // Going on would drop a part of the spec without a word, and might end in a wrong `ok`.
+    if (filter == Filter::Everything && found_.empty())
+      throw InternalError("lowering gave up with no diagnostic");
     finished = false;
   }
   filter_ = outer;

@@ -10,6 +10,9 @@
 
 namespace unwedge::lower {
 
+/// How much text, in names and descriptions, costs as much work as one term.
+constexpr std::size_t kBytesPerTerm = 32;
+
 /// Unwinds from a mistake that has been reported, so that what depends on it stays silent.
 struct Abandoned {};
 

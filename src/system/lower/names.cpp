@@ -41,10 +41,9 @@ Term member_term(Draft& draft, const Enumeration& enumeration, std::string_view 
 std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& name, const Scope& scope) {
   std::vector<const Enumeration*> found;
   for_each_visible(draft, name.span, scope, [&](Block& block, const Declaration& declaration) {
-    const auto* members = members_of(declaration);
-    if (members == nullptr || std::ranges::count(*members, name.text, &syntax::Name::text) == 0) return;
-    if (!is_kept(draft, block, declaration.guard)) return;
+    if (members_of(declaration) == nullptr) return;
     const Enumeration* enumeration = &enumeration_of(draft, *declaration.member, block);
+    if (!enumeration->values.contains(name.text) || !is_kept(draft, block, declaration.guard)) return;
     if (std::ranges::count(found, enumeration) == 0) found.push_back(enumeration);
   });
   return found;

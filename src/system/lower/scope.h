@@ -59,6 +59,8 @@ struct Block {
   std::map<const syntax::Expr*, std::pair<Progress, bool>> conditions;
   std::map<std::string, std::vector<StepId>, std::less<>> steps;
 
+  /// Whom to blame for work that no one expression causes.
+  Span span() const { return owner != nullptr ? owner->span() : Span{}; }
   std::string qualified(std::string_view name) const {
     return path.empty() ? std::string(name) : path + "." + std::string(name);
   }

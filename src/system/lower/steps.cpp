@@ -106,7 +106,7 @@ void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, con
 
 StepId add_step(Draft& draft, Step step, Block& block, const std::string& key) {
   if (draft.system.steps.size() >= limits::kSteps) draft.mistakes.refuse(step.span, "steps", limits::kSteps);
-  draft.mistakes.charge(step.span, 2 + step.guard.size() + step.name.size() / 32);
+  draft.mistakes.charge(step.span, 2 + step.guard.size() + step.name.size() / kBytesPerTerm);
   step.instance = block.id;
   const StepId id = draft.system.steps.add(std::move(step));
   if (!key.empty()) block.steps[key].push_back(id);

@@ -19,10 +19,8 @@ namespace {
 using Form = syntax::Expr::Kind;
 using Kind = Term::Kind;
 
-Variable blank(Draft& draft, const Symbol& symbol, const std::string& name, Variable::Role role) {
-  const std::string description =
-      describe(draft, symbol.declaration.member->description, symbol.block->scope);
-  return {{symbol.block->qualified(name), description, symbol.span()}, role};
+Variable blank(const Symbol& symbol, const std::string& name, Variable::Role role) {
+  return {{symbol.block->qualified(name), symbol.declaration.member->description, symbol.span()}, role};
 }
 
 /// The candidates of a reference, which end in none, and its type.
@@ -149,7 +147,7 @@ class Allocator {
       draft_.mistakes.fail(type_span, "missing-range", "an int variable needs a range",
                            fmt::format("write it as in 'var {}: 0..3 = 0'", symbol_.name()));
     }
-    Variable variable = blank(draft_, symbol_, name, Variable::Role::Data);
+    Variable variable = blank(symbol_, name, Variable::Role::Data);
     variable.range = shape.range.value_or(Range{});
     const bool is_storable = candidates_ != nullptr || shape.like.kind <= Kind::Enumeration;
     if (is_storable) variable.initial = initial_values(values, shape, scope);
@@ -189,7 +187,7 @@ Term cache_of(Draft& draft, Symbol& symbol, const std::string& name, Term source
     source = {
         .kind = Kind::Choice, .expr = draft.pool().constant(0), .list = make_list(draft, {source}, span)};
   }
-  Variable variable = blank(draft, symbol, name, Variable::Role::Data);
+  Variable variable = blank(symbol, name, Variable::Role::Data);
   if (source.kind == Kind::Integer) variable.range = draft.pool()[source.expr].range;
   const Term cache = add_like(draft, symbol, std::move(variable), source, span);
   const ExprId flat =
@@ -205,10 +203,14 @@ VariableId add_variable(Draft& draft, const Symbol& owner, Variable variable) {
   if (draft.system.variables.size() >= limits::kVariables) {
     draft.mistakes.refuse(variable.span, "variables", limits::kVariables);
   }
-  draft.mistakes.charge(variable.span, 2 + variable.name.size() / 32);
+  draft.mistakes.charge(variable.span,
+                        2 + (variable.name.size() + variable.description.size()) / kBytesPerTerm);
   const bool is_local = owner.block != owner.block->instance;
   draft.variable_owners.add(is_local ? owner.block->owner : &owner);
-  return draft.system.variables.add(std::move(variable));
+  const VariableId id = draft.system.variables.add(std::move(variable));
+  if (!draft.system.variables[id].description.empty())
+    draft.described_variables.emplace(id, &owner.block->scope);
+  return id;
 }
 
 ExprId read(Draft& draft, VariableId variable) {
@@ -232,14 +234,14 @@ Term declare_var(Draft& draft, Symbol& symbol) {
 }
 
 Term declare_states(Draft& draft, Symbol& symbol) {
-  Variable variable = blank(draft, symbol, symbol.name(), Variable::Role::State);
+  Variable variable = blank(symbol, symbol.name(), Variable::Role::State);
   variable.initial = {0};
   const Term like{Kind::Enumeration, {}, &enumeration_of(draft, *symbol.declaration.member, *symbol.block)};
   return add_like(draft, symbol, std::move(variable), like, symbol.span());
 }
 
 Term declare_mutex(Draft& draft, Symbol& symbol) {
-  Variable variable = blank(draft, symbol, symbol.name(), Variable::Role::Lock);
+  Variable variable = blank(symbol, symbol.name(), Variable::Role::Lock);
   variable.type = draft.system.types.add({Type::Kind::Enumeration, {"none"}});
   variable.initial = {0};
   return {.kind = Kind::Mutex, .variable = add_variable(draft, symbol, std::move(variable))};

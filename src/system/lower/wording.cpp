@@ -107,8 +107,8 @@ std::string path_text(const Draft& draft, const syntax::Expr& path) {
 }
 
 std::string describe(Draft& draft, const std::string& description, const Scope& scope) {
-  constexpr std::size_t kBytesPerTerm = 32;
-  const Span span = scope.block->owner != nullptr ? scope.block->owner->span() : Span{};
+  if (description.empty()) return {};
+  const Span span = scope.block->span();
   draft.mistakes.charge(span, description.size() / kBytesPerTerm);
   std::string text;
   for (std::string_view rest = description; !rest.empty();) {
