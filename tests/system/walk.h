@@ -71,7 +71,7 @@ class Walk {
   }
 
   Value def(const std::string& name) const {
-    return evaluate(system, named(system.definitions, name).body, state_);
+    return evaluate(system.expressions, named(system.definitions, name).body, state_);
   }
 
   std::size_t reachable_states() const {
