@@ -8,8 +8,6 @@
 namespace unwedge::report {
 namespace {
 
-constexpr int kSchema = 1;
-
 template <class Items, class Convert>
 Json array_of(const Items& items, Convert convert) {
   Json array = Json::array();
@@ -163,11 +161,19 @@ Json json_of(const Result& result) {
   json["witnesses"] = array_of(result.witnesses, [](const Witness& witness) {
     return Json{{"property", witness.property}, {"trace", trace_json(witness.trace)}};
   });
-  json["warnings"] = array_of(result.warnings, [](const Warning& warning) {
-    return diagnostic_json({.code = warning.code, .message = warning.message, .location = warning.location});
-  });
+  json["warnings"] = json_of(result.warnings);
   if (result.stats) json["stats"] = stats_json(*result.stats);
   return json;
+}
+
+Json json_of(const std::vector<Binding>& bindings) {
+  return object_of(bindings);
+}
+
+Json json_of(const std::vector<Warning>& warnings) {
+  return array_of(warnings, [](const Warning& warning) {
+    return diagnostic_json({.code = warning.code, .message = warning.message, .location = warning.location});
+  });
 }
 
 Json json_of(const std::vector<Diagnostic>& errors) {

@@ -9,7 +9,11 @@ namespace unwedge::report {
 
 using Json = nlohmann::ordered_json;
 
+constexpr int kSchema = 1;
+
 Json json_of(const Result& result);
+Json json_of(const std::vector<Binding>& bindings);
+Json json_of(const std::vector<Warning>& warnings);
 Json json_of(const std::vector<Diagnostic>& errors);
 /// Indented, with a line end. Broken UTF-8 in the user's text is replaced.
 std::string dump(const Json& json);

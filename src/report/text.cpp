@@ -4,46 +4,13 @@
 
 #include <algorithm>
 
+#include "report/page.h"
 #include "report/phrases.h"
 
 namespace unwedge::report {
 namespace {
 
-constexpr std::size_t kPageWidth = 110;
 constexpr std::size_t kWidestName = 40;
-
-/// Lines of text, wrapped at spaces. Whatever goes in comes out safe for a terminal.
-class Page {
- public:
-  /// Continuation lines are indented as far as `lead` reaches.
-  void line(const std::string& lead, std::string_view body = {}) {
-    std::string prefix = printable(lead);
-    const std::size_t indent = character_count(prefix);
-    const std::size_t room = kPageWidth - std::min(indent, kPageWidth / 2);
-    const std::string safe = printable(body);
-    std::string_view rest = safe;
-    do {
-      std::size_t cut = rest.size() <= room ? rest.size() : rest.rfind(' ', room);
-      if (cut == std::string_view::npos) cut = std::min(rest.find(' '), rest.size());
-      text_ += prefix;
-      text_ += rest.substr(0, cut);
-      while (!text_.empty() && text_.back() == ' ') text_.pop_back();
-      text_ += '\n';
-      rest.remove_prefix(std::min(cut + 1, rest.size()));
-      prefix.assign(indent, ' ');
-    } while (!rest.empty());
-  }
-
-  void heading(const std::string& title) {
-    text_ += '\n';
-    line(title);
-  }
-
-  std::string take() { return std::move(text_); }
-
- private:
-  std::string text_;
-};
 
 template <class Steps>
 std::size_t name_width(const Steps& steps) {
