@@ -61,10 +61,11 @@ std::size_t Batch::bytes_per_lane(const Kernel& kernel) {
   return (kernel.moves.size() + 1) * (kernel.words * sizeof(Word) + kBookkeeping);
 }
 
-void Batch::evaluate(const StateStore& store, StateId first, std::size_t count) {
+void Batch::evaluate(const StateStore& store, StateId first, std::size_t count,
+                     std::span<const std::uint16_t> arrivals) {
   sources_.resize(count, kernel_.words);
   store.copy(first, count, sources_.states.data());
-  run();
+  run(arrivals);
 }
 
 void Batch::evaluate(const StateStore& store, std::span<const StateId> states) {
@@ -72,18 +73,17 @@ void Batch::evaluate(const StateStore& store, std::span<const StateId> states) {
   for (std::size_t lane = 0; lane < states.size(); ++lane) {
     std::copy_n(store[states[lane]], kernel_.words, &sources_.states[lane * kernel_.words]);
   }
-  run();
+  run({});
 }
 
-void Batch::run() {
+void Batch::run(std::span<const std::uint16_t> arrivals) {
   const std::size_t size = size_ = sources_.size;
   const std::size_t groups = groups_ = size <= kWordBits ? 1 : kGroups;
   const std::size_t words = kernel_.words;
   for (std::size_t group = 0; group < groups; ++group) {
     const std::size_t count = std::min<std::size_t>(kWordBits, size - std::min(size, group * kWordBits));
     in_use_[group] = count == kWordBits ? ~Word{0} : (Word{1} << count) - 1;
-    planes_[kernel_.quiet_plane() * groups + group] = 0;
-    planes_[kernel_.zero_plane() * groups + group] = 0;
+
     if (count == 0) continue;
     for (std::size_t word = 0; word < words; ++word) {
       const Word* source = &sources_.states[group * kWordBits * words + word];
@@ -92,6 +92,11 @@ void Batch::run() {
     }
   }
 
+  std::fill(planes_ + kernel_.quiet_plane() * groups, planes_ + (kernel_.zero_plane() + 1) * groups, 0);
+  Word* const arrival_planes = planes_ + kernel_.arrival_plane(0) * groups;
+  for (std::size_t lane = 0; lane < arrivals.size(); ++lane) {
+    arrival_planes[arrivals[lane] * groups + lane / kWordBits] |= Word{1} << (lane % kWordBits);
+  }
   if (quiet_ != nullptr) {
     quiet_->find_all(sources_);
     for (std::size_t lane = 0; lane < size; ++lane) {
@@ -115,20 +120,46 @@ std::optional<std::size_t> Batch::first(Kernel::Output output, bool value) const
   return std::nullopt;
 }
 
-void Batch::generate(SelfLoops self_loops, Successors& successors) const {
+Batch::Mask Batch::mask(Kernel::Output output) const {
+  Mask mask{};
+  for (std::size_t group = 0; group < groups_; ++group) mask[group] = lanes(output, group);
+  return mask;
+}
+
+void Batch::generate(Kernel::Output Kernel::Move::* taken, Successors& successors) const {
+  generate_chosen([&](const Kernel::Move& move, std::size_t group) { return lanes(move.*taken, group); },
+                  successors);
+}
+
+void Batch::generate_known(Mask wanted, bool one_each, Successors& successors) const {
+  const auto choose = [&](const Kernel::Move& move, std::size_t group) -> Word {
+    if (!move.is_own) return 0;
+    const Word chosen = lanes(move.changes_state, group) & ~lanes(move.may_be_new, group) & wanted[group];
+    if (one_each) wanted[group] &= ~chosen;
+    return chosen;
+  };
+  generate_chosen(choose, successors);
+}
+
+template <class Chooser>
+void Batch::generate_chosen(Chooser choose, Successors& successors) const {
   successors.runs.clear();
   std::size_t count = 0;
   for (const Kernel::Move& move : kernel_.moves) {
+    // Most moves are enabled nowhere in a batch, and that is tested without a branch for each group.
+    Mask chosen{};
+    Word anywhere = 0;
+    for (std::size_t group = 0; group < groups_; ++group) anywhere |= chosen[group] = choose(move, group);
+    if (anywhere == 0) continue;
     if (successors.lanes.size() < count + size_) successors.lanes.resize(count + size_);
     std::uint16_t* const origins = successors.lanes.data();
-    const Kernel::Output taken = self_loops == SelfLoops::Keep ? move.enabled : move.changes_state;
     const std::size_t begin = count;
     for (std::size_t group = 0; group < groups_; ++group) {
-      for (Word set = lanes(taken, group); set != 0; set &= set - 1) {
+      for (Word set = chosen[group]; set != 0; set &= set - 1) {
         origins[count++] = static_cast<std::uint16_t>(group * kWordBits + std::countr_zero(set));
       }
     }
-    if (count > begin) successors.runs.push_back({&move, begin, count});
+    successors.runs.push_back({&move, begin, count});
   }
   successors.lookup.resize(count, kernel_.words);
   with_width(kernel_.words, [&](auto width) {

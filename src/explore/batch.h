@@ -36,7 +36,15 @@ class Batch {
   static std::size_t bytes_per_lane(const Kernel& kernel);
   static std::size_t fixed_bytes(const Kernel& kernel) { return kernel.planes * kGroups * sizeof(Word); }
 
-  void evaluate(const StateStore& store, StateId first, std::size_t count);
+  /// One bit for each lane.
+  using Mask = std::array<Word, kGroups>;
+  static bool test(const Mask& mask, std::size_t lane) {
+    return ((mask[lane / kWordBits] >> (lane % kWordBits)) & 1) != 0;
+  }
+
+  /// `arrivals` has the index of the move that first led to each state, or is empty if that is not known.
+  void evaluate(const StateStore& store, StateId first, std::size_t count,
+                std::span<const std::uint16_t> arrivals = {});
   void evaluate(const StateStore& store, std::span<const StateId> states);
 
   std::size_t size() const { return size_; }
@@ -46,15 +54,21 @@ class Batch {
   /// The first lane in which the output has the given value.
   std::optional<std::size_t> first(Kernel::Output output, bool value = true) const;
 
-  enum class SelfLoops { Drop, Keep };
-  void generate(SelfLoops self_loops, Successors& successors) const;
+  Mask mask(Kernel::Output output) const;
+
+  /// The successors by each move in the lanes where the given output of it is true.
+  void generate(Kernel::Output Kernel::Move::* taken, Successors& successors) const;
+  /// In the given lanes, the successors by own moves that `may_be_new` leaves out: one each, or all.
+  void generate_known(Mask wanted, bool one_each, Successors& successors) const;
 
  private:
   Word lanes(Kernel::Output output, std::size_t group) const {
     return (planes_[output.plane * groups_ + group] ^ output.flip) & in_use_[group];
   }
 
-  void run();
+  void run(std::span<const std::uint16_t> arrivals);
+  template <class Chooser>
+  void generate_chosen(Chooser choose, Successors& successors) const;
   template <class Width>
   void apply(const Successors::Run& run, Width width, Successors& successors) const;
 

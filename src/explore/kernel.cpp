@@ -1,7 +1,9 @@
 #include "explore/kernel.h"
 
+#include <algorithm>
 #include <limits>
 
+#include "explore/diamonds.h"
 #include "explore/encoder.h"
 
 namespace unwedge {
@@ -12,6 +14,7 @@ struct EncodedMove {
   Wire enabled;
   Wire changes_state;
   std::vector<Encoder::NewBit> bits;
+  Wire may_be_new = changes_state;
 };
 
 struct EncodedSystem {
@@ -25,7 +28,7 @@ struct EncodedSystem {
     std::vector<Wire> wires = properties;
     wires.insert(wires.end(), {fails, alarm, has_own_move});
     for (const EncodedMove& move : moves) {
-      wires.insert(wires.end(), {move.enabled, move.changes_state});
+      wires.insert(wires.end(), {move.enabled, move.changes_state, move.may_be_new});
       for (const auto& bit : move.bits) wires.push_back(bit.value);
     }
     return wires;
@@ -62,6 +65,20 @@ EncodedSystem encode(const System& system, const Layout& layout, Circuit& circui
   }
   encoded.alarm = circuit.either(encoded.alarm, encoded.fails);
   return encoded;
+}
+
+void close_diamonds(const System& system, const Kernel& kernel, Circuit& circuit,
+                    std::vector<EncodedMove>& moves) {
+  std::vector<StepId> steps;
+  std::vector<Wire> arrived_by;
+  for (const EncodedMove& move : moves) {
+    arrived_by.push_back(Circuit::input(kernel.arrival_plane(steps.size())));
+    steps.push_back(move.step);
+  }
+  const std::vector<Wire> closes = closes_diamond(system, steps, arrived_by, circuit);
+  for (std::size_t index = 0; index < moves.size(); ++index) {
+    moves[index].may_be_new = circuit.both(moves[index].changes_state, !closes[index]);
+  }
 }
 
 /// For each gate, the last gate that reads it. That is 0 for a gate which no output depends on.
@@ -109,9 +126,12 @@ std::vector<std::uint32_t> emit(const Circuit& circuit, const std::vector<Wire>&
 
 }  // namespace
 
-Kernel::Kernel(const System& system, const Layout& layout, Budget& budget) : words(layout.words()) {
-  Circuit circuit(quiet_plane() + 1, budget);
-  const EncodedSystem encoded = encode(system, layout, circuit, Circuit::input(quiet_plane()));
+Kernel::Kernel(const System& system, const Layout& layout, Budget& budget)
+    : words(layout.words()),
+      arrivals(worth_closing_diamonds(system) ? std::ranges::count_if(system.steps, &Step::is_explored) : 0) {
+  Circuit circuit(zero_plane(), budget);
+  EncodedSystem encoded = encode(system, layout, circuit, Circuit::input(quiet_plane()));
+  if (arrivals > 0) close_diamonds(system, *this, circuit, encoded.moves);
   const std::vector<std::uint32_t> plane_of = emit(circuit, encoded.outputs(), *this);
   const auto output = [&](Wire wire) { return Output{plane_of[wire.gate()], wire.negated() ? ~Word{0} : 0}; };
 
@@ -121,7 +141,7 @@ Kernel::Kernel(const System& system, const Layout& layout, Budget& budget) : wor
   for (const Wire wire : encoded.properties) properties.add(output(wire));
   for (const EncodedMove& source : encoded.moves) {
     Move move{source.step, system.steps[source.step].is_own(), output(source.enabled),
-              output(source.changes_state)};
+              output(source.changes_state), output(source.may_be_new)};
     for (const auto& [position, value] : source.bits) {
       const std::size_t word = position / kWordBits;
       const Word mask = Word{1} << (position % kWordBits);

@@ -47,17 +47,21 @@ struct Kernel {
     bool is_own = true;
     Output enabled;
     Output changes_state;  ///< Enabled, and leads to another state.
+    Output may_be_new;     ///< That, and the state is not known to be stored: see diamonds.h.
     std::vector<WordPatch> words;
     std::vector<BitPatch> bits;
   };
 
   Kernel(const System& system, const Layout& layout, Budget& budget);
 
-  /// The planes start with the state's bits, then the `quiet` input that lets timeouts fire, then zeros.
+  /// The planes start with the inputs: the state's bits, whether it is quiet, so that timeouts may fire,
+  /// and for each of the first `arrivals` moves whether it led to the state. A plane of zeros follows.
   std::size_t quiet_plane() const { return words * kWordBits; }
-  std::size_t zero_plane() const { return quiet_plane() + 1; }
+  std::size_t arrival_plane(std::size_t move) const { return quiet_plane() + 1 + move; }
+  std::size_t zero_plane() const { return arrival_plane(arrivals); }
 
   std::size_t words = 0;
+  std::size_t arrivals = 0;
   std::size_t planes = 0;
   std::vector<Instruction> instructions;
   std::vector<Move> moves;  ///< The explored steps that can ever be enabled, in declaration order.

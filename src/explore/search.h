@@ -14,6 +14,7 @@ struct SearchOptions {
   unsigned threads = 1;
   /// The search stops at the first state in which this is true, and calls it the alarm.
   std::optional<Kernel::Output> stop_at;
+  bool prepare_for_ends = true;
   ProgressListener on_progress;
 };
 

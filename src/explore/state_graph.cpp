@@ -33,7 +33,7 @@ void StateGraph::fill(std::size_t index) {
   const std::size_t first = index << block_shift_;
   batch_.evaluate(space_.store, StateId(first),
                   std::min(std::size_t{1} << block_shift_, space_.expanded - first));
-  batch_.generate(Batch::SelfLoops::Keep, successors_);
+  batch_.generate(&Kernel::Move::enabled, successors_);
   space_.store.find_all(successors_.lookup);
 
   Block block{std::pmr::vector<std::uint32_t>(batch_.size() + 2, &space_.budget),

@@ -41,7 +41,7 @@ Path StateSpace::path_to(StateId target) const {
   while (target.index >= starts()) {
     const Family& family = *std::prev(std::ranges::upper_bound(families, target, {}, &Family::first_child));
     batch.evaluate(store, family.first_parent, family.parents);
-    batch.generate(Batch::SelfLoops::Drop, successors);
+    batch.generate(&Kernel::Move::changes_state, successors);
     const Word* const wanted = store[target];
     std::optional<std::pair<std::size_t, StepId>> first;
     for (const Successors::Run& run : successors.runs) {

@@ -60,8 +60,9 @@ struct StateSpace {
   std::size_t depth = 0;     ///< Every state within this many steps of a start is stored.
   std::optional<StateId> alarm;
   std::vector<Family> families;
-  std::vector<bool> can_move;  ///< By expanded state: an own step leads to another state.
-  std::vector<bool> can_rise;  ///< By expanded state: an own step leads to a higher id.
+  // By expanded state, if the search was asked to prepare for finding ends.
+  std::vector<bool> can_move;  ///< An own step leads to another state.
+  std::vector<bool> can_rise;  ///< An own step leads to a higher id.
   Table<PropertyId, Seen> seen;
   Table<StepId, bool> fired;  ///< Complete only if every state was expanded.
 };

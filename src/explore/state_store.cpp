@@ -178,26 +178,27 @@ void StateStore::find_all(Lookup& lookup, Width width) const {
   }
 }
 
-void StateStore::place(std::uint64_t hash, StateId id) {
+[[gnu::always_inline]] inline void StateStore::place(std::uint64_t hash, StateId id) {
   Bucket* bucket = home(hash);
   while (!bucket->try_add(tag_of(hash), id)) bucket = next(bucket);
 }
 
-std::size_t StateStore::add_all(const Lookup& lookup, std::span<const std::uint32_t> indexes) {
+std::size_t StateStore::add_all(const Lookup& lookup, std::span<const Candidate> candidates,
+                                std::vector<std::uint16_t>& added) {
+  const Word* const states = lookup.states.data();
+  const std::uint64_t* const hashes = lookup.hashes.data();
   return with_width(words_, [&](auto width) {
-    for (std::size_t at = 0; at < indexes.size(); ++at) {
-      if (at + kLookAhead / 2 < indexes.size()) {
-        __builtin_prefetch(home(lookup.hashes[indexes[at + kLookAhead / 2]]), 1);
-      }
-      const Word* const state = &lookup.states[indexes[at] * width];
-      const std::uint64_t hash = lookup.hashes[indexes[at]];
+    for (std::size_t at = 0; at < candidates.size(); ++at) {
+      const Word* const state = states + candidates[at].index * width;
+      const std::uint64_t hash = hashes[candidates[at].index];
       if (find(state, hash, width) != kNoState) continue;
       if (size_ == capacity_) return at;
       const StateId id(size_++);
       std::memcpy(address(id.index, width), state, width * sizeof(Word));
       place(hash, id);
+      added.push_back(candidates[at].label);
     }
-    return indexes.size();
+    return candidates.size();
   });
 }
 
@@ -214,8 +215,8 @@ std::size_t StateStore::affordable_capacity() const {
   if (capacity_ >= budget_.limits().max_states) throw LimitReached(Limit::States);
   constexpr std::size_t kSmall = 100'000;
   const std::size_t wanted = std::max<std::size_t>(capacity_ * (capacity_ < kSmall ? 4 : 2), 1152);
-  // Some memory is left for finding the ends among the states, which takes about this much for each.
-  constexpr std::size_t kForEnds = 5;
+  // Some memory is left for the search's notes and for finding the ends, which take about this much a state.
+  constexpr std::size_t kForEnds = 6;
   const std::size_t bytes_per_state =
       words_ * sizeof(Word) + sizeof(Bucket) / kStatesPerBucket + 1 + kForEnds;
   const std::size_t left = budget_.memory_left() - std::min(budget_.memory_left(), capacity_ * kForEnds);

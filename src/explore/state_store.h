@@ -45,9 +45,17 @@ class StateStore {
   /// Fills in `hashes`, and `ids` with kNoState for the states that are absent.
   void find_all(Lookup& lookup) const;
 
-  /// Adds those of the listed states that are still absent, in order, after find_all. Returns how many of
-  /// them it dealt with: fewer than all if the store has to grow first.
-  std::size_t add_all(const Lookup& lookup, std::span<const std::uint32_t> indexes);
+  /// A state of a Lookup, with a label of the caller's.
+  struct Candidate {
+    std::uint32_t index = 0;
+    std::uint16_t lane = 0;
+    std::uint16_t label = 0;
+  };
+
+  /// Adds those of the candidates that are still absent, in order, after find_all, and appends their labels
+  /// to `added`. Returns how many it dealt with: fewer than all if the store has to grow first.
+  std::size_t add_all(const Lookup& lookup, std::span<const Candidate> candidates,
+                      std::vector<std::uint16_t>& added);
   /// Throws LimitReached, and leaves the store as it was, if the limits allow no more states.
   void grow(unsigned threads);
 

@@ -20,6 +20,7 @@ bool has_timeouts(const System& system) {
 void collect_quiet_states(StateSpace& space, SearchOptions options, StateStore& quiet) {
   // A nearer violation may lie behind a timeout, so alarms are left to the search proper.
   options.stop_at.reset();
+  options.prepare_for_ends = true;
   std::vector<const Step*> timeouts;
   for (const Step& step : space.system.steps) {
     if (is_timeout(step)) timeouts.push_back(&step);
