@@ -9,7 +9,21 @@ namespace {
 
 // The compiler maps these onto whichever vector registers the target has.
 using NarrowPlane = Word;
-using WidePlane = Word __attribute__((vector_size(Batch::kGroups * sizeof(Word)), may_alias));
+using HalfPlane = Word __attribute__((vector_size(Batch::kGroups / 2 * sizeof(Word))));
+
+/// In two halves, since a vector wider than the registers is passed through the stack.
+struct [[gnu::may_alias]] WidePlane {
+  HalfPlane low;
+  HalfPlane high;
+
+  WidePlane operator~() const { return {~low, ~high}; }
+  WidePlane operator&(const WidePlane& other) const { return {low & other.low, high & other.high}; }
+  WidePlane operator|(const WidePlane& other) const { return {low | other.low, high | other.high}; }
+  WidePlane operator^(const WidePlane& other) const { return {low ^ other.low, high ^ other.high}; }
+  WidePlane operator&(Word mask) const { return {low & mask, high & mask}; }
+  WidePlane operator<<(unsigned bits) const { return {low << bits, high << bits}; }
+  WidePlane operator>>(unsigned bits) const { return {low >> bits, high >> bits}; }
+};
 
 template <unsigned kDistance, class Plane>
 [[gnu::always_inline]] inline void exchange_blocks(Plane* rows) {
@@ -17,8 +31,8 @@ template <unsigned kDistance, class Plane>
   for (unsigned block = 0; block < kWordBits; block += 2 * kDistance) {
     for (unsigned row = block; row < block + kDistance; ++row) {
       const Plane difference = ((rows[row] >> kDistance) ^ rows[row + kDistance]) & kMask;
-      rows[row] ^= difference << kDistance;
-      rows[row + kDistance] ^= difference;
+      rows[row] = rows[row] ^ (difference << kDistance);
+      rows[row + kDistance] = rows[row + kDistance] ^ difference;
     }
   }
   if constexpr (kDistance > 1) exchange_blocks<kDistance / 2>(rows);
@@ -46,6 +60,14 @@ template <class Plane>
         break;
     }
   }
+}
+
+// Wider registers are used where the processor turns out to have them.
+#if defined(__x86_64__) && defined(__GLIBC__) && !defined(__SANITIZE_THREAD__)
+[[gnu::target_clones("avx2", "default")]]
+#endif
+void transpose_and_run_wide(const Kernel& kernel, WidePlane* planes) {
+  transpose_and_run(kernel, planes);
 }
 
 }  // namespace
@@ -108,7 +130,7 @@ void Batch::run(std::span<const std::uint16_t> arrivals) {
   if (groups == 1) {
     transpose_and_run<NarrowPlane>(kernel_, planes_);
   } else {
-    transpose_and_run(kernel_, plane_pages_.as<WidePlane>());
+    transpose_and_run_wide(kernel_, plane_pages_.as<WidePlane>());
   }
 }
 

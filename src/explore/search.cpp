@@ -18,18 +18,20 @@ constexpr std::size_t kJobsPerWorker = 4;
 
 /// One batch of the queue, from the time a thread takes it until its successors are stored.
 struct Job : Expansion {
-  enum class Stage { Free, Expanding, Ready };
-
-  Stage stage = Stage::Free;
+  bool in_use = false;
 };
 
-struct Worker {
+struct alignas(64) Worker {
   Worker(const StateSpace& space, const SearchOptions& options, std::size_t job_count)
       : expander(space, options), jobs(job_count) {}
 
   Job* free_job() {
-    const auto job = std::ranges::find(jobs, Job::Stage::Free, &Job::stage);
+    const auto job = std::ranges::find(jobs, false, &Job::in_use);
     return job == jobs.end() ? nullptr : &*job;
+  }
+
+  bool owns(const Job* job) const {
+    return std::ranges::any_of(jobs, [&](const Job& own) { return &own == job; });
   }
 
   Expander expander;
@@ -75,7 +77,8 @@ class Search {
     std::unique_lock lock(queue_mutex_);
     try {
       while (!finished_ && !paused_) {
-        if (!storing_ && !pending_.empty() && pending_.front()->stage == Job::Stage::Ready) {
+        // A thread stores its own jobs, since their buckets are in its cache.
+        if (!pending_.empty() && worker.owns(pending_.front())) {
           store_next(lock);
         } else if (Job* job = next_ < level_end_ ? worker.free_job() : nullptr) {
           expand_next(worker, *job, lock);
@@ -92,7 +95,7 @@ class Search {
   }
 
   void expand_next(Worker& worker, Job& job, std::unique_lock<std::mutex>& lock) {
-    job.stage = Job::Stage::Expanding;
+    job.in_use = true;
     job.first = StateId(next_);
     job.size = std::min(lanes_, level_end_ - next_);
     job.arrivals = {};
@@ -106,18 +109,16 @@ class Search {
       worker.expander.expand(job);
     }
     lock.lock();
-    job.stage = Job::Stage::Ready;
   }
 
   void store_next(std::unique_lock<std::mutex>& lock) {
     Job& job = *pending_.front();
-    storing_ = true;
+
     lock.unlock();
     store(job);
     lock.lock();
-    storing_ = false;
     pending_.pop_front();
-    job.stage = Job::Stage::Free;
+    job.in_use = false;
     if (space_.alarm) {
       finished_ = true;
     } else if (space_.expanded < level_end_) {
@@ -170,14 +171,14 @@ class Search {
   std::shared_mutex growth_mutex_;
   /// The move that first led to each state of this level, and of the next.
   std::vector<std::uint16_t> arrivals_;
-  std::vector<std::uint16_t> next_arrivals_;
+  alignas(64) std::vector<std::uint16_t> next_arrivals_;
 
-  std::mutex queue_mutex_;  ///< Guards all below, and each job's stage.
+  alignas(64) std::mutex queue_mutex_;  ///< Guards all below.
   std::condition_variable changed_;
   std::deque<Job*> pending_;
   std::size_t next_;
   std::size_t level_end_;
-  bool storing_ = false;
+
   bool paused_ = false;
   bool finished_ = false;
   std::exception_ptr failure_;

@@ -189,6 +189,9 @@ std::size_t StateStore::add_all(const Lookup& lookup, std::span<const Candidate>
   const std::uint64_t* const hashes = lookup.hashes.data();
   return with_width(words_, [&](auto width) {
     for (std::size_t at = 0; at < candidates.size(); ++at) {
+      if (at + kLookAhead / 2 < candidates.size()) {
+        __builtin_prefetch(home(hashes[candidates[at + kLookAhead / 2].index]), 1);
+      }
       const Word* const state = states + candidates[at].index * width;
       const std::uint64_t hash = hashes[candidates[at].index];
       if (find(state, hash, width) != kNoState) continue;
@@ -213,7 +216,8 @@ void StateStore::add(const Word* state) {
 
 std::size_t StateStore::affordable_capacity() const {
   if (capacity_ >= budget_.limits().max_states) throw LimitReached(Limit::States);
-  constexpr std::size_t kSmall = 100'000;
+  // Growing rebuilds the table, so it is done in larger strides while their memory hardly matters.
+  constexpr std::size_t kSmall = 2'000'000;
   const std::size_t wanted = std::max<std::size_t>(capacity_ * (capacity_ < kSmall ? 4 : 2), 1152);
   // Some memory is left for the search's notes and for finding the ends, which take about this much a state.
   constexpr std::size_t kForEnds = 6;
@@ -252,26 +256,39 @@ void StateStore::grow(unsigned threads) {
 void StateStore::place_again(std::size_t part, std::size_t parts, std::vector<StateId>& left_over) {
   Bucket* const begin = table_.as<Bucket>() + buckets_ * part / parts;
   Bucket* const end = table_.as<Bucket>() + buckets_ * (part + 1) / parts;
-  constexpr std::size_t kBlock = 4096;
-  std::vector<std::pair<std::uint64_t, StateId>> mine(kBlock + kLookAhead);
-  for (std::size_t first = 0; first < size_; first += kBlock) {
-    std::size_t count = 0;
-    with_width(words_, [&](auto width) {
-      const std::size_t last = std::min(size_, first + kBlock);
-      for (StateId id(first); id.index < last; ++id.index) {
-        const std::uint64_t hash = hash_of(address(id.index, width), width);
-        mine[count] = {hash, id};
-        count += static_cast<std::size_t>(home(hash) - begin) < static_cast<std::size_t>(end - begin) ? 1 : 0;
-      }
-    });
-    for (std::size_t at = 0; at < count; ++at) {
-      __builtin_prefetch(home(mine[at + kLookAhead].first), 1);
-      const auto [hash, id] = mine[at];
-      Bucket* bucket = home(hash);
-      while (bucket != end && !bucket->try_add(tag_of(hash), id)) ++bucket;
+  struct Entry {
+    Bucket* home;
+    std::uint32_t tag;
+    StateId id;
+  };
+  // Short enough that one block is hashed while the buckets of the block before are on their way.
+  constexpr std::size_t kBlock = 16;
+  std::array<Entry, 4 * kBlock> ring{};
+  std::size_t listed = 0;
+  std::size_t placed = 0;
+  const auto place_up_to = [&](std::size_t count) {
+    for (; placed < count; ++placed) {
+      auto [bucket, tag, id] = ring[placed % ring.size()];
+      while (bucket != end && !bucket->try_add(tag, id)) ++bucket;
       if (bucket == end) left_over.push_back(id);
     }
-  }
+  };
+  with_width(words_, [&](auto width) {
+    for (std::size_t first = 0; first < size_; first += kBlock) {
+      const std::size_t earlier = listed;
+      for (StateId id(first), last(std::min(size_, first + kBlock)); id < last; ++id.index) {
+        const std::uint64_t hash = hash_of(address(id.index, width), width);
+        Bucket* const bucket = home(hash);
+        const std::size_t is_mine =
+            static_cast<std::size_t>(bucket - begin) < static_cast<std::size_t>(end - begin);
+        __builtin_prefetch(begin + (bucket - begin) * std::ptrdiff_t(is_mine), 1);
+        ring[listed % ring.size()] = {bucket, static_cast<std::uint32_t>(tag_of(hash)), id};
+        listed += is_mine;
+      }
+      place_up_to(earlier - std::min(earlier, kBlock / 2));
+    }
+  });
+  place_up_to(listed);
 }
 
 }  // namespace unwedge
