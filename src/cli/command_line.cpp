@@ -86,9 +86,13 @@ class CommandLine {
     add("check", "Give a verdict, a trace and an explanation for each scenario", run_check)
         .paths()
         .selection()
-        .formats({"text", "json"})
+        .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
         .search();
-    add("test", "Run the `expect` lines", run_test).paths().selection().formats({"text", "json"}).search();
+    add("test", "Run the `expect` lines", run_test)
+        .paths()
+        .selection()
+        .formats({"text", "json", "markdown", "md", "sarif", "junit"})
+        .search();
     add("export", "Write one scenario as a model for SPIN", run_export)
         .files("FILE", "A spec file, or - for standard input", 1, 1)
         .selection()

@@ -1,0 +1,37 @@
+#pragma once
+
+// Plain text for the parts of a report, shared by the formats that lay them out for reading.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "report/result.h"
+
+namespace unwedge::report {
+
+/// A finding's headline, or what stands for it when there is none.
+std::string summary_sentence(const Result& result);
+/// "kmm.uw:12"
+std::string place(const Location& location);
+/// The description, with the outcome of a test. May be empty.
+std::string step_caption(const TraceStep& step);
+/// "fault", "timeout" or "remedy", and empty for what the system does anyway.
+std::string_view step_tag(const TraceStep& step);
+std::optional<std::size_t> no_return_index(const Finding& finding);
+/// The steps that an end repeats, without tests unless it has nothing else. For starvation, the whole loop.
+std::vector<TraceStep> repeated_steps(const Finding& finding);
+/// What follows the trace, and what undoes the goal or would take luck. A sentence each.
+std::vector<std::string> aftermath(const Finding& finding);
+/// "Also blocked: a, b." Empty if no other step is.
+std::string also_blocked_sentence(const Finding& finding);
+/// "goal drained: pod is Gone"
+std::string property_caption(const PropertyRef& property);
+/// The message, and its place if it has one.
+std::string warning_caption(const Warning& warning);
+/// What a pass covered, how each `reachable` condition is reached, and the statistics. A sentence each.
+std::vector<std::string> closing_facts(const Result& result);
+
+inline constexpr std::string_view kNoWorkaround = "No remedy, and no pair of remedies, gets the system out.";
+
+}  // namespace unwedge::report

@@ -1,0 +1,127 @@
+#include "report/junit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "report/captions.h"
+#include "report/markup.h"
+#include "report/phrases.h"
+#include "report/reproduce.h"
+#include "report/text.h"
+
+namespace unwedge::report {
+namespace {
+
+enum class Outcome { Pass, Failure, Error };
+
+struct Case {
+  std::string file;
+  std::string name;
+  int line = 0;
+  std::optional<double> seconds;
+  Outcome outcome = Outcome::Pass;
+  std::string type;
+  std::string message;
+  std::string details;
+};
+
+std::string attribute(std::string_view name, std::string_view value) {
+  return fmt::format(" {}=\"{}\"", name, markup_text(printable(value)));
+}
+
+Case case_of(const Result& result, bool passed) {
+  const bool has_verdict = result.verdict != Verdict::Incomplete && result.verdict != Verdict::Invalid;
+  const bool has_property = !result.findings.empty() && result.findings[0].property &&
+                            result.findings[0].property->location.file == result.file;
+  return {.file = result.file,
+          .name = subject(result),
+          .line = has_property ? result.findings[0].property->location.line : 0,
+          .seconds = result.stats ? std::optional(result.stats->seconds) : std::nullopt,
+          .outcome = !has_verdict ? Outcome::Error
+                     : passed     ? Outcome::Pass
+                                  : Outcome::Failure,
+          .type = std::string(name_of(result.verdict)),
+          .message = result.incomplete ? limit_sentence(result) : summary_sentence(result),
+          .details = fmt::format("{}\nReproduce: {}\n", render_text(result), reproducing_command(result))};
+}
+
+Case case_of(const TestCase& test) {
+  Case entry = case_of(test.result, test.passed());
+  entry.name = (test.result.scenario ? *test.result.scenario + ": " : "") + test.expectation;
+  entry.line = test.location.line;
+  entry.message = test.failure;
+  if (entry.outcome == Outcome::Pass) entry.details.clear();
+  return entry;
+}
+
+Case case_of(const Diagnostic& error) {
+  const auto& at = error.location;
+  return {.file = at ? at->file : "unwedge",
+          .name = at ? fmt::format("{} at {}:{}", error.code, at->line, at->column) : error.message,
+          .line = at ? at->line : 0,
+          .outcome = Outcome::Error,
+          .type = error.code,
+          .message = error.message,
+          .details = render(error)};
+}
+
+std::string case_xml(const Case& entry) {
+  std::string xml = "    <testcase" + attribute("name", entry.name) + attribute("classname", entry.file) +
+                    attribute("file", entry.file);
+  if (entry.line > 0) xml += attribute("line", std::to_string(entry.line));
+  if (entry.seconds) xml += attribute("time", fmt::format("{:.3f}", *entry.seconds));
+  if (entry.details.empty()) return xml + "/>\n";
+  const bool passed = entry.outcome == Outcome::Pass;
+  return fmt::format("{0}>\n      <{1}{2}>{3}</{1}>\n    </testcase>\n", xml,
+                     passed                            ? "system-out"
+                     : entry.outcome == Outcome::Error ? "error"
+                                                       : "failure",
+                     passed ? "" : attribute("type", entry.type) + attribute("message", entry.message),
+                     markup_text(entry.details));
+}
+
+std::string totals(const std::vector<Case>& cases) {
+  return fmt::format(R"( tests="{}" failures="{}" errors="{}")", cases.size(),
+                     std::ranges::count(cases, Outcome::Failure, &Case::outcome),
+                     std::ranges::count(cases, Outcome::Error, &Case::outcome));
+}
+
+std::string document(std::vector<Case> cases, const std::vector<Diagnostic>& errors) {
+  for (const Diagnostic& error : errors) cases.push_back(case_of(error));
+  std::map<std::string, std::vector<Case>> suites;
+  for (const Case& entry : cases) suites[entry.file].push_back(entry);
+  std::string xml = fmt::format(
+      "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"unwedge\"{}>\n", totals(cases));
+  for (const auto& [file, members] : suites) {
+    xml += fmt::format("  <testsuite{}{}>\n", attribute("name", file), totals(members));
+    for (const Case& entry : members) xml += case_xml(entry);
+    xml += "  </testsuite>\n";
+  }
+  return xml + "</testsuites>\n";
+}
+
+}  // namespace
+
+std::string render_junit(const CheckReport& report) {
+  std::vector<Case> cases;
+  cases.reserve(report.results.size() + report.files.size());
+  for (const Result& result : report.results) cases.push_back(case_of(result, result.verdict == Verdict::Ok));
+  for (const std::string& file : report.files) {
+    const auto is_in_file = [&](const Diagnostic& error) {
+      return error.location && error.location->file == file;
+    };
+    if (std::ranges::none_of(report.errors, is_in_file)) cases.push_back({.file = file, .name = "lint"});
+  }
+  return document(std::move(cases), report.errors);
+}
+
+std::string render_junit(const TestReport& report) {
+  std::vector<Case> cases;
+  cases.reserve(report.cases.size());
+  for (const TestCase& test : report.cases) cases.push_back(case_of(test));
+  return document(std::move(cases), report.errors);
+}
+
+}  // namespace unwedge::report

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+
+#include "report/markdown_page.h"
+#include "report/result.h"
+
+namespace unwedge::report {
+
+/// One result, under a heading of the given level. For a page that has more to say around it.
+void write_result(MarkdownPage& page, const Result& result, int level);
+
+// For a GitHub issue, whose size limit they keep to.
+std::string render_markdown(const Result& result, std::size_t most_bytes = kMostMarkdownBytes);
+std::string render_markdown(const CheckReport& report);
+std::string render_markdown(const TestReport& report);
+
+}  // namespace unwedge::report

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "report/result.h"
+
+namespace unwedge::report {
+
+// SARIF 2.1.0. Snippets come from the spec files, which are read again for them.
+std::string render_sarif(const CheckReport& report);
+std::string render_sarif(const TestReport& report);
+
+}  // namespace unwedge::report

@@ -1,0 +1,75 @@
+// The only way in which the viewer makes elements. Strings become text nodes, never markup.
+
+/** @typedef {Node | string | false | undefined} Child */
+
+/**
+ * @param {string} spec A tag and its classes, such as "p.note".
+ * @param {...(Child | Child[])} children
+ */
+function el(spec, ...children) {
+  const [tag, ...classes] = spec.split(".");
+  const element = document.createElement(tag);
+  element.classList.add(...classes);
+  for (const child of children.flat()) if (child) element.append(child);
+  return element;
+}
+
+/**
+ * @param {string} spec
+ * @param {string | undefined} text
+ */
+function ifText(spec, text) {
+  return text ? el(spec, text) : undefined;
+}
+
+/**
+ * @param {string} classes Such as ".step", or "".
+ * @param {() => void} onClick
+ * @param {...(Child | Child[])} children
+ */
+function button(classes, onClick, ...children) {
+  const element = el("button" + classes, ...children);
+  element.addEventListener("click", onClick);
+  return element;
+}
+
+/**
+ * @param {string} title
+ * @param {...(Child | Child[])} children
+ */
+function card(title, ...children) {
+  return el("section.card", el("h2", title), ...children);
+}
+
+/** @param {string} word A verdict, an effect or a kind of step. */
+function badge(word) {
+  return el("span.badge." + word, word);
+}
+
+/**
+ * Marks one of the elements as the current one.
+ * @param {Element[]} elements
+ * @param {number} index
+ */
+function choose(elements, index) {
+  elements.forEach((element, at) => element.setAttribute("aria-current", String(at === index)));
+}
+
+/**
+ * Text to run in a shell, with a button that copies it.
+ * @param {string} text
+ */
+function command(text) {
+  const code = el("code", text);
+  const copy = button("", async () => {
+    getSelection()?.selectAllChildren(code);
+    try {
+      await navigator.clipboard.writeText(text);
+      copy.textContent = "Copied";
+    } catch {
+      copy.textContent = "Selected";
+    }
+  });
+  copy.textContent = "Copy";
+  return el("div.command", code, copy);
+}

@@ -1,0 +1,91 @@
+// One ordering of steps, drawn with a lane for each component.
+
+/**
+ * @typedef {object} Ordering
+ * @property {string} title
+ * @property {Step[]} steps
+ * @property {Map<number, string>} notes What to say above the step of that index.
+ * @property {string[]} ending
+ * @property {boolean} isLucky
+ */
+
+/**
+ * The step in its own lane, and what it changes in the lanes of the others.
+ * @param {Finding} finding
+ * @param {Step} step
+ * @param {(lane: number) => number} columnOf
+ */
+function stepCells(finding, step, columnOf) {
+  /** @type {(lane: number, name: string) => string} */
+  const within = (lane, name) => (name.startsWith(`${finding.lanes[lane]}.`) ? name.slice(finding.lanes[lane].length + 1) : name);
+  const isTest = step.kind === "test";
+  const own = el(
+    isTest ? "span.cell.test" : "span.cell.actor",
+    el("b", isTest ? `if ${step.caption}` : within(step.lane, step.name)),
+    !isTest && step.kind !== "step" && badge(step.kind),
+  );
+  const cells = new Map([[step.lane, own]]);
+  for (const [lane, name, value] of step.changes) {
+    const cell = cells.get(lane) ?? el("span.cell.target");
+    cells.set(lane, cell);
+    cell.append(el("small", `${within(lane, name)} = ${value}`));
+  }
+  const from = columnOf(step.lane);
+  const links = [];
+  for (const [lane, cell] of cells) {
+    const to = columnOf(lane);
+    cell.style.gridColumn = `${to}`;
+    if (to === from) continue;
+    cell.classList.add(to > from ? "from-left" : "from-right");
+    const link = el("span.link");
+    link.style.gridColumn = `${Math.min(from, to)} / ${Math.max(from, to) + 1}`;
+    link.style.marginInline = `${50 / (Math.abs(to - from) + 1)}%`;
+    links.push(link);
+  }
+  return [...links, ...cells.values()];
+}
+
+/**
+ * @param {Finding} finding
+ * @param {Ordering} ordering
+ * @param {(position: number) => void} go
+ * @returns {{chart: HTMLElement, rows: HTMLElement[]}} Row 0 is the start.
+ */
+function laneChart(finding, ordering, go) {
+  const used = new Set(ordering.steps.flatMap((step) => [step.lane, ...step.changes.map(([lane]) => lane)]));
+  const lanes = [...used].sort((a, b) => a - b);
+  const columns = new Map(lanes.map((lane, index) => [lane, index + 2]));
+  const rows = [button(".row.start", () => go(0), el("i", "0"), el("small", "start"))];
+  const chart = el(
+    ordering.isLucky ? "div.chart.lucky" : "div.chart.bad",
+    el("div.row.head", el("i"), lanes.map((lane) => el("b", finding.lanes[lane]))),
+    rows[0],
+  );
+  chart.style.setProperty("--lanes", `${Math.max(lanes.length, 1)}`);
+  ordering.steps.forEach((step, index) => {
+    const note = ordering.notes.get(index);
+    if (note) chart.append(el("div.band", el("span", note)));
+    const cells = stepCells(finding, step, (lane) => columns.get(lane) ?? 2);
+    rows.push(button(index === finding.fork ? ".row.fork" : ".row", () => go(index + 1), el("i", `${index + 1}`), cells));
+    chart.append(rows[index + 1]);
+  });
+  for (const sentence of ordering.ending) chart.append(el("div.band", el("span", sentence)));
+  return { chart, rows };
+}
+
+/**
+ * Scrolls the chart, and not the page, until the row's step is in sight.
+ * @param {HTMLElement} frame
+ * @param {HTMLElement} row
+ */
+function reveal(frame, row) {
+  const view = frame.getBoundingClientRect();
+  const head = frame.querySelector(".head > i")?.getBoundingClientRect() ?? new DOMRect();
+  const { top, bottom } = row.getBoundingClientRect();
+  const { left, right } = (row.querySelector(".actor, .test") ?? row.children[0]).getBoundingClientRect();
+  const margin = 40;
+  frame.scrollBy(
+    Math.min(0, left - view.left - head.width) || Math.max(0, right - view.right + margin / 2),
+    Math.min(0, top - view.top - head.height - margin) || Math.max(0, bottom - view.bottom + margin),
+  );
+}
