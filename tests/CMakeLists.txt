@@ -19,3 +19,8 @@ unwedge_tests(system unwedge_system)
 
 get_property(layers GLOBAL PROPERTY UNWEDGE_LAYERS)
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${layers} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+add_test(NAME model COMMAND unwedge test tests/model WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+add_test(NAME model_remedies COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/remedies.sh $<TARGET_FILE:unwedge>)
+add_test(NAME model_guide COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/guide.sh $<TARGET_FILE:unwedge>
+  WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
