@@ -17,6 +17,13 @@ endfunction()
 unwedge_tests(language unwedge_language)
 unwedge_tests(system unwedge_system)
 
+file(GLOB random_sources CONFIGURE_DEPENDS random/*.cpp)
+add_library(random_specs STATIC ${random_sources})
+target_include_directories(random_specs PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_link_libraries(random_specs PUBLIC unwedge_system)
+unwedge_tests(explore random_specs unwedge_explore unwedge_export)
+unwedge_tests(explain random_specs unwedge_check)
+
 get_property(layers GLOBAL PROPERTY UNWEDGE_LAYERS)
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh ${layers} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 

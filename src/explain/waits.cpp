@@ -49,6 +49,7 @@ class Teller {
             wait.told.then.push_back(system_.steps[step].name);
         }
       }
+      wait.told.runs_in_vain = is_ever_enabled(attempt.step);
       describe_blocker(links.subspan(at + 1), wait);
       waits.push_back(std::move(wait));
     }
@@ -93,6 +94,12 @@ class Teller {
   }
 
  private:
+  bool is_ever_enabled(StepId step) {
+    std::vector<ExprId> conditions;
+    for (const Conjunct& conjunct : system_.steps[step].guard) conditions.push_back(conjunct.condition);
+    return end_.ever(expressions_.all(conditions));
+  }
+
   const Variable& only_variable(const Node& need) const {
     return system_.variables[expressions_.variables_in({need.condition}).front()];
   }
@@ -202,7 +209,8 @@ Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Write
       const Node& target = graph.nodes[link.to];
       if (target.kind == Node::Kind::Attempt && !target.is_test &&
           shown.insert(space.system.steps[target.step].name).second) {
-        waits.also_blocked.push_back(teller.first_wait(link));
+        ClaimedWait wait = teller.first_wait(link);
+        if (!wait.told.runs_in_vain) waits.also_blocked.push_back(std::move(wait));
       }
     }
   }

@@ -16,6 +16,7 @@ using States = std::vector<State>;
 struct Aftermath {
   std::optional<Effect> effect;  ///< Absent if the system does not get out.
   std::string breaks;
+  bool recurs_after_fault = false;
   std::vector<States> bad_ends;  ///< Where it hangs next, if it does not get out.
 };
 
@@ -127,7 +128,8 @@ class Trials {
 
   bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath) {
     if (!aftermath.effect) return false;
-    report::Workaround workaround{{}, wait_between, *aftermath.effect, aftermath.breaks};
+    report::Workaround workaround{
+        {}, wait_between, *aftermath.effect, aftermath.recurs_after_fault, aftermath.breaks};
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));
     return true;
@@ -151,7 +153,8 @@ class Trials {
     Aftermath aftermath;
     if (trial.verdict() == Verdict::Violation)
       aftermath.breaks = system_.properties[*trial.finding()->property].name;
-    if (!gets_out(trial)) {
+    const std::vector<bool> reached = reached_without_faults(trial.graph());
+    if (!gets_out(trial, reached)) {
       for (const End& end : trial.ends()->all()) {
         if (end.verdict != Verdict::Ok)
           aftermath.bad_ends.push_back(unpack(*trial.space(), trial.ends()->members(end)));
@@ -160,13 +163,17 @@ class Trials {
       aftermath.effect = Effect::Unsafe;
     } else {
       aftermath.effect = trial.verdict() >= Verdict::Unreachable ? Effect::Cures : Effect::Unsticks;
+      const auto is_bad_without_faults = [&](const End& end) {
+        return end.verdict != Verdict::Ok && reached[trial.ends()->members(end).front().index];
+      };
+      aftermath.recurs_after_fault = trial.verdict() < Verdict::Starvation &&
+                                     std::ranges::none_of(trial.ends()->all(), is_bad_without_faults);
     }
     return aftermath;
   }
 
   /// Whether the system's own steps can now reach a good end, or meet the property that was never met.
-  bool gets_out(Exploration& trial) const {
-    const std::vector<bool> reached = reached_without_faults(trial.graph());
+  bool gets_out(const Exploration& trial, const std::vector<bool>& reached) const {
     std::vector<StateId> states;
     for (std::size_t index = 0; index < reached.size(); ++index) {
       if (!reached[index]) continue;

@@ -91,6 +91,7 @@ void Exploration::explore(const ExploreOptions& options) {
   const SearchOptions search_options{.threads = options.threads,
                                      .stop_at = options.keep_going ? kernel_->fails : kernel_->alarm,
                                      .prepare_for_ends = has_end_property(system_),
+                                     .most_lanes = options.most_lanes,
                                      .on_progress = options.on_progress};
   if (has_timeouts(system_)) {
     auto quiet = std::make_unique<StateStore>(layout_.words(), budget_);

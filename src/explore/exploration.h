@@ -18,6 +18,8 @@ struct ExploreOptions {
   bool keep_going = false;
   /// Where to start, if not in the system's initial states.
   std::vector<State> starts;
+  /// The size of a batch. The result does not depend on it.
+  std::size_t most_lanes = Batch::kMostLanes;
 };
 
 /// An exhaustive check of a system's properties. It keeps its states, so that a finding can be explained.

@@ -46,8 +46,7 @@ class Search {
   void run() {
     try {
       // Most specs are small, and done before a thread would have started.
-      constexpr std::size_t kWorthThreads = 2 * Batch::kMostLanes;
-      run_with(1, 1, options_.threads > 1 ? kWorthThreads : kNoState.index);
+      run_with(1, 1, options_.threads > 1 ? 2 * options_.most_lanes : kNoState.index);
       if (!finished_) {
         std::size_t batches = options_.threads * kJobsPerWorker;
         while (batches > 1 && space_.lanes_for(batches) < kWordBits) batches /= 2;
@@ -63,7 +62,7 @@ class Search {
  private:
   /// Searches until it is finished, or comes to a level of `widest_level` states.
   void run_with(std::size_t threads, std::size_t jobs_each, std::size_t widest_level) {
-    lanes_ = space_.lanes_for(threads * jobs_each);
+    lanes_ = std::min(options_.most_lanes, space_.lanes_for(threads * jobs_each));
     widest_level_ = widest_level;
     paused_ = false;
     finished_ = next_ == level_end_;

@@ -15,6 +15,7 @@ struct SearchOptions {
   /// The search stops at the first state in which this is true, and calls it the alarm.
   std::optional<Kernel::Output> stop_at;
   bool prepare_for_ends = true;
+  std::size_t most_lanes = Batch::kMostLanes;
   ProgressListener on_progress;
 };
 

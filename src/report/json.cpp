@@ -58,6 +58,7 @@ Json waits_json(const std::vector<Wait>& waits) {
     json["kind"] = wait.kind == Wait::Kind::Condition ? "condition"
                    : wait.kind == Wait::Kind::Timing  ? "timing"
                                                       : "order";
+    if (wait.runs_in_vain) json["runs_in_vain"] = true;
     if (!wait.detail.empty()) json["detail"] = wait.detail;
     if (!wait.then.empty()) json["then"] = wait.then;
     return json;

@@ -122,7 +122,7 @@ std::string certainty_sentence(const Finding& finding) {
 }
 
 std::string wait_phrase(const Wait& wait) {
-  std::string text = "waits for " + wait.waits_for;
+  std::string text = (wait.runs_in_vain ? "runs in vain, and waits for " : "waits for ") + wait.waits_for;
   if (wait.kind == Wait::Kind::Order) text += ", earlier in its process";
   if (wait.kind == Wait::Kind::Timing) text += ", never true at that point";
   return wait.detail.empty() ? text : fmt::format("{} ({})", text, wait.detail);
@@ -150,7 +150,10 @@ std::string remedy_names(const Workaround& workaround) {
 
 std::string effect_phrase(const Workaround& workaround) {
   if (workaround.effect == Workaround::Effect::Cures) return "cures it";
-  if (workaround.effect == Workaround::Effect::Unsticks) return "only unsticks it: a hang can recur";
+  if (workaround.effect == Workaround::Effect::Unsticks) {
+    return workaround.recurs_after_fault ? "only unsticks it: a hang can recur after another fault"
+                                         : "only unsticks it: a hang can recur";
+  }
   return fmt::format("is unsafe: it gets the system out, but {} can then break", workaround.breaks);
 }
 

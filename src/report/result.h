@@ -50,7 +50,8 @@ struct Wait : StepRef {
 
   Kind kind = Kind::Condition;
   std::string waits_for;
-  std::string detail;  ///< Such as "held by channel.timer" or "part of node.ready". May be empty.
+  bool runs_in_vain = false;  ///< The step does run, but has the needed effect only when `waits_for` holds.
+  std::string detail;         ///< Such as "held by channel.timer" or "part of node.ready". May be empty.
   Location condition_location;
   std::vector<std::string>
       then;  ///< The steps that would follow it, to give the wait before it what it needs.
@@ -73,7 +74,8 @@ struct Workaround {
   std::vector<StepRef> remedies;  ///< One, or a pair in order.
   bool wait_between = false;      ///< Of a pair: the second is for when the system has hung again.
   Effect effect = Effect::Cures;
-  std::string breaks;  ///< If Unsafe, the invariant that can then break.
+  bool recurs_after_fault = false;  ///< If it Unsticks: only another fault brings a hang back.
+  std::string breaks;               ///< If Unsafe, the invariant that can then break.
 };
 
 enum class Certainty { Always, SomeOrderings, AfterFault };

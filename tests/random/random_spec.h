@@ -1,0 +1,22 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+
+#include "system/system.h"
+
+namespace unwedge::testing {
+
+/// The text of a small spec, the same for a seed on every machine. It has one member to a line.
+std::string random_spec(std::uint64_t seed);
+
+System lower_text(const std::string& text);
+
+/// How many seeds a property-based test tries: `usual`, or UNWEDGE_SEEDS for a longer run.
+std::uint64_t seed_count(std::uint64_t usual);
+
+/// Removes lines for as long as the spec still loads and `fails`.
+std::string shrink(std::string text, const std::function<bool(const System&)>& fails);
+
+}  // namespace unwedge::testing
