@@ -1,5 +1,7 @@
 #include "explain/region.h"
 
+#include <bit>
+
 namespace unwedge {
 
 std::optional<Value> try_evaluate(const Expressions& expressions, ExprId expr, const State& state) {
@@ -10,34 +12,56 @@ std::optional<Value> try_evaluate(const Expressions& expressions, ExprId expr, c
   }
 }
 
+Value Region::Column::operator[](std::size_t row) const {
+  Value offset = 0;
+  for (std::size_t bit = 0; bit < width; ++bit) offset |= Value{bits[row * width + bit] ? 1 : 0} << bit;
+  return low + offset;
+}
+
+void Region::Column::add(Value value) {
+  for (std::size_t bit = 0; bit < width; ++bit) bits.push_back((((value - low) >> bit) & 1) != 0);
+}
+
 Region::Region(const StateSpace& space, std::span<const StateId> states, const Expressions& expressions)
-    : space_(space), states_(states), expressions_(expressions), sample_(space.state(states.front())) {
-  const Word* const first = space.store[states.front()];
-  std::vector<Word> changed_bits(space.layout.words());
-  for (const StateId state : states) {
-    for (std::size_t word = 0; word < changed_bits.size(); ++word) {
-      changed_bits[word] |= first[word] ^ space.store[state][word];
+    : budget_(space.budget),
+      states_(states),
+      expressions_(expressions),
+      sample_(space.state(states.front())) {
+  for (std::size_t row = 1; row < states.size(); ++row) {
+    if (row % 4096 == 0) budget_.check_time();
+    const State state = space.state(states[row]);
+    for (const VariableId variable : state.ids()) {
+      if (state[variable] == sample_[variable] || columns_.contains(variable)) continue;
+      const Range range = space.system.variables[variable].range;
+      const std::size_t width = std::bit_width(static_cast<std::uint64_t>(range.high - range.low));
+      Column column{range.low, width, std::pmr::vector<bool>(&space.budget)};
+      for (std::size_t earlier = 0; earlier < row; ++earlier) column.add(sample_[variable]);
+      columns_.emplace(variable, std::move(column));
     }
-  }
-  for (const VariableId variable : sample_.ids()) {
-    varies_.add(space.layout.read(changed_bits.data(), variable) != space.layout.field(variable).low);
+    for (auto& [variable, column] : columns_) column.add(state[variable]);
   }
 }
 
 template <class Visit>
-void Region::scan(ExprId expr, Visit visit) {
-  space_.budget.check_time();
-  std::vector<VariableId> varying = expressions_.variables_in({expr});
-  std::erase_if(varying, [&](VariableId variable) { return !varies_[variable]; });
-  if (varying.empty()) {
-    visit(kNoState, try_evaluate(expressions_, expr, sample_));
+void Region::scan(const std::vector<VariableId>& variables, Visit visit) const {
+  budget_.check_time();
+  std::vector<std::pair<VariableId, const Column*>> changing;
+  for (const VariableId variable : variables) {
+    if (const auto found = columns_.find(variable); found != columns_.end())
+      changing.emplace_back(variable, &found->second);
+  }
+  if (changing.empty()) {
+    visit(0, sample_);
     return;
   }
   State state = sample_;
-  for (const StateId id : states_) {
-    for (const VariableId variable : varying)
-      state[variable] = space_.layout.read(space_.store[id], variable);
-    if (!visit(id, try_evaluate(expressions_, expr, state))) return;
+  for (std::size_t row = 0; row < states_.size(); ++row) {
+    bool is_new = row == 0;
+    for (const auto& [variable, column] : changing) {
+      const Value value = (*column)[row];
+      is_new = std::exchange(state[variable], value) != value || is_new;
+    }
+    if (is_new && !visit(row, state)) return;
   }
 }
 
@@ -45,18 +69,31 @@ const std::set<Value>& Region::values(ExprId expr) {
   if (const auto known = values_.find(expr); known != values_.end()) return known->second;
   const Range range = expressions_[expr].range;
   std::set<Value> found;
-  scan(expr, [&](StateId, std::optional<Value> value) {
-    if (value) found.insert(*value);
-    return std::ssize(found) <= range.high - range.low;
-  });
+  scan(columns_.empty() ? std::vector<VariableId>() : expressions_.variables_in({expr}),
+       [&](std::size_t, const State& state) {
+         if (const auto value = try_evaluate(expressions_, expr, state)) found.insert(*value);
+         return std::ssize(found) <= range.high - range.low;
+       });
   return values_[expr] = std::move(found);
 }
 
 std::vector<StateId> Region::where(ExprId condition) {
   std::vector<StateId> found;
-  scan(condition, [&](StateId state, std::optional<Value> value) {
-    if (value == 1 && state == kNoState) found.assign(states_.begin(), states_.end());
-    if (value == 1 && state != kNoState) found.push_back(state);
+  State state = sample_;
+  for (std::size_t row = 0; row < states_.size(); ++row) {
+    for (const auto& [variable, column] : columns_) state[variable] = column[row];
+    if (try_evaluate(expressions_, condition, state) == 1) found.push_back(states_[row]);
+  }
+  return found;
+}
+
+std::set<std::vector<Value>> Region::combinations(const std::vector<VariableId>& variables) const {
+  std::set<std::vector<Value>> found;
+  std::vector<Value> values;
+  scan(variables, [&](std::size_t, const State& state) {
+    values.clear();
+    for (const VariableId variable : variables) values.push_back(state[variable]);
+    found.insert(values);
     return true;
   });
   return found;

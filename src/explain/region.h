@@ -12,7 +12,7 @@ namespace unwedge {
 /// A set of stored states, such as an end, and what is true throughout it.
 class Region {
  public:
-  /// The states must outlive this. `expressions` is the system's or a copy with more in it, and may grow.
+  /// `expressions` is the system's or a copy with more in it, and may grow.
   Region(const StateSpace& space, std::span<const StateId> states, const Expressions& expressions);
 
   /// The distinct values that the expression has. A state in which it fails to evaluate adds none.
@@ -20,19 +20,32 @@ class Region {
   bool ever(ExprId condition, bool wanted = true) { return values(condition).contains(wanted ? 1 : 0); }
   /// The states in which the condition holds.
   std::vector<StateId> where(ExprId condition);
+  /// The distinct combinations of values that the variables have.
+  std::set<std::vector<Value>> combinations(const std::vector<VariableId>& variables) const;
 
   const State& sample() const { return sample_; }
 
  private:
-  /// Calls visit(state, value) for each state, or once with kNoState if all agree.
-  template <class Visit>
-  void scan(ExprId expr, Visit visit);
+  /// The value of one variable in each state, in as few bits as its range takes.
+  struct Column {
+    Value low = 0;
+    std::size_t width = 0;
+    std::pmr::vector<bool> bits;
 
-  const StateSpace& space_;
+    Value operator[](std::size_t row) const;
+    void add(Value value);
+  };
+
+  /// Calls visit(row, state) until it returns false, with only `variables` set to the row's values. If they
+  /// never change, one row stands for all.
+  template <class Visit>
+  void scan(const std::vector<VariableId>& variables, Visit visit) const;
+
+  const Budget& budget_;
   std::span<const StateId> states_;
   const Expressions& expressions_;
   State sample_;
-  Table<VariableId, bool> varies_;
+  std::map<VariableId, Column> columns_;  ///< Only of the variables that change.
   std::map<ExprId, std::set<Value>> values_;
 };
 
