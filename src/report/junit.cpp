@@ -110,7 +110,7 @@ std::string render_junit(const CheckReport& report) {
   for (const Result& result : report.results) cases.push_back(case_of(result, result.verdict == Verdict::Ok));
   for (const std::string& file : report.files) {
     const auto is_in_file = [&](const Diagnostic& error) {
-      return error.location && error.location->file == file;
+      return error.location ? error.location->file == file : error.message.find(file) != std::string::npos;
     };
     if (std::ranges::none_of(report.errors, is_in_file)) cases.push_back({.file = file, .name = "lint"});
   }

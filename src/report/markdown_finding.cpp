@@ -33,14 +33,22 @@ void write_diagram(MarkdownPage& page, std::string (*draw)(const Finding&, std::
   if (!diagram.empty()) page.fence("mermaid", diagram);
 }
 
+/// The shared phrase, with the condition set as code.
+std::string wait_line(const MarkdownPage& page, const Wait& wait) {
+  const std::string phrase = wait_phrase(wait);
+  const std::string lead = "waits for " + wait.waits_for;
+  if (!phrase.starts_with(lead)) return page.text(phrase);
+  const std::string rest = phrase.substr(lead.size());
+  return "waits for " + page.code(wait.waits_for) + (rest.starts_with(' ') ? " " : "") + page.text(rest);
+}
+
 void write_waits(MarkdownPage& page, const Finding& finding, int level) {
   if (finding.cycle.empty() && !finding.dead_end) return;
   page.heading(level, finding.dead_end ? "Dead end" : "Wait cycle");
   write_diagram(page, wait_diagram, finding);
   std::vector<std::string> lines;
   for (const auto* waits : {&finding.lead_in, &finding.cycle}) {
-    for (const Wait& wait : *waits)
-      lines.push_back(page.code(wait.name) + " " + page.text(wait_phrase(wait)));
+    for (const Wait& wait : *waits) lines.push_back(page.code(wait.name) + " " + wait_line(page, wait));
   }
   if (!finding.cycle.empty()) lines.back() += ", which needs " + page.code(finding.cycle.front().name);
   page.list(lines);
@@ -83,8 +91,8 @@ void write_trace(MarkdownPage& page, const Finding& finding, int level) {
   if (!finding.start_choices.empty()) {
     page.block(fmt::format("Starting with {}.", changes_cell(page, finding.start_choices)));
   }
-  write_diagram(page, sequence_diagram, finding);
   if (finding.trace.empty()) page.block("No steps: the system starts there.");
+  write_diagram(page, sequence_diagram, finding);
   write_steps(page, finding.trace, 1, no_return_index(finding));
   if (finding.verdict == Verdict::Starvation) {
     page.block("Then this loop can repeat for ever:");

@@ -30,8 +30,9 @@ bool needs_backslash(std::string_view before, char letter, std::string_view afte
   if (letter == '_') {
     return before.empty() || after.empty() || !is_word(before.back()) || !is_word(after.front());
   }
+  if (letter == '&') return !after.empty() && is_word(after.front());
   const bool may_start_block = before.find_first_not_of("0123456789") == std::string_view::npos;
-  return std::string_view("\\`*[]<>&~$#").find(letter) != std::string_view::npos ||
+  return std::string_view("\\`*[]<>~$#").find(letter) != std::string_view::npos ||
          (may_start_block && std::string_view("-+=.)").find(letter) != std::string_view::npos);
 }
 
@@ -89,7 +90,8 @@ std::string MarkdownPage::text(std::string_view plain) const {
     markdown += all[at];
     // GitHub looks for mentions, issue numbers and emoji after the Markdown is read, so a backslash is no
     // help. A comment splits the word, and unlike a hidden character it is not copied with the text.
-    const bool may_link = all[at] == '@' || all[at] == '#' || all[at] == ':';
+    const bool may_link =
+        all[at] == '@' || all[at] == '#' || (all[at] == ':' && after.find(':') < after.find(' '));
     if (may_link && !after.empty() && after.front() != ' ') markdown += "<!-- -->";
   }
   return markdown;

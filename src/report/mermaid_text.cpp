@@ -13,12 +13,13 @@ namespace {
 
 struct Special {
   std::string_view bytes;
-  int code;
+  std::string_view escaped;
 };
 
-// Mermaid marks its own entities with the first two, and JavaScript ends a line at the others.
+// Mermaid marks its own entities with the first two pairs, even in the finished picture, so an invisible
+// joiner parts them. JavaScript ends a line at the other two characters.
 constexpr std::array<Special, 4> kSpecials = {
-    {{"\xC2\xB6", 0xB6}, {"\xEF\xAC\x82", 0xFB02}, {"\xE2\x80\xA8", 0x2028}, {"\xE2\x80\xA9", 0x2029}}};
+    {{"¶ß", "¶#8288;ß"}, {"ﬂ°", "ﬂ#8288;°"}, {"\u2028", "#8232;"}, {"\u2029", "#8233;"}}};
 
 bool is_word(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0;
@@ -57,7 +58,7 @@ std::string mermaid_text(std::string_view text) {
     const auto* const special = std::ranges::find_if(
         kSpecials, [&](const Special& candidate) { return all.substr(at).starts_with(candidate.bytes); });
     if (special != kSpecials.end()) {
-      escaped += fmt::format("#{};", special->code);
+      escaped += special->escaped;
       at += special->bytes.size() - 1;
     } else if (is_plain(all.substr(0, at), all[at], all.substr(at + 1))) {
       escaped += all[at];

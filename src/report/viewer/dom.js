@@ -23,6 +23,14 @@ function ifText(spec, text) {
 }
 
 /**
+ * A name that may wrap after a dot or an underscore, rather than within a word.
+ * @param {string} name
+ */
+function wrappable(name) {
+  return name.split(/(?<=[._])/).flatMap((part) => [part, el("wbr")]);
+}
+
+/**
  * @param {string} classes Such as ".step", or "".
  * @param {() => void} onClick
  * @param {...(Child | Child[])} children

@@ -2,7 +2,7 @@
 
 /** @param {Wait} wait */
 function waitItem(wait) {
-  const box = el("div.box", el("b", wait.name), ifText("small", wait.caption));
+  const box = el("div.box", el("b", wrappable(wait.name)), ifText("small", wait.caption));
   box.title = wait.place;
   return el("li", box, el("div.arrow", wait.phrase));
 }
@@ -39,7 +39,7 @@ function noReturnCard(finding, jump) {
         const position = fork + index + 1;
         // A test is of interest only where it is what decides the matter.
         if (step.kind === "test" && index > 0) return undefined;
-        return el("li", button("", () => jump(ordering, position), el("i", `${position}`), step.name));
+        return el("li", button("", () => jump(ordering, position), el("i", `${position}`), el("span", wrappable(step.name))));
       }),
     );
   return card(

@@ -21,14 +21,14 @@ function stepCells(finding, step, columnOf) {
   const isTest = step.kind === "test";
   const own = el(
     isTest ? "span.cell.test" : "span.cell.actor",
-    el("b", isTest ? `if ${step.caption}` : within(step.lane, step.name)),
+    el("b", wrappable(isTest ? `if ${step.caption}` : within(step.lane, step.name))),
     !isTest && step.kind !== "step" && badge(step.kind),
   );
   const cells = new Map([[step.lane, own]]);
   for (const [lane, name, value] of step.changes) {
     const cell = cells.get(lane) ?? el("span.cell.target");
     cells.set(lane, cell);
-    cell.append(el("small", `${within(lane, name)} = ${value}`));
+    cell.append(el("small", wrappable(`${within(lane, name)} = ${value}`)));
   }
   const from = columnOf(step.lane);
   const links = [];
@@ -58,7 +58,7 @@ function laneChart(finding, ordering, go) {
   const rows = [button(".row.start", () => go(0), el("i", "0"), el("small", "start"))];
   const chart = el(
     ordering.isLucky ? "div.chart.lucky" : "div.chart.bad",
-    el("div.row.head", el("i"), lanes.map((lane) => el("b", finding.lanes[lane]))),
+    el("div.row.head", el("i"), lanes.map((lane) => el("b", wrappable(finding.lanes[lane])))),
     rows[0],
   );
   chart.style.setProperty("--lanes", `${Math.max(lanes.length, 1)}`);
@@ -74,7 +74,7 @@ function laneChart(finding, ordering, go) {
 }
 
 /**
- * Scrolls the chart, and not the page, until the row's step is in sight.
+ * If the row's step is out of sight, scrolls it to the middle of the chart. The page stays where it is.
  * @param {HTMLElement} frame
  * @param {HTMLElement} row
  */
@@ -83,9 +83,10 @@ function reveal(frame, row) {
   const head = frame.querySelector(".head > i")?.getBoundingClientRect() ?? new DOMRect();
   const { top, bottom } = row.getBoundingClientRect();
   const { left, right } = (row.querySelector(".actor, .test") ?? row.children[0]).getBoundingClientRect();
-  const margin = 40;
+  /** @type {(from: number, to: number, low: number, high: number) => number} */
+  const toCentre = (from, to, low, high) => (from < low || to > high ? (from + to - low - high) / 2 : 0);
   frame.scrollBy(
-    Math.min(0, left - view.left - head.width) || Math.max(0, right - view.right + margin / 2),
-    Math.min(0, top - view.top - head.height - margin) || Math.max(0, bottom - view.bottom + margin),
+    toCentre(left, right, view.left + head.width, view.left + frame.clientWidth),
+    toCentre(top, bottom, view.top + head.height, view.top + frame.clientHeight),
   );
 }

@@ -83,6 +83,7 @@ function showReport(report) {
     const asked = Number(location.hash.slice(1)) - 1;
     const index = asked in views ? asked : firstBad;
     choose(links, index);
+    links[index].scrollIntoView({ block: "nearest" });
     showView(main, views[index]);
   };
   addEventListener("hashchange", followAddress);

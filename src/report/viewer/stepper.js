@@ -24,15 +24,15 @@ function statePanel(finding) {
   const changing = new Set(everyStep.flatMap((step) => step.changes.map(([, name]) => name)));
   const start = finding.start;
   const fixed = start.filter(([name]) => !changing.has(name));
-  const table = el("table");
+  const list = el("dl");
   const element = el(
     "div.state",
-    table,
+    list,
     fixed.length > 0 &&
       el(
         "details",
         el("summary", `${fixed.length} unchanged throughout`),
-        el("table", fixed.map(([name, value]) => el("tr", el("th", name), el("td", value)))),
+        el("dl", fixed.map(([name, value]) => el("div", el("dt", name), el("dd", value)))),
       ),
   );
   /** @param {Step[]} steps Those taken so far. */
@@ -47,12 +47,12 @@ function statePanel(finding) {
         values.set(name, value);
       }
     }
-    table.replaceChildren();
+    list.replaceChildren();
     for (const [name, value] of values) {
-      const cell = el("td", ifText("del", before.get(name)), el("span", value));
-      table.append(el(before.has(name) ? "tr.changed" : "tr", el("th", name), cell));
+      const cell = el("dd", ifText("del", before.get(name)), el("span", value));
+      list.append(el(before.has(name) ? "div.changed" : "div", el("dt", name), cell));
     }
-    const first = table.querySelector("tr.changed");
+    const first = list.querySelector(".changed");
     if (!(first instanceof HTMLElement)) return;
     const hidden = first.offsetTop + first.offsetHeight - element.clientHeight;
     element.scrollTop = Math.min(first.offsetTop, Math.max(element.scrollTop, hidden));
