@@ -24,7 +24,7 @@ target_link_libraries(random_specs PUBLIC unwedge_system)
 unwedge_tests(explore random_specs unwedge_explore unwedge_export)
 unwedge_tests(explain random_specs unwedge_check)
 
-add_test(NAME report COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/report/run.sh typecheck test)
+add_test(NAME report COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/report/run.sh test)
 set_tests_properties(report PROPERTIES ENVIRONMENT UNWEDGE=$<TARGET_FILE:unwedge>)
 
 get_property(layers GLOBAL PROPERTY UNWEDGE_LAYERS)

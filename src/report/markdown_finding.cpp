@@ -36,10 +36,12 @@ void write_diagram(MarkdownPage& page, std::string (*draw)(const Finding&, std::
 /// The shared phrase, with the condition set as code.
 std::string wait_line(const MarkdownPage& page, const Wait& wait) {
   const std::string phrase = wait_phrase(wait);
-  const std::string lead = "waits for " + wait.waits_for;
-  if (!phrase.starts_with(lead)) return page.text(phrase);
-  const std::string rest = phrase.substr(lead.size());
-  return "waits for " + page.code(wait.waits_for) + (rest.starts_with(' ') ? " " : "") + page.text(rest);
+  const std::string core = "waits for " + wait.waits_for;
+  const std::size_t at = phrase.find(core);
+  if (at == std::string::npos) return page.text(phrase);
+  const std::string rest = phrase.substr(at + core.size());
+  return fmt::format("{}waits for {}{}{}", page.text(phrase.substr(0, at)), page.code(wait.waits_for),
+                     rest.starts_with(' ') ? " " : "", page.text(rest));
 }
 
 void write_waits(MarkdownPage& page, const Finding& finding, int level) {
