@@ -361,7 +361,7 @@ File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnos
   File parsed{.comments = std::move(tokens.comments)};
   Cursor cursor(sources, std::move(tokens.tokens), diagnostics);
   cursor.items([&] { parsed.members.push_back(parse_member(cursor, kFile)); });
-  std::stable_sort(diagnostics.begin() + earlier, diagnostics.end(), [](const auto& a, const auto& b) {
+  std::sort(diagnostics.begin() + earlier, diagnostics.end(), [](const auto& a, const auto& b) {
     return std::pair(a.location->line, a.location->column) < std::pair(b.location->line, b.location->column);
   });
   return parsed;

@@ -34,8 +34,11 @@ struct Draft {
   /// A copy of the scope that lives as long as the draft.
   const Scope* keep(const Scope& scope) {
     if (scope.binder.empty()) return &scope.block->scope;
-    mistakes.charge(scope.block->span(), 2);
-    return &scopes.emplace_back(Scope{keep(*scope.outer), scope.block, scope.binder, scope.bound});
+    if (scope.kept != nullptr) return scope.kept;
+    constexpr std::size_t kCost = 8;  // For its memory, and that of the member or move that holds it.
+    mistakes.owe(kCost);
+    Scope& copy = scopes.emplace_back(Scope{keep(*scope.outer), scope.block, scope.binder, scope.bound});
+    return copy.kept = &copy;
   }
 
   const syntax::Program& program;

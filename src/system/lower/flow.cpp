@@ -253,7 +253,7 @@ class Planner {
   PointId add_move(Move::Kind kind, const syntax::Member& member, const Context& context, PointId from,
                    std::optional<PointId> to = std::nullopt) {
     if (moves_.size() >= limits::kSteps) draft_.mistakes.refuse(member.name.span, "steps", limits::kSteps);
-    draft_.mistakes.charge(member.name.span, 4);
+    draft_.mistakes.charge(member.name.span, 8);
     if (!to) to = points_.add({});
     if (kind != Move::Kind::Test) ++steps_;
     moves_.push_back({kind, &member, context.scope, context.labels});
@@ -269,7 +269,7 @@ class Planner {
 
   void jump(PointId from, PointId to, Span span) {
     require_no_choice(from, span);
-    draft_.mistakes.charge(span, 2);
+    draft_.mistakes.charge(span, 4);
     points_[from].jump = to;
   }
 

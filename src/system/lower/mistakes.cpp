@@ -17,8 +17,8 @@ Mistakes::Deeper::Deeper(Mistakes& mistakes, Span span) : mistakes_(mistakes) {
 
 void Mistakes::report(std::optional<Span> span, std::string code, std::string message, std::string hint) {
   // A mistake costs far more time than a term, and a loop may meet the same one millions of times.
-  constexpr std::size_t kCost = 50;
-  work_ += kCost;
+  constexpr std::size_t kCost = 100;
+  owe(kCost);
   if (filter_ == Filter::Nothing) return;
   if (filter_ == Filter::NamesAndTypes && !code.starts_with("unknown-") && code != "type-mismatch" &&
       code != "read-only" && code != "ambiguous-name") {

@@ -40,6 +40,8 @@ class Mistakes {
   [[noreturn]] void refuse(Span span, std::string_view what, std::size_t limit);
   [[noreturn]] void refuse_depth(Span span);
   void charge(Span span, std::size_t work = 1);
+  /// Work that has no place of its own. The next charge answers for it.
+  void owe(std::size_t work) { work_ += work; }
 
   /// Whether `work` got to its end.
   bool attempt(const std::function<void()>& work);

@@ -11,7 +11,7 @@ std::vector<Key> in_declaration_order(const Table<Key, const Symbol*>& owners) {
   std::vector<Key> order;
   order.reserve(owners.size());
   for (const Key key : owners.ids()) order.push_back(key);
-  std::ranges::stable_sort(order, {}, [&](Key key) { return owners[key]->place; });
+  std::ranges::sort(order, {}, [&](Key key) { return std::pair(owners[key]->place, key); });
   return order;
 }
 

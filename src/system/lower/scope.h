@@ -20,6 +20,7 @@ struct Scope {
   Block* block = nullptr;  ///< The innermost one.
   std::string_view binder;
   Term bound;
+  const Scope* kept = nullptr;  ///< Itself, if it lives as long as the draft.
 
   /// The result refers to this scope, and must not outlive it.
   Scope with(std::string_view name, const Term& term) const { return {this, block, name, term}; }
