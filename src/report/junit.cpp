@@ -112,7 +112,8 @@ std::string render_junit(const CheckReport& report) {
     const auto is_in_file = [&](const Diagnostic& error) {
       return error.location ? error.location->file == file : error.message.find(file) != std::string::npos;
     };
-    if (std::ranges::none_of(report.errors, is_in_file)) cases.push_back({.file = file, .name = "lint"});
+    if (std::ranges::none_of(report.errors, is_in_file))
+      cases.push_back({.file = file, .name = "no mistake in this file"});
   }
   return document(std::move(cases), report.errors);
 }

@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { launchBrowser, root, unwedge } from "./support.js";
 
-const width = 1200;
+const width = 1280;
 const browser = await launchBrowser();
 const page = await browser.newPage({ viewport: { width, height: 900 } });
 await page.setContent(unwedge(["check", "examples/kmm-drain.uw", "--format", "html"], 1, { cwd: root }));

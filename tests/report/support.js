@@ -52,5 +52,5 @@ export function launchBrowser() {
       .flatMap((name) => folders.map((folder) => join(folder, name)))
       .find((path) => existsSync(path));
   assert.ok(executablePath, "these tests need Chromium: put it on PATH, or name it in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"] });
 }
