@@ -135,7 +135,13 @@ std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<No
 }
 
 WaitRoute route_to_dead_end(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
-  const Graph graph = graph_of(waits, [&](NodeId, const Link& link) { return hopeless[link.to]; });
+  // In `!draining || drained`, the story is in the side that some step is trying to meet.
+  const auto is_bare = [&](const Link& link) { return waits.nodes[link.to].links.empty(); };
+  const Graph graph = graph_of(waits, [&](NodeId from, const Link& link) {
+    const Node& node = waits.nodes[from];
+    return hopeless[link.to] &&
+           (node.kind != Node::Kind::AnyOf || !is_bare(link) || std::ranges::all_of(node.links, is_bare));
+  });
   const ShortestPaths from_root(graph, waits.root.to.index);
   std::optional<std::size_t> nearest;
   for (const NodeId id : waits.nodes.ids()) {
