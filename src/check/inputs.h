@@ -38,7 +38,31 @@ void add_errors(std::vector<Diagnostic>& errors, const InputError& error);
 /// Throws InputError for a setting or a scenario that no file has.
 std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors);
 
+/// The same, and adds to `files` each file that was read, with or without mistakes.
+std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors,
+                               std::vector<std::string>& files);
+
+struct Sides {
+  std::vector<Input> baseline;
+  std::vector<Input> proposal;
+};
+
+/// Loads the selection's first file as the baseline, and its last, with `proposed` too, as the proposal.
+/// The selection's names may be known to only one side. Errors are as for load_inputs.
+Sides load_sides(const Selection& selection, const std::vector<Setting>& proposed,
+                 std::vector<Diagnostic>& errors);
+
 /// For a command about one scenario. Throws InputError unless exactly one is selected.
 Input load_one_input(const Selection& selection);
+
+/// The same, but a file with several scenarios and none selected is taken as it stands.
+System load_one_system(const Selection& selection);
+
+// These throw InputError.
+/// A file, or "-" for standard input.
+Spec load_spec(const std::string& path);
+std::string read_standard_input();
+/// `noun` is "option" or "scenario".
+void require_known(const std::string& name, const std::set<std::string>& known, const std::string& noun);
 
 }  // namespace unwedge

@@ -1,5 +1,7 @@
 // The only file that includes CLI11, which is slow to compile.
 
+#include <fmt/core.h>
+
 #include <CLI/CLI.hpp>
 #include <csignal>
 #include <iostream>
@@ -43,15 +45,19 @@ class Command {
     return value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
   }
 
-  Command& search() {
-    app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
-        ->check(CLI::IsMember({"weak"}))
-        ->type_name("");
+  Command& limits() {
     value("--threads", "N", arguments_.threads, "Threads to search with (default: all cores)");
     value("--timeout", "DURATION", arguments_.timeout, "Stop after this long in all, such as 30s");
     value("--max-memory", "SIZE", arguments_.max_memory,
           "Stop at this much, such as 4G (default: most of it)");
-    value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
+    return value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
+  }
+
+  Command& search() {
+    app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
+        ->check(CLI::IsMember({"weak"}))
+        ->type_name("");
+    limits();
     app_.add_flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
     app_.add_flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
     app_.add_flag("--stats", arguments_.stats, "Add timings, and the steps that never fired");
@@ -93,10 +99,35 @@ class CommandLine {
         .selection()
         .formats({"text", "json", "markdown", "md", "sarif", "junit"})
         .search();
+    add("compare", "Judge a proposal against its baseline, over every scenario", run_compare)
+        .files("FILE", "A spec file, with --with; or the old file and the new one", 1, 2)
+        .repeatable("--with", "NAME=VALUE", arguments_.proposal, "Change an option in the proposal only")
+        .selection()
+        .formats({"text", "json", "markdown", "md"})
+        .search();
+    add("lint", "Validate every scenario and `expect` line, without searching", run_lint)
+        .paths()
+        .selection()
+        .formats({"text", "json", "sarif", "junit"});
+    add("replay", "Run saved traces against today's spec, and say where they diverge", run_replay)
+        .files("FILE", "A spec file, then the output of `check --format json`; either may be -", 2, 2)
+        .selection()
+        .formats({"text", "json"})
+        .limits();
+    add("graph", "Draw the components and their dependencies", run_graph)
+        .files("FILE", "A spec file, or - for standard input", 1, 1)
+        .selection()
+        .formats({"mermaid", "dot", "json"});
     add("export", "Write one scenario as a model for SPIN", run_export)
         .files("FILE", "A spec file, or - for standard input", 1, 1)
         .selection()
         .formats({"promela"});
+    add("library", "Show the built-in components", run_library)
+        .value("NAME", "TEXT", arguments_.name,
+               "A component, or a file as `import` names it (default: list all)")
+        .formats({"text", "json", "markdown", "md"});
+    add("init", "Write a starter spec", run_init)
+        .value("FILE", "TEXT", arguments_.name, "Where to write it, or - to print it (default: starter.uw)");
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -107,9 +138,7 @@ class CommandLine {
       app_.exit(request);
       return ExitCode::Ok;
     } catch (const CLI::ParseError& error) {
-      const auto chosen = app_.get_subcommands();
-      throw InputError("usage", error.what(),
-                       "see `unwedge " + (chosen.empty() ? "" : chosen[0]->get_name() + " ") + "--help`");
+      refuse(error);
     }
     if (app_.get_subcommands().empty()) {
       std::cerr << app_.help();
@@ -124,6 +153,19 @@ class CommandLine {
   Command add(const std::string& name, const std::string& job, Runner runner) {
     runners_[name] = runner;
     return {*app_.add_subcommand(name, job), arguments_};
+  }
+
+  [[noreturn]] void refuse(const CLI::ParseError& error) {
+    if (app_.get_subcommands().empty()) throw InputError("usage", error.what(), "see `unwedge --help`");
+    const CLI::App& command = *app_.get_subcommands()[0];
+    const std::string hint = "see `unwedge " + command.get_name() + " --help`";
+    // The value after an unknown flag is taken for one file too many, which is not the mistake.
+    for (const std::string& word : command.remaining()) {
+      if (word.starts_with('-') && word != "--") {
+        throw InputError("usage", fmt::format("`{}` does not take {}", command.get_name(), word), hint);
+      }
+    }
+    throw InputError("usage", error.what(), hint);
   }
 
   void require_command(const std::string& word) const {

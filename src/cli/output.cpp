@@ -60,6 +60,17 @@ void write_output(const std::optional<std::string>& path, std::string_view text)
   if (error != 0) fail("'" + *path + "'", error);
 }
 
+void create_file(const std::string& path, std::string_view text) {
+  const int error = write_file(path, O_CREAT | O_EXCL, text);
+  if (error == EEXIST) {
+    throw InputError("file-exists", fmt::format("'{}' exists already, and was left as it is", path),
+                     "name another file");
+  }
+  if (error == 0) return;
+  unlink(path.c_str());
+  fail("'" + path + "'", error);
+}
+
 void require_writable(const std::optional<std::string>& path, const std::vector<std::string>& inputs) {
   if (!path || *path == "-") return;
   std::error_code ignored;

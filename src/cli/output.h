@@ -13,6 +13,9 @@ namespace unwedge::cli {
 /// Throws InputError.
 void write_output(const std::optional<std::string>& path, std::string_view text);
 
+/// Writes a file that does not exist yet. Throws InputError.
+void create_file(const std::string& path, std::string_view text);
+
 /// Refuses, before any work is done, an output that is a spec file or cannot be written.
 void require_writable(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
 

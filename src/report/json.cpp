@@ -188,6 +188,7 @@ std::string dump(const Json& json) {
 std::string render_json(const CheckReport& report) {
   Json json;
   json["schema"] = kSchema;
+  if (!report.files.empty()) json["files"] = report.files;
   json["results"] = array_of(report.results, [](const Result& result) { return json_of(result); });
   json["errors"] = json_of(report.errors);
   return dump(json);

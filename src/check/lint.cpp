@@ -1,0 +1,93 @@
+#include "check/lint.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <filesystem>
+
+#include "check/expectations.h"
+#include "language/parser.h"
+
+namespace unwedge {
+namespace {
+
+std::optional<Span> find_scenario(const syntax::Members& members, const std::string& name) {
+  for (const syntax::Member& member : members) {
+    if (member.is<syntax::Scenario>() && member.name.text == name) return member.name.span;
+    const auto* branch = member.as<syntax::If>();
+    if (branch == nullptr) continue;
+    if (const auto span = find_scenario(branch->body, name)) return span;
+    if (const auto span = find_scenario(branch->otherwise, name)) return span;
+  }
+  return std::nullopt;
+}
+
+/// The scenario's name, or else the start of the file.
+Span place_of(const System& system) {
+  if (!system.scenario) return {};
+  std::vector<Diagnostic> none;
+  return find_scenario(syntax::parse(*system.sources, FileId(0), none).members, *system.scenario)
+      .value_or(Span{});
+}
+
+InputError no_property(const System& system, Span span, const std::string& subject) {
+  return InputError({diagnose(*system.sources, span, "no-property",
+                              subject + " has no property, so there is nothing to check",
+                              "add a goal, an invariant, or a recurring or reachable condition")});
+}
+
+/// Whether the system declares something in that file, by importing it.
+bool draws_on(const System& system, const std::string& path) {
+  std::set<FileId> files;
+  const auto note = [&](const auto& declarations) {
+    for (const Declared& declared : declarations) files.insert(declared.span.file);
+  };
+  note(system.options);
+  note(system.variables);
+  note(system.definitions);
+  note(system.steps);
+  files.erase(FileId(0));
+  return std::ranges::any_of(files, [&](FileId file) {
+    std::error_code ignored;
+    return std::filesystem::equivalent(system.sources->path(file), path, ignored);
+  });
+}
+
+void require_property(const Input& input, const std::vector<Input>& all) {
+  const System& system = input.system;
+  if (!system.properties.empty()) return;
+  const auto imports_it = [&](const Input& other) { return draws_on(other.system, system.file); };
+  if (input.is_import_only() || (!system.scenario && std::ranges::any_of(all, imports_it))) return;
+  throw no_property(system, place_of(system),
+                    system.scenario ? fmt::format("the scenario '{}'", *system.scenario) : "this file");
+}
+
+}  // namespace
+
+report::CheckReport lint_all(const Selection& selection) {
+  report::CheckReport report;
+  const auto noting_errors = [&](const auto& work) {
+    try {
+      work();
+      return true;
+    } catch (const InputError& error) {
+      add_errors(report.errors, error);
+      return false;
+    }
+  };
+  const std::vector<Input> inputs = load_inputs(selection, report.errors, report.files);
+  for (const Input& input : inputs) {
+    const bool is_checkable = noting_errors([&] { require_property(input, inputs); });
+    for (const Expectation& expectation : input.system.expectations) {
+      noting_errors([&] {
+        const System system = system_for(input, selection, expectation);
+        if (is_checkable && system.properties.empty()) {
+          throw no_property(system, expectation.span, "under this `expect`, the spec");
+        }
+      });
+    }
+  }
+  return report;
+}
+
+}  // namespace unwedge

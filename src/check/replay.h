@@ -1,0 +1,12 @@
+#pragma once
+
+#include "check/check.h"
+#include "report/replays.h"
+
+namespace unwedge {
+
+/// Runs the traces saved in the selection's second file against the spec in its first, each with its own
+/// scenario and options. The selection's settings win over those. Throws InputError.
+report::ReplayReport replay_all(const Selection& selection, const CheckOptions& options);
+
+}  // namespace unwedge

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "check/check.h"
+
+namespace unwedge {
+
+struct Checked {
+  const System& system;
+  const report::Result& result;
+};
+
+/// Signs that a proposal passes by never doing the work: a trigger, a fault or the step that hung no longer
+/// fires, or a goal is met all along. Any other step may fall silent, as a retry does once it is not needed.
+/// The proposal's result must be `ok`, and have its stats.
+std::vector<report::Warning> skipped_work(const Checked& baseline, const Checked& proposal,
+                                          const CheckOptions& options);
+
+}  // namespace unwedge
