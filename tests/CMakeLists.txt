@@ -34,3 +34,8 @@ add_test(NAME model COMMAND unwedge test tests/model WORKING_DIRECTORY ${PROJECT
 add_test(NAME model_remedies COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/remedies.sh $<TARGET_FILE:unwedge>)
 add_test(NAME model_guide COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/guide.sh $<TARGET_FILE:unwedge>
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+
+unwedge_tests(cli unwedge_cli)
+add_test(NAME cli_commands COMMAND bats ${CMAKE_CURRENT_SOURCE_DIR}/cli)
+set_tests_properties(cli_commands PROPERTIES
+  ENVIRONMENT "UNWEDGE=$<TARGET_FILE:unwedge>;UNWEDGE_SANITIZE=${UNWEDGE_SANITIZE}")
