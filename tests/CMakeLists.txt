@@ -39,3 +39,4 @@ unwedge_tests(cli unwedge_cli)
 add_test(NAME cli_commands COMMAND bats ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli_commands PROPERTIES
   ENVIRONMENT "UNWEDGE=$<TARGET_FILE:unwedge>;UNWEDGE_SANITIZE=${UNWEDGE_SANITIZE}")
+add_test(NAME tutorial COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/tutorial.sh $<TARGET_FILE:unwedge>)
