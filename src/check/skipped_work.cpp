@@ -157,8 +157,11 @@ class Inquiry {
     std::set<std::string_view> seen;
     for (const report::Finding& finding : baseline_.result.findings) {
       const std::vector<report::Wait>& chain = finding.lead_in.empty() ? finding.cycle : finding.lead_in;
-      if (chain.empty() || fires_now(chain.front().name) || !seen.insert(chain.front().name).second) continue;
-      const auto step = std::ranges::find(baseline_.system.steps, chain.front().name, &Step::name);
+      if (chain.empty()) continue;
+      // The head may only clear the way for the work, and a fix may clear it by other means.
+      const std::string& work = chain.front().then.empty() ? chain.front().name : chain.front().then.back();
+      if (fires_now(work) || !seen.insert(work).second) continue;
+      const auto step = std::ranges::find(baseline_.system.steps, work, &Step::name);
       if (step == baseline_.system.steps.end() || step->kind != Step::Kind::Ordinary) continue;
       doubts_.push_back(
           {"work-never-done",

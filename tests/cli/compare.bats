@@ -53,6 +53,21 @@ doubts() { json '[.scenarios[].doubts[].code]' "$1"; }
   doubts '["fault-never-fired"]'
 }
 
+@test "a fix may reach the work by another way than the one that hung" {
+  cat >detour.uw <<'END'
+option detour = false
+states Held, Releasing, Free
+var restarted = false
+step on_restart: Held -> Releasing when restarted
+if detour { step on_event: Held -> Releasing }
+step release: Releasing -> Free
+goal freed: state is Free
+END
+  exits 0 compare detour.uw --with detour=true --format json
+  json '.scenarios[0].baseline.wait_chain[0].step' '"on_restart"'
+  doubts '[]'
+}
+
 @test "what never happened in the baseline either is only a warning" {
   exits 0 compare teardown.uw --set fix=NoTrigger --with crashes=3 --format json
   doubts '[]'
