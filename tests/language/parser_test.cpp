@@ -136,8 +136,8 @@ scenario s { scenario t { } )") ==
             "4:24 syntax: expected an expression, found '}'",
             "5:17 syntax: expected the end of the condition, found '=' (to compare, write '==')",
             "8:1 syntax: expected ':', found '}' (a property is written 'goal name: condition')",
-            "9:13 syntax: expected a step, found 'x' (effects go inside a step, as in 'step name { x = true "
-            "}')",
+            ("9:13 syntax: expected a step, found 'x' (effects go inside a step, as in 'step name { x = true "
+             "}')"),
             ("10:8 syntax: expected ok, violation, deadlock, livelock, starvation or unreachable, found "
              "'dedlock' (did you mean 'deadlock'?)"),
             ("11:14 syntax: this is neither a whole number nor a duration (durations are written like 1m30s, "
@@ -200,7 +200,7 @@ TEST_CASE("the built-in library is model/, and parses") {
   for (const LibraryFile& file : library_files()) {
     const std::string name(file.name);
     CHECK(file.text == read_spec_file("model/" + name + ".uw"));
-    CHECK(mistakes("import \"" + name + "\"", library_files()) == Lines{});
+    CHECK(mistakes("import \"" + name + "\"", library_files()).empty());
   }
 }
 

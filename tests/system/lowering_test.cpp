@@ -276,7 +276,7 @@ TEST_CASE("a fleet shares its quantifiers, and no more than it may") {
       step stop when may && fleet.all(m, m.up) { up = false }
     }
     fleet = [5000]Machine(fleet, fleet.count(m, !m.up) < 2))");
-  CHECK(system.expressions.size() < 3 * 5000);
+  CHECK(system.expressions.size() < 15'000);
 
   const Walk walk(R"(
     component C(i: int) {

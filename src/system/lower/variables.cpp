@@ -125,7 +125,8 @@ class Allocator {
                            fmt::format("expected an array of {}, found one of {}", declared, *size));
     }
     if (!size)
-      draft_.mistakes.fail(type->span, "type-mismatch", "an array of variables needs a size, as in [3]bool");
+      draft_.mistakes.fail(symbol_.span(), "type-mismatch",
+                           "an array of variables needs a size, as in [3]bool");
     return *size;
   }
 
