@@ -72,3 +72,10 @@ test("any text gives well-formed XML, and stays as it was", () => {
     assert.ok(found.text.includes("a\\x01\\x1b[31m\\x7f\\xff\\xc3 \\uffff"));
   }
 });
+
+test("lint passes only the files that it found no mistake in", () => {
+  const files = [write("good.uw", specs.twoFindings), write("wrong.uw", specs.misspelt), "missing.uw"];
+  const found = cases(["lint", ...files], 2);
+  assert.deepEqual(found.filter(({ outcome }) => outcome === "pass").map(({ file }) => file), ["good.uw"]);
+  assert.deepEqual(found.flatMap(({ type }) => type ?? []).sort(), ["unknown-name", "unreadable-file"]);
+});

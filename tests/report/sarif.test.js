@@ -97,3 +97,17 @@ test("a long trace keeps within what code scanning shows", () => {
   assert.ok(messages.length <= 1000);
   assert.match(messages.join("\n"), /left out[^]*Point of no return[^]*left out[^]*count = 3000/);
 });
+
+test("a step of the built-in library has its source line, and no path in the user's tree", () => {
+  const steps = results(["check", "scenarios/gpu-reboot-dra-stack.uw"], 1, { cwd: root }).flatMap(flowOf);
+  const { artifactLocation, region } = steps.find((step) => step?.physicalLocation?.artifactLocation?.uriBaseId)?.physicalLocation ?? {};
+  assert.equal(artifactLocation?.uriBaseId, "LIBRARY");
+  const lines = readFileSync(join(root, "model", artifactLocation?.uri ?? ""), "utf8").split("\n");
+  assert.equal(region?.snippet?.text, lines[(region?.startLine ?? 0) - 1]);
+});
+
+test("lint reports mistakes, and nothing else", () => {
+  const good = write("good.uw", specs.twoFindings);
+  assert.deepEqual(results(["lint", good], 0), []);
+  assert.deepEqual(results(["lint", good, write("bad.uw", specs.misspelt)], 2).map(({ ruleId }) => ruleId), ["unknown-name"]);
+});
