@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include "report/phrases.h"
@@ -10,8 +11,8 @@
 namespace unwedge {
 namespace {
 
-/// Whether a path names the thing, given that a path through an array stands for any element, and a step's
-/// name for each of its bindings.
+/// Whether a path names the property, given that a path through an array stands for any element, and a name
+/// for each of its bindings.
 bool names(std::string_view path, std::string_view name) {
   while (!name.empty()) {
     if (!path.empty() && path.front() == name.front()) {
@@ -42,10 +43,12 @@ std::vector<std::string> blocked_steps(const report::Finding& finding) {
     }
   }
   blocked.insert(blocked.end(), finding.needs_luck.begin(), finding.needs_luck.end());
+  std::set<std::string> listed;
+  std::erase_if(blocked, [&](const std::string& name) { return !listed.insert(name).second; });
   return blocked;
 }
 
-std::string failure_of(const Expectation& expectation, const report::Result& result) {
+std::string failure_of(const System& system, const Expectation& expectation, const report::Result& result) {
   if (result.verdict != expectation.verdict) {
     return fmt::format("expected {}, but the verdict is {}", name_of(expectation.verdict),
                        name_of(result.verdict));
@@ -53,10 +56,13 @@ std::string failure_of(const Expectation& expectation, const report::Result& res
   if (!expectation.blocked_step) return "";
   const std::vector<std::string> blocked =
       result.findings.empty() ? std::vector<std::string>() : blocked_steps(result.findings.front());
-  if (std::ranges::any_of(blocked,
-                          [&](const std::string& name) { return names(*expectation.blocked_step, name); })) {
+  const auto is_blocked = [&](StepId step) {
+    return std::ranges::count(blocked, system.steps[step].name) > 0;
+  };
+  const auto same_line = std::ranges::find(system.expectations, expectation.span, &Expectation::span);
+  // The steps are known only to the system that has the line's own settings.
+  if (same_line != system.expectations.end() && std::ranges::any_of(same_line->blocked_steps, is_blocked))
     return "";
-  }
   return fmt::format("expected {} to be blocked, but the blocked steps are: {}", *expectation.blocked_step,
                      blocked.empty() ? "none" : report::listed(blocked, 12));
 }
@@ -67,7 +73,7 @@ report::TestCase run(const System& system, const Expectation& expectation, Check
   report::TestCase test{on_one_line(system.sources->text(expectation.span)),
                         system.sources->locate(expectation.span), expectation.verdict};
   test.result = check(system, options);
-  test.failure = failure_of(expectation, test.result);
+  test.failure = failure_of(system, expectation, test.result);
   if (in_full && !test.passed() && !test.result.incomplete) {
     options.in_full = true;
     if (report::Result full = check(system, options); !full.incomplete) test.result = std::move(full);

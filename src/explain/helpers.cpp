@@ -5,202 +5,206 @@
 namespace unwedge {
 namespace {
 
-constexpr Value kLargestDiagram = 1024;
-
-std::vector<Conjunct> requirements_of(const System& system, const Write& write) {
-  std::vector<Conjunct> requirements = system.steps[write.step].guard;
-  requirements.insert(requirements.end(), write.conditions.begin(), write.conditions.end());
-  return requirements;
-}
-
-/// Whether the system would ever make this write by itself.
-bool is_candidate(const System& system, const Expressions& expressions, const Write& write) {
-  return system.steps[write.step].is_own() &&
-         std::ranges::none_of(system.steps[write.step].guard, [&](const Conjunct& conjunct) {
-           return expressions.constant_value(conjunct.condition) == 0;
-         });
-}
-
-/// The moves of one variable, as far as the conditions on that variable alone restrict them.
-class Diagram {
- public:
-  Diagram(const System& system, Writes& writes, Region& region, VariableId variable)
-      : system_(system),
-        writes_(writes),
-        expressions_(writes.expressions()),
-        variable_(variable),
-        range_(system.variables[variable].range),
-        scratch_(region.sample()),
-        present_(region.values(expressions_.variable(variable, range_))) {
-    for (const Write& write : writes.to(variable)) {
-      if (is_candidate(system, expressions_, write) && may_unlock(write)) add_moves(write);
-    }
-  }
-
-  std::vector<Helper> helpers(ExprId condition) {
-    find_ways_to(condition);
-    const std::set<Value> reachable = reachable_values();
-    std::vector<Helper> helpers;
-    for (const Mover& mover : movers_) {
-      std::optional<Value> best;
-      bool starts_here = false;
-      for (const auto [from, to] : mover.moves) {
-        if (!reachable.contains(from) || !way_from_.contains(to) || from == to) continue;
-        if (!best || way_from_[to].size() < way_from_[*best].size()) best = to;
-        starts_here = starts_here || present_.contains(from);
-      }
-      if (!best) continue;
-      Helper helper{mover.write, mover.other_requirements, way_from_[*best], starts_here};
-      if (mover.copies && helper.then.empty()) {
-        const ExprId right_value = writes_.substitute(condition, {{variable_, mover.write->value}});
-        helper.requirements.push_back({Conjunct::Origin::When, right_value, mover.write->span});
-      } else if (mover.copies) {
-        const ExprId right_value =
-            expressions_.binary(Op::Equal, mover.write->value, expressions_.constant(*best));
-        helper.requirements.push_back({Conjunct::Origin::When, right_value, mover.write->span});
-      }
-      helpers.push_back(std::move(helper));
-    }
-    return helpers;
-  }
-
- private:
-  struct Move {
-    Value from = 0;
-    Value to = 0;
-  };
-
-  struct Mover {
-    const Write* write = nullptr;
-    bool copies = false;  ///< Its value comes from other variables.
-    std::vector<Conjunct> other_requirements;
-    std::vector<Move> moves;
-  };
-
-  bool is_about_variable(ExprId expr) const {
-    const std::vector<VariableId> read = expressions_.variables_in({expr});
-    return read.empty() || read == std::vector{variable_};
-  }
-
-  std::optional<Value> value_at(ExprId expr, Value value) {
-    scratch_[variable_] = value;
-    return try_evaluate(expressions_, expr, scratch_);
-  }
-
-  /// Any process may unlock a lock, but it is the holder that others wait for.
-  bool may_unlock(const Write& write) const {
-    const auto process = system_.steps[write.step].process;
-    if (system_.variables[variable_].role != Variable::Role::Lock || !process || !write.conditions.empty())
-      return true;
-    const auto& holders = system_.types[system_.variables[variable_].type].members;
-    return std::ranges::any_of(present_, [&](Value value) {
-      return value == 0 || holders[value] == system_.processes[*process].name;
-    });
-  }
-
-  void add_moves(const Write& write) {
-    Mover mover{&write, !is_about_variable(write.value)};
-    std::vector<ExprId> source_conditions;
-    for (const Conjunct& requirement : requirements_of(system_, write)) {
-      if (is_about_variable(requirement.condition)) {
-        source_conditions.push_back(requirement.condition);
-      } else {
-        mover.other_requirements.push_back(requirement);
-      }
-    }
-    const Range copied = expressions_[write.value].range;
-    for (Value from = range_.low; from <= range_.high; ++from) {
-      if (std::ranges::any_of(source_conditions, [&](ExprId id) { return value_at(id, from) != 1; }))
-        continue;
-      if (!mover.copies) {
-        if (const auto to = value_at(write.value, from); to && range_.contains(*to))
-          mover.moves.push_back({from, *to});
-        continue;
-      }
-      for (Value to = std::max(copied.low, range_.low); to <= std::min(copied.high, range_.high); ++to) {
-        mover.moves.push_back({from, to});
-      }
-    }
-    movers_.push_back(std::move(mover));
-  }
-
-  /// Fills in the shortest way to a value that would do, from each value that the variable does not have.
-  void find_ways_to(ExprId condition) {
-    std::multimap<Value, std::pair<Value, StepId>> into;
-    for (const Mover& mover : movers_) {
-      for (const auto [from, to] : mover.moves) into.insert({to, {from, mover.write->step}});
-    }
-    std::vector<Value> queue;
-    for (Value value = range_.low; value <= range_.high; ++value) {
-      if (value_at(condition, value) != 1) continue;
-      way_from_[value] = {};
-      queue.push_back(value);
-    }
-    for (std::size_t at = 0; at < queue.size(); ++at) {
-      for (auto [move, end] = into.equal_range(queue[at]); move != end; ++move) {
-        const auto [from, step] = move->second;
-        if (present_.contains(from) || way_from_.contains(from)) continue;
-        std::vector<StepId>& way = way_from_[from] = way_from_[queue[at]];
-        way.insert(way.begin(), step);
-        queue.push_back(from);
-      }
-    }
-  }
-
-  /// The values that the variable can get to before it first has one that would do.
-  std::set<Value> reachable_values() {
-    std::set<Value> reached = present_;
-    for (std::size_t before = 0; before != reached.size();) {
-      before = reached.size();
-      for (const Mover& mover : movers_) {
-        for (const auto [from, to] : mover.moves) {
-          const auto way = way_from_.find(to);
-          if (way != way_from_.end() && !way->second.empty() && reached.contains(from)) reached.insert(to);
-        }
-      }
-    }
-    return reached;
-  }
-
-  const System& system_;
-  Writes& writes_;
-  Expressions& expressions_;
-  VariableId variable_;
-  Range range_;
-  State scratch_;
-  std::set<Value> present_;
-  std::vector<Mover> movers_;
-  std::map<Value, std::vector<StepId>> way_from_;
-};
+constexpr int kOutsider = 2;
+constexpr int kGivingUp = 15;
+constexpr int kAfterTheWaiter = 30;
 
 }  // namespace
 
-std::vector<Helper> find_helpers(const System& system, Writes& writes, Region& region, ExprId condition) {
-  Expressions& expressions = writes.expressions();
-  const std::vector<VariableId> variables = expressions.variables_in({condition});
-  if (variables.size() == 1) {
-    const Range range = system.variables[variables[0]].range;
-    if (range.high - range.low < kLargestDiagram)
-      return Diagram(system, writes, region, variables[0]).helpers(condition);
-  }
+const std::optional<Stall>& Helpers::find(ExprId condition, std::optional<StepId> waiter) {
+  if (const auto known = found_.find({condition, waiter}); known != found_.end()) return known->second;
+  return found_[{condition, waiter}] =
+             plan({condition, waiter, scene_.writes.expressions().variables_in({condition})});
+}
 
-  std::vector<Helper> decisive;
-  std::vector<Helper> partial;
+std::optional<Stall> Helpers::plan(const Request& request) {
+  const std::vector<VariableId>& variables = request.variables;
+  if (variables.empty() || is_wake_up(scene_, request.condition)) return std::nullopt;
+  if (variables.size() == 1 && scene_.system.variables[variables[0]].role == Variable::Role::Position)
+    return processes_.to_reach(*owner_of(scene_.system, variables[0]), request.condition);
+
+  bool was_cut_short = false;
+  const std::vector<VariableId> component = with_their_component(variables);
+  std::optional<Stall> stall = search(request, component, was_cut_short);
+  if (component != variables && (!stall || stall->price >= 2 * price::kDormant)) {
+    // The component may be what blocks itself, so let its other variables count as outside.
+    std::optional<Stall> narrow = search(request, variables, was_cut_short);
+    if (!stall || (narrow && narrow->price < stall->price)) stall = std::move(narrow);
+  }
+  if (stall && is_beside_the_point(request, *stall)) return std::nullopt;
+  if (stall || !was_cut_short) return stall;
+
+  // The way is too long to plan, but it must begin with some change.
+  Expressions& expressions = scene_.writes.expressions();
+  std::vector<ExprId> as_now;
   for (const VariableId variable : variables) {
-    const ExprId current = expressions.variable(variable, system.variables[variable].range);
-    for (const Write& write : writes.to(variable)) {
-      if (!is_candidate(system, expressions, write)) continue;
-      Helper helper{&write, requirements_of(system, write)};
-      const ExprId afterwards = writes.substitute(condition, {{variable, write.value}});
-      const ExprId changes = expressions.negation(expressions.binary(Op::Equal, write.value, current));
-      if (region.ever(afterwards)) {
-        decisive.push_back(std::move(helper));
-      } else if (region.ever(changes)) {
-        partial.push_back(std::move(helper));
+    std::vector<ExprId> alternatives;
+    for (const Value value : scene_.end.values(scene_.writes.read(variable)))
+      alternatives.push_back(
+          expressions.binary(Op::Equal, scene_.writes.read(variable), expressions.constant(value)));
+    as_now.push_back(expressions.any(alternatives));
+  }
+  return search({expressions.negation(expressions.all(as_now)), request.waiter, variables}, variables,
+                was_cut_short);
+}
+
+bool Helpers::is_plain(VariableId variable) {
+  const Variable::Role role = scene_.system.variables[variable].role;
+  return (role == Variable::Role::Data || role == Variable::Role::State) &&
+         !owner_of(scene_.system, variable) && !scene_.lacks.source_of(variable);
+}
+
+/// Whether only other components write it.
+bool Helpers::is_input(VariableId variable) const {
+  return std::ranges::none_of(scene_.writes.writers(variable), [&](StepId id) {
+    const Step& step = scene_.system.steps[id];
+    return step.is_own() && step.instance == scene_.system.variables[variable].instance;
+  });
+}
+
+/// Whether it is another component's step that is not in play, and only one of several that write there.
+bool Helpers::is_beside_the_point(const Request& request, const Stall& stall) const {
+  const VariableId variable = request.variables.front();
+  const auto is_own = [&](StepId step) { return scene_.system.steps[step].is_own(); };
+  return stall.is_hopeless && stall.price >= price::kDormant && stall.price < price::kLastResort &&
+         scene_.system.steps[stall.step].instance != scene_.system.variables[variable].instance &&
+         std::ranges::count_if(scene_.writes.writers(variable), is_own) > 1;
+}
+
+/// The variables, and those of the same instances that decide how they change.
+std::vector<VariableId> Helpers::with_their_component(const std::vector<VariableId>& variables) {
+  const System& system = scene_.system;
+  std::set<VariableId> found(variables.begin(), variables.end());
+  for (std::vector<VariableId> open = variables; !open.empty();) {
+    const VariableId variable = open.back();
+    open.pop_back();
+    const auto [entry, is_new] = neighbours_.try_emplace(variable);
+    if (is_new && is_plain(variable)) {
+      std::vector<ExprId> read;
+      for (const StepId step : scene_.writes.writers(variable)) {
+        if (!system.steps[step].is_own()) continue;
+        for (const Conjunct& conjunct : system.steps[step].guard) read.push_back(conjunct.condition);
+        read.push_back(scene_.writes.outcome(step).at(variable));
+      }
+      entry->second = scene_.writes.expressions().variables_in(std::move(read));
+      std::erase_if(entry->second, [&](VariableId other) {
+        return system.variables[other].instance != system.variables[variable].instance || !is_plain(other) ||
+               is_input(other);
+      });
+    }
+    for (const VariableId other : entry->second) {
+      if (found.insert(other).second) open.push_back(other);
+    }
+  }
+  return {found.begin(), found.end()};
+}
+
+std::optional<Stall> Helpers::search(const Request& request, const std::vector<VariableId>& variables,
+                                     bool& was_cut_short) {
+  LocalSearch search(scene_, variables, {true, [&](const LocalSearch::Node& from, Move& move) {
+                                           return review(request, from, move);
+                                         }});
+  const LocalSearch::Node* best = nullptr;
+  Move last;
+  for (std::size_t index = 0; const auto* node = search.node(index); ++index) {
+    if (best != nullptr && node->rank >= best->rank_with(last)) break;
+    if (node->parent == nullptr) continue;
+    // What is left of the condition is about the values that the way has copied.
+    const StepId step = node->move.step;
+    std::optional<Move> rest = search.attempt(
+        *node, step, {{Conjunct::Origin::When, request.condition, scene_.system.steps[step].span}});
+    if (!rest || (best != nullptr && node->rank_with(*rest) >= best->rank_with(last))) continue;
+    best = node;
+    last = std::move(*rest);
+    if (last.price == 0) break;
+  }
+  was_cut_short = search.was_cut_short();
+  if (best == nullptr) return std::nullopt;
+  std::vector<Move> moves = best->moves();
+  Move& final_move = moves.back();
+  final_move.requirements.insert(final_move.requirements.end(), last.requirements.begin(),
+                                 last.requirements.end());
+  if (!final_move.is_untimely)
+    final_move.unmet.insert(final_move.unmet.end(), last.unmet.begin(), last.unmet.end());
+  final_move.price += last.price;
+  final_move.is_hopeless = final_move.is_hopeless || last.is_hopeless;
+  return stall_of(request, moves);
+}
+
+/// Whether something is lacking that the waiting step itself changes.
+bool Helpers::comes_after(const std::vector<Conjunct>& unmet, StepId waiter) {
+  const Values& changed = scene_.writes.outcome(waiter);
+  for (const Conjunct& requirement : unmet) {
+    for (const Lack& lack : scene_.lacks.of(requirement.condition)) {
+      for (const VariableId variable : scene_.writes.expressions().variables_in({lack.condition})) {
+        if (changed.contains(variable)) return true;
       }
     }
   }
-  return decisive.empty() ? partial : decisive;
+  return false;
+}
+
+bool Helpers::review(const Request& request, const LocalSearch::Node& from, Move& move) {
+  const System& system = scene_.system;
+  const Step& step = system.steps[move.step];
+  const Variable& wanted = system.variables[request.variables.front()];
+  // A condition that is true only at the wrong times must be brought about from the others.
+  if (from.parent == nullptr && scene_.end.ever(request.condition)) {
+    Expressions& expressions = scene_.writes.expressions();
+    if (expressions.constant_value(Substitution(expressions, from.values)(request.condition)) == 1)
+      return false;
+  }
+  const Stall stall = stall_of(move);
+  // A process that is free to go on is no obstacle on the way to a later move that is blocked.
+  if (step.process) move.price = stall.kind == Stall::Kind::InVain ? 0 : stall.price;
+  move.is_hopeless = stall.is_hopeless;
+  if (step.kind == Step::Kind::Timeout) move.price += kGivingUp;
+  if (step.instance != wanted.instance) move.penalty += kOutsider;
+  if (request.waiter == move.step) {
+    move.price += price::kLastResort;
+  } else if (request.waiter &&
+             (stall.step == request.waiter ||
+              (stall.kind == Stall::Kind::Blocked && comes_after(stall.unmet, *request.waiter)))) {
+    move.price += kAfterTheWaiter;
+  }
+  if (wanted.role == Variable::Role::Lock) {
+    // A restart frees a mutex too, but it is the holder that others wait for.
+    const auto holder = scene_.writes.expressions().constant_value(from.values.at(request.variables.front()));
+    if (holder > 0 &&
+        (!step.process || system.processes[*step.process].name != system.types[wanted.type].members[*holder]))
+      move.price += price::kLastResort;
+  }
+  return true;
+}
+
+Stall Helpers::stall_of(const Move& move) {
+  if (scene_.system.steps[move.step].process) return processes_.to_take(move.step, move.requirements);
+  if (!move.is_blocked()) return {Stall::Kind::InVain, move.step};
+  return {.kind = move.is_untimely ? Stall::Kind::Untimely : Stall::Kind::Blocked,
+          .step = move.step,
+          .unmet = move.unmet,
+          .is_hopeless = move.is_hopeless};
+}
+
+Stall Helpers::stall_of(const Request& request, const std::vector<Move>& moves) {
+  Stall stall{Stall::Kind::InVain, moves.back().step};
+  int total = 0;
+  for (const Move& move : moves) {
+    const bool is_later = stall.kind != Stall::Kind::InVain;
+    total += is_later ? move.later_price() : move.price;
+    // Freeing an earlier step would be no use if a later one can never run.
+    if (!is_later || (move.is_hopeless && !stall.is_hopeless && move.price >= price::kLost)) {
+      stall = stall_of(move);
+      continue;
+    }
+    stall.then.push_back(move.step);
+    if (!scene_.system.steps[move.step].process)
+      stall.unmet_later.insert(stall.unmet_later.end(), move.unmet.begin(), move.unmet.end());
+  }
+  stall.price = stall.kind == Stall::Kind::InVain ? total + price::kLost : total;
+  // Nobody needs to be told that a mutex is waiting for an `unlock`.
+  if (scene_.system.variables[request.variables.front()].role == Variable::Role::Lock) stall.behind.reset();
+  return stall;
 }
 
 }  // namespace unwedge

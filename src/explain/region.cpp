@@ -24,7 +24,7 @@ void Region::Column::add(Value value) {
 
 Region::Region(const StateSpace& space, std::span<const StateId> states, const Expressions& expressions)
     : budget_(space.budget),
-      states_(states),
+      rows_(states.size()),
       expressions_(expressions),
       sample_(space.state(states.front())) {
   for (std::size_t row = 1; row < states.size(); ++row) {
@@ -51,17 +51,17 @@ void Region::scan(const std::vector<VariableId>& variables, Visit visit) const {
       changing.emplace_back(variable, &found->second);
   }
   if (changing.empty()) {
-    visit(0, sample_);
+    visit(sample_);
     return;
   }
   State state = sample_;
-  for (std::size_t row = 0; row < states_.size(); ++row) {
+  for (std::size_t row = 0; row < rows_; ++row) {
     bool is_new = row == 0;
     for (const auto& [variable, column] : changing) {
       const Value value = (*column)[row];
       is_new = std::exchange(state[variable], value) != value || is_new;
     }
-    if (is_new && !visit(row, state)) return;
+    if (is_new && !visit(state)) return;
   }
 }
 
@@ -70,27 +70,17 @@ const std::set<Value>& Region::values(ExprId expr) {
   const Range range = expressions_[expr].range;
   std::set<Value> found;
   scan(columns_.empty() ? std::vector<VariableId>() : expressions_.variables_in({expr}),
-       [&](std::size_t, const State& state) {
+       [&](const State& state) {
          if (const auto value = try_evaluate(expressions_, expr, state)) found.insert(*value);
          return std::ssize(found) <= range.high - range.low;
        });
   return values_[expr] = std::move(found);
 }
 
-std::vector<StateId> Region::where(ExprId condition) {
-  std::vector<StateId> found;
-  State state = sample_;
-  for (std::size_t row = 0; row < states_.size(); ++row) {
-    for (const auto& [variable, column] : columns_) state[variable] = column[row];
-    if (try_evaluate(expressions_, condition, state) == 1) found.push_back(states_[row]);
-  }
-  return found;
-}
-
 std::set<std::vector<Value>> Region::combinations(const std::vector<VariableId>& variables) const {
   std::set<std::vector<Value>> found;
   std::vector<Value> values;
-  scan(variables, [&](std::size_t, const State& state) {
+  scan(variables, [&](const State& state) {
     values.clear();
     for (const VariableId variable : variables) values.push_back(state[variable]);
     found.insert(values);

@@ -18,12 +18,12 @@ class Region {
   /// The distinct values that the expression has. A state in which it fails to evaluate adds none.
   const std::set<Value>& values(ExprId expr);
   bool ever(ExprId condition, bool wanted = true) { return values(condition).contains(wanted ? 1 : 0); }
-  /// The states in which the condition holds.
-  std::vector<StateId> where(ExprId condition);
   /// The distinct combinations of values that the variables have.
   std::set<std::vector<Value>> combinations(const std::vector<VariableId>& variables) const;
 
   const State& sample() const { return sample_; }
+  /// Throws if the check has run out of time.
+  void check_time() const { budget_.check_time(); }
 
  private:
   /// The value of one variable in each state, in as few bits as its range takes.
@@ -36,13 +36,13 @@ class Region {
     void add(Value value);
   };
 
-  /// Calls visit(row, state) until it returns false, with only `variables` set to the row's values. If they
-  /// never change, one row stands for all.
+  /// Calls visit(state) until it returns false, for each state as far as `variables` tell it from the one
+  /// before.
   template <class Visit>
   void scan(const std::vector<VariableId>& variables, Visit visit) const;
 
   const Budget& budget_;
-  std::span<const StateId> states_;
+  std::size_t rows_;
   const Expressions& expressions_;
   State sample_;
   std::map<VariableId, Column> columns_;  ///< Only of the variables that change.

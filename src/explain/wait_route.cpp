@@ -23,7 +23,6 @@ struct Arc {
 using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, boost::no_property, Arc>;
 
 constexpr long kUnreachable = std::numeric_limits<long>::max();
-constexpr long kLastResort = 1L << 40;
 constexpr std::size_t kMostCandidates = 200;
 
 /// The nodes that could not be met even if every cycle were broken.
@@ -34,11 +33,9 @@ Table<NodeId, bool> find_hopeless(const WaitGraph& graph) {
     changed = false;
     for (const NodeId id : graph.nodes.ids() | std::views::reverse) {
       const Node& node = graph.nodes[id];
-      const bool needs_all = node.kind == Node::Kind::AllOf || node.kind == Node::Kind::Attempt;
-      if (hopeless[id] || !(needs_all ? std::ranges::any_of(node.links, leads_nowhere)
-                                      : std::ranges::all_of(node.links, leads_nowhere))) {
+      if (hopeless[id] ||
+          (node.kind != Node::Kind::DeadEnd && std::ranges::none_of(node.links, leads_nowhere)))
         continue;
-      }
       hopeless[id] = true;
       changed = true;
     }
@@ -52,9 +49,11 @@ Graph graph_of(const WaitGraph& waits, Keeps keeps) {
   for (const NodeId id : waits.nodes.ids()) {
     long place = 0;
     for (const Link& link : waits.nodes[id].links) {
-      // Ties go to what was declared first.
-      const Arc arc{&link, 1000L * link.cost + std::min(++place, 30L)};
-      if (keeps(id, link)) boost::add_edge(id.index, link.to.index, arc, graph);
+      // What a step asks for first is usually what the rest follows from. Other ties go the same way.
+      const long rank = std::min(place++, 30L) * (waits.nodes[id].kind == Node::Kind::Step ? 2500 : 1);
+      const long extra_line = link.stall && link.stall->behind ? 500 : 0;
+      const Arc arc{&link, 100L * link.lack.price + extra_line + rank + 1};
+      if (keeps(link)) boost::add_edge(id.index, link.to.index, arc, graph);
     }
   }
   return graph;
@@ -102,16 +101,17 @@ std::pair<long, Links> shortest_cycle(const Graph& graph, std::size_t through) {
 
 std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
   // One hopeless part of the property does not make another part's cycle less real.
-  const Graph graph = graph_of(waits, [&](NodeId, const Link& link) { return !hopeless[link.to]; });
+  const Graph graph = graph_of(waits, [&](const Link& link) { return !hopeless[link.to]; });
   std::vector<std::size_t> component(waits.nodes.size());
   std::vector<std::size_t> sizes(boost::strong_components(graph, component.data()));
   for (const std::size_t index : component) ++sizes[index];
 
-  const ShortestPaths from_root(graph, waits.root.to.index);
+  const ShortestPaths from_root(graph, 0);
   std::vector<std::size_t> entries;
   for (const NodeId id : waits.nodes.ids()) {
     const Node& node = waits.nodes[id];
-    if (node.kind == Node::Kind::Attempt && sizes[component[id.index]] > 1 &&
+    if (node.kind == Node::Kind::Step &&
+        (sizes[component[id.index]] > 1 || boost::edge(id.index, id.index, graph).second) &&
         from_root.distance(id.index) != kUnreachable) {
       entries.push_back(id.index);
     }
@@ -125,8 +125,6 @@ std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<No
     auto [cost, cycle] = shortest_cycle(graph, entry);
     // The nearer a cycle is to the property, the more surely it is what holds the property up.
     cost += 3 * from_root.distance(entry);
-    // A cycle reads better from a step than from the `if` before it.
-    if (waits.nodes[NodeId(entry)].is_test) cost += kLastResort;
     if (cost >= best_cost) continue;
     best_cost = cost;
     best = WaitRoute{from_root.links_to(entry), std::move(cycle)};
@@ -135,14 +133,10 @@ std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<No
 }
 
 WaitRoute route_to_dead_end(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
-  // In `!draining || drained`, the story is in the side that some step is trying to meet.
-  const auto is_bare = [&](const Link& link) { return waits.nodes[link.to].links.empty(); };
-  const Graph graph = graph_of(waits, [&](NodeId from, const Link& link) {
-    const Node& node = waits.nodes[from];
-    return hopeless[link.to] &&
-           (node.kind != Node::Kind::AnyOf || !is_bare(link) || std::ranges::all_of(node.links, is_bare));
-  });
-  const ShortestPaths from_root(graph, waits.root.to.index);
+  // A matter of timing is the account only where there is no other.
+  const Graph graph =
+      graph_of(waits, [&](const Link& link) { return hopeless[link.to] || !hopeless[NodeId(0)]; });
+  const ShortestPaths from_root(graph, 0);
   std::optional<std::size_t> nearest;
   for (const NodeId id : waits.nodes.ids()) {
     if (!waits.nodes[id].links.empty() || from_root.distance(id.index) == kUnreachable) continue;
@@ -157,9 +151,7 @@ WaitRoute route_to_dead_end(const WaitGraph& waits, const Table<NodeId, bool>& h
 WaitRoute choose_route(const WaitGraph& graph) {
   const Table<NodeId, bool> hopeless = find_hopeless(graph);
   std::optional<WaitRoute> route = route_into_cycle(graph, hopeless);
-  if (!route) route = route_to_dead_end(graph, hopeless);
-  route->lead_in.insert(route->lead_in.begin(), &graph.root);
-  return *route;
+  return route ? *route : route_to_dead_end(graph, hopeless);
 }
 
 }  // namespace unwedge

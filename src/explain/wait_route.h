@@ -8,9 +8,9 @@ namespace unwedge {
 
 /// The one route through a wait graph that a report shows: from the root into a cycle, or to a dead end.
 struct WaitRoute {
-  /// It starts with the graph's root link.
+  /// It starts with a link of the property.
   std::vector<const WaitGraph::Link*> lead_in;
-  /// From the attempt that the lead-in ends in, back to it. Empty if the lead-in ends in a dead end.
+  /// From the step that the lead-in ends in, back to it. Empty if the lead-in ends in a dead end.
   std::vector<const WaitGraph::Link*> cycle;
 };
 

@@ -1,44 +1,57 @@
 #pragma once
 
 #include <map>
+#include <unordered_map>
 #include <vector>
 
 #include "system/system.h"
 
 namespace unwedge {
 
-/// One assignment of a step, in terms of the state before the step.
-struct Write {
-  StepId step;
-  VariableId variable;
-  ExprId value;
-  std::vector<Conjunct> conditions;  ///< The `if`s around it.
-  Span span;
+/// An expression for each of some variables.
+using Values = std::map<VariableId, ExprId>;
+
+/// Rewrites expressions with values in the place of variables.
+class Substitution {
+ public:
+  /// Both must outlive this, and the values must not change.
+  Substitution(Expressions& expressions, const Values& values) : expressions_(expressions), values_(values) {}
+
+  ExprId operator()(ExprId expr);
+
+ private:
+  ExprId rewrite(ExprId id);
+
+  Expressions& expressions_;
+  const Values& values_;
+  std::unordered_map<ExprId, ExprId> done_;
 };
 
-/// Who can write what. It holds a copy of the system's expressions, with those that it had to build.
+/// Who can write what. It holds a copy of the system's expressions, with those that explanations build.
 class Writes {
  public:
   explicit Writes(const System& system);
 
   Expressions& expressions() { return expressions_; }
-  /// In declaration order, remedies and faults included.
-  const std::vector<Write>& to(VariableId variable);
-
-  using Values = std::map<VariableId, ExprId>;
-  ExprId substitute(ExprId expr, const Values& values);
+  ExprId read(VariableId variable) {
+    return expressions_.variable(variable, system_.variables[variable].range);
+  }
+  /// The steps that assign it, in declaration order, remedies and faults included. A wake-up is no
+  /// assignment.
+  const std::vector<StepId>& writers(VariableId variable) const { return writers_[variable]; }
+  /// The value that the step leaves in each variable that it may assign, in terms of the state before it.
+  const Values& outcome(StepId step);
 
  private:
-  const std::vector<Write>& of(StepId step);
-  void collect(StepId step, const std::vector<Effect>& effects, const std::vector<Conjunct>& conditions,
-               Values& values, std::vector<Write>& writes);
-  ExprId substitute(ExprId id, const Values& values, std::map<ExprId, ExprId>& done);
+  void run(const std::vector<Effect>& effects, Values& values);
 
   const System& system_;
   Expressions expressions_;
   Table<VariableId, std::vector<StepId>> writers_;
-  std::map<StepId, std::vector<Write>> by_step_;
-  std::map<VariableId, std::vector<Write>> by_variable_;
+  std::unordered_map<StepId, Values> outcomes_;
 };
+
+/// The process that the variable is the position, the queue or a local variable of, if any.
+std::optional<ProcessId> owner_of(const System& system, VariableId variable);
 
 }  // namespace unwedge

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 #include "report/page.h"
 #include "report/phrases.h"
@@ -44,13 +46,27 @@ void write_waits(Page& page, const Finding& finding) {
   const auto write = [&](const char* margin, const Wait& wait) {
     page.line(fmt::format("{}{:<{}}  ", margin, wait.name, width), wait_phrase(wait));
   };
+  const auto write_lead_in = [&](const char* margin) {
+    // Its ends say what is stuck and why. A dead end has no other lines, so it may have more.
+    const std::size_t count = finding.lead_in.size();
+    const std::size_t last = finding.dead_end ? 6 : 3;
+    const std::size_t skipped = count > last + 3 ? count - last - 2 : 0;
+    for (std::size_t index = 0; index < count; ++index) {
+      if (index == 2 && skipped > 0) {
+        std::vector<std::string> names;
+        for (; names.size() < skipped; ++index) names.push_back(finding.lead_in[index].name);
+        page.line(std::string(margin) + "... through ", listed(names, 4));
+      }
+      write(margin, finding.lead_in[index]);
+    }
+  };
   if (finding.dead_end) {
     page.heading("Dead end");
-    for (const Wait& wait : finding.lead_in) write("  ", wait);
+    write_lead_in("  ");
     page.line("  ", dead_end_sentence(*finding.dead_end));
   } else if (!finding.cycle.empty()) {
     page.heading("Wait cycle: each step needs the next one");
-    for (const Wait& wait : finding.lead_in) write("      ", wait);
+    write_lead_in("      ");
     for (const Wait& wait : finding.cycle) write(&wait == &finding.cycle.front() ? "  +-> " : "  |   ", wait);
     page.line("  +-- ", "which needs " + finding.cycle.front().name);
   }
@@ -60,12 +76,38 @@ void write_waits(Page& page, const Finding& finding) {
   if (!others.empty()) page.line("  Also blocked: ", listed(others, 6));
 }
 
+/// The trace without the changes by which a reconciler's local variables go back to their start as a pass
+/// ends.
+std::vector<TraceStep> without_resets(const Finding& finding) {
+  constexpr std::string_view kWake = ".wake";
+  std::vector<TraceStep> trace = finding.trace;
+  std::map<std::string, Scalar> start;
+  for (const Binding& binding : finding.start) start.emplace(binding.name, binding.value);
+  std::map<std::string, std::set<std::string>> changed_locals;  // By the reconciler's name, with its dot.
+  for (TraceStep& step : trace) {
+    if (step.name.ends_with(kWake))
+      changed_locals.try_emplace(step.name.substr(0, step.name.size() - kWake.size() + 1));
+    for (auto& [prefix, changed] : changed_locals) {
+      const auto is_local = [&prefix = prefix](const Binding& change) {
+        return change.name.starts_with(prefix);
+      };
+      for (const Binding& change : step.changes) {
+        if (!is_local(change)) continue;
+        changed.insert(change.name);
+        if (start[change.name] == change.value) changed.erase(change.name);
+      }
+      if (changed.empty()) std::erase_if(step.changes, is_local);
+    }
+  }
+  return trace;
+}
+
 void write_trace(Page& page, const Finding& finding) {
   if (finding.verdict == Verdict::Unreachable) return;
   page.heading("Trace");
   if (!finding.start_choices.empty()) page.line("  Starting with ", assignments(finding.start_choices));
   if (finding.trace.empty()) page.line("  No steps: the system starts there.");
-  write_steps(page, finding.trace,
+  write_steps(page, without_resets(finding),
               finding.point_of_no_return ? finding.point_of_no_return->index : std::nullopt);
   if (finding.verdict == Verdict::Starvation) {
     page.heading("Then this loop can repeat for ever");

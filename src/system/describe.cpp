@@ -154,6 +154,17 @@ class Describer {
             binding};
   }
 
+  /// `(c ? A : B) == A` says `c`, and no variable is there to give A and B their names.
+  std::optional<std::pair<ExprId, bool>> as_test(const Expr& equality) const {
+    const Expr& choice = expressions_[equality.operands[0]];
+    const ExprId value = equality.operands[1];
+    if (choice.op != Op::IfElse || !expressions_.constant_value(choice.operands[1]) ||
+        !expressions_.constant_value(choice.operands[2]))
+      return std::nullopt;
+    if (value != choice.operands[1] && value != choice.operands[2]) return std::nullopt;
+    return std::pair(choice.operands[0], value == choice.operands[1]);
+  }
+
   Text equality(const Expr& expr, bool wanted) {
     const Expr* typed = typed_variable(expr.operands[0]);
     if (typed != nullptr && system_.variables[typed->variable()].role == Variable::Role::Position) {
@@ -169,6 +180,7 @@ class Describer {
       }
     }
     if (compares_with_member(expr)) return membership(expr, member(expr), wanted);
+    if (const auto test = as_test(expr)) return condition(test->first, test->second == wanted);
     if (typed == nullptr) typed = typed_variable(expr.operands[1]);
     return comparison(expr, wanted ? "==" : "!=", typed, false);
   }

@@ -1,0 +1,188 @@
+#include "explain/lacks.h"
+
+#include <algorithm>
+#include <array>
+
+namespace unwedge {
+namespace {
+
+constexpr std::size_t kMostAlternatives = 8;
+
+int total(const std::vector<Lack>& lacks) {
+  int sum = 0;
+  for (const Lack& lack : lacks) sum += lack.price;
+  return sum;
+}
+
+}  // namespace
+
+Lacks::Lacks(const System& system, Writes& writes, Region& end)
+    : system_(system),
+      writes_(writes),
+      expressions_(writes.expressions()),
+      end_(end),
+      outlook_(system, writes, end) {}
+
+const std::vector<Lack>& Lacks::of(ExprId condition) {
+  return split(condition, nullptr, plain_);
+}
+
+std::vector<Lack> Lacks::of(ExprId condition, const Pricing& surcharge) {
+  Memo memo;
+  return split(condition, surcharge, memo);
+}
+
+void Lacks::shun(ExprId condition) {
+  shunned_.insert(condition);
+  plain_.clear();
+}
+
+std::optional<ExprId> Lacks::source_of(VariableId variable) {
+  for (const StepId step : writes_.writers(variable)) {
+    const Step& writer = system_.steps[step];
+    if (!writer.name.ends_with(".sync")) continue;
+    // A cache `c` or its field `c.x` is written by `c.sync` alone.
+    const std::string_view cache = std::string_view(writer.name).substr(0, writer.name.rfind('.'));
+    if (writer.name != system_.instances[writer.instance].name + ".sync" &&
+        system_.variables[variable].name.starts_with(cache) && writes_.writers(variable).size() == 1) {
+      return writes_.outcome(step).at(variable);
+    }
+  }
+  return std::nullopt;
+}
+
+/// A cache that is up to date waits for nothing, so whoever reads it waits for its source.
+ExprId Lacks::past_caches(ExprId id) {
+  Values sources;
+  for (const VariableId variable : expressions_.variables_in({id})) {
+    const auto source = source_of(variable);
+    if (source && !end_.ever(expressions_.binary(Op::Equal, writes_.read(variable), *source), false) &&
+        !std::ranges::binary_search(expressions_.variables_in({*source}), variable)) {
+      sources[variable] = *source;
+    }
+  }
+  return Substitution(expressions_, sources)(id);
+}
+
+/// The expression with each `def`, and each index that never changes, at its top looked through.
+ExprId Lacks::settled(ExprId id) {
+  const Expr expr = expressions_[id];
+  if (expr.op == Op::Named) return settled(expr.operands[0]);
+  if (expr.op != Op::Select || end_.values(expr.operands[0]).size() != 1) return id;
+  const Value index = *end_.values(expr.operands[0]).begin() + 1;
+  if (index < 1 || index >= std::ssize(expr.operands) || expressions_.constant_value(expr.operands[index]))
+    return id;
+  return settled(expr.operands[index]);
+}
+
+void Lacks::collect_counted(ExprId id, bool more, std::vector<ExprId>& parts) {
+  constexpr std::uint32_t kDeepestSum = 24;
+  const Expr expr = expressions_[settled(id)];
+  if (expr.op == Op::Count) {
+    for (const ExprId operand : expr.operands) parts.push_back(with_truth(operand, more));
+  } else if ((expr.op == Op::Add || expr.op == Op::Subtract) && expr.depth <= kDeepestSum) {
+    collect_counted(expr.operands[0], more, parts);
+    collect_counted(expr.operands[1], more == (expr.op == Op::Add), parts);
+  }
+}
+
+/// The changes to counted things that would bring a comparison nearer to the wanted truth.
+std::vector<ExprId> Lacks::counted_parts(const Expr& comparison, bool wanted) {
+  const ExprId left = comparison.operands[0];
+  const ExprId right = comparison.operands[1];
+  std::vector<ExprId> parts;
+  for (const bool more : {true, false}) {
+    const bool helps = comparison.op != Op::Equal
+                           ? more != wanted
+                           : !wanted || more == end_.ever(expressions_.binary(Op::Less, left, right));
+    if (!helps) continue;
+    collect_counted(left, more, parts);
+    collect_counted(right, !more, parts);
+  }
+  return parts;
+}
+
+Lacks::Parts Lacks::parts_of(ExprId core, bool wanted) {
+  const Expr expr = expressions_[core];
+  const auto either = [&](ExprId test, ExprId if_true, ExprId if_false) {
+    return Parts{{expressions_.all({test, with_truth(if_true, wanted)}),
+                  expressions_.all({expressions_.negation(test), with_truth(if_false, wanted)})}};
+  };
+  if (expr.op == Op::IfElse) return either(expr.operands[0], expr.operands[1], expr.operands[2]);
+  if (expr.op == Op::And || expr.op == Op::Or) {
+    if (expressions_.variables_in({core}).size() == 1) return {};
+    Parts parts{expr.operands, (expr.op == Op::And) == wanted};
+    for (ExprId& part : parts.conditions) part = with_truth(part, wanted);
+    return parts;
+  }
+  if (expr.op != Op::Equal && expr.op != Op::Less && expr.op != Op::LessEqual) return {};
+  for (const std::size_t side : {0, 1}) {
+    const auto with = [&](ExprId value) {
+      return expressions_.binary(expr.op, side == 0 ? value : expr.operands[0],
+                                 side == 1 ? value : expr.operands[1]);
+    };
+    const ExprId plain = settled(expr.operands[side]);
+    const Expr operand = expressions_[plain];
+    if (operand.op == Op::IfElse)
+      return either(operand.operands[0], with(operand.operands[1]), with(operand.operands[2]));
+    if (operand.op == Op::Variable && plain != expr.operands[side])
+      return {{with_truth(with(plain), wanted)}};
+  }
+  return {counted_parts(expr, wanted)};
+}
+
+std::vector<Lack> Lacks::combine(Parts parts, const Pricing& surcharge, Memo& memo) {
+  std::erase_if(parts.conditions,
+                [&](ExprId part) { return expressions_.constant_value(part) || end_.ever(part); });
+  std::vector<Lack> lacks;
+  if (parts.needs_all) {
+    std::set<ExprId> listed;
+    for (const ExprId part : parts.conditions) {
+      for (const Lack& lack : split(part, surcharge, memo)) {
+        if (listed.insert(lack.condition).second) lacks.push_back(lack);
+      }
+    }
+    return lacks;
+  }
+  if (surcharge && parts.conditions.size() > kMostAlternatives) {
+    std::ranges::stable_sort(parts.conditions, {}, [&](ExprId part) { return total(of(part)); });
+    parts.conditions.resize(kMostAlternatives);
+  }
+  for (const ExprId part : parts.conditions) {
+    const std::vector<Lack>& alternative = split(part, surcharge, memo);
+    if (lacks.empty() || total(alternative) < total(lacks)) lacks = alternative;
+  }
+  return lacks;
+}
+
+const std::vector<Lack>& Lacks::split(ExprId condition, const Pricing& surcharge, Memo& memo) {
+  if (const auto known = memo.find(condition); known != memo.end()) return known->second;
+  bool wanted = true;
+  std::optional<DefinitionId> definition;
+  bool definition_wanted = true;
+  ExprId core = condition;
+  while (expressions_[core].op == Op::Not || settled(core) != core) {
+    const Expr expr = expressions_[core];
+    if (expr.op == Op::Not) wanted = !wanted;
+    if (expr.op == Op::Named && !definition)
+      std::tie(definition, definition_wanted) = std::pair(expr.definition(), wanted);
+    core = expr.op == Op::Select ? settled(core) : expr.operands[0];
+  }
+  const ExprId plain = with_truth(core, wanted);
+  std::vector<Lack> lacks = combine(parts_of(core, wanted), surcharge, memo);
+  if (const ExprId fresh = lacks.empty() ? past_caches(plain) : plain; fresh != plain)
+    lacks = combine({{fresh}}, surcharge, memo);
+  if (lacks.empty()) {
+    constexpr std::array kPrices = {price::kOpen, price::kCircular, price::kLost, price::kDormant};
+    const int base = kPrices[static_cast<std::size_t>(outlook_.of(plain))];
+    const int extra = (surcharge ? surcharge(plain) : 0) + (shunned_.contains(plain) ? price::kDormant : 0);
+    lacks = {{.condition = plain, .price = base + extra, .is_hopeless = base >= price::kLost}};
+  }
+  for (Lack& lack : lacks) {
+    if (definition)
+      std::tie(lack.definition, lack.definition_wanted) = std::pair(definition, definition_wanted);
+  }
+  return memo[condition] = std::move(lacks);
+}
+
+}  // namespace unwedge

@@ -1,0 +1,75 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "explain/outlook.h"
+
+namespace unwedge {
+
+/// A simple condition that is false throughout an end.
+struct Lack {
+  ExprId condition;
+  std::optional<DefinitionId> definition;  ///< The outermost `def` that it was found in.
+  int price = 0;                           ///< The higher, the less natural it is to wait for it.
+  bool definition_wanted = true;           ///< The truth that is wanted of that `def`.
+  bool is_hopeless = false;  ///< No step of the system can make it true, whatever else is granted.
+};
+
+/// What accounts are ranked by. The unit is a tenth of one ordinary false condition.
+namespace price {
+constexpr int kOpen = 10;
+constexpr int kWiring = 15;
+constexpr int kCircular = 20;
+constexpr int kLost = 45;
+constexpr int kDormant = 200;
+constexpr int kLastResort = 2000;
+}  // namespace price
+
+/// Takes false conditions apart.
+class Lacks {
+ public:
+  using Pricing = std::function<int(ExprId)>;
+
+  Lacks(const System& system, Writes& writes, Region& end);
+
+  /// What must come true for a condition that the end never meets: every false part of a conjunction, and
+  /// the cheapest alternative of a disjunction. It is never empty.
+  const std::vector<Lack>& of(ExprId condition);
+  /// The same, with a surcharge on each simple condition when alternatives are compared.
+  std::vector<Lack> of(ExprId condition, const Pricing& surcharge);
+
+  /// Makes a condition dear from now on.
+  void shun(ExprId condition);
+
+  /// What the variable is a cache of, if it is one.
+  std::optional<ExprId> source_of(VariableId variable);
+
+ private:
+  using Memo = std::map<ExprId, std::vector<Lack>>;
+  struct Parts {
+    std::vector<ExprId> conditions;
+    bool needs_all = false;
+  };
+
+  const std::vector<Lack>& split(ExprId condition, const Pricing& surcharge, Memo& memo);
+  std::vector<Lack> combine(Parts parts, const Pricing& surcharge, Memo& memo);
+  Parts parts_of(ExprId core, bool wanted);
+  std::vector<ExprId> counted_parts(const Expr& comparison, bool wanted);
+  void collect_counted(ExprId id, bool more, std::vector<ExprId>& parts);
+  ExprId settled(ExprId id);
+  ExprId past_caches(ExprId id);
+  ExprId with_truth(ExprId id, bool wanted) { return wanted ? id : expressions_.negation(id); }
+
+  const System& system_;
+  Writes& writes_;
+  Expressions& expressions_;
+  Region& end_;
+  Outlook outlook_;
+  Memo plain_;
+  std::set<ExprId> shunned_;
+};
+
+}  // namespace unwedge

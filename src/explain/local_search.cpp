@@ -1,0 +1,179 @@
+#include "explain/local_search.h"
+
+#include <algorithm>
+
+namespace unwedge {
+namespace {
+
+constexpr std::size_t kMostNodes = 400;
+constexpr int kMostOutcomes = 32;
+constexpr std::uint32_t kDeepestValue = 64;
+
+/// Adds the conditions that must all have the wanted truth, looking into `def`s.
+void add_conjuncts(Expressions& expressions, ExprId id, bool wanted, std::vector<ExprId>& parts) {
+  constexpr std::size_t kMostParts = 64;
+  const Expr expr = expressions[id];
+  const bool divides = expr.op == Op::Not || expr.op == Op::Named || expr.op == (wanted ? Op::And : Op::Or);
+  if (!divides || parts.size() >= kMostParts) return parts.push_back(wanted ? id : expressions.negation(id));
+  for (const ExprId operand : expr.operands)
+    add_conjuncts(expressions, operand, wanted != (expr.op == Op::Not), parts);
+}
+
+}  // namespace
+
+bool is_wake_up(const Scene& scene, ExprId condition) {
+  const Expr& expr = scene.writes.expressions()[condition];
+  return expr.op == Op::Variable && scene.system.variables[expr.variable()].role == Variable::Role::Queued;
+}
+
+std::vector<Move> LocalSearch::Node::moves() const {
+  std::vector<Move> moves;
+  for (const Node* node = this; node->parent != nullptr; node = node->parent) moves.push_back(node->move);
+  std::ranges::reverse(moves);
+  return moves;
+}
+
+LocalSearch::LocalSearch(const Scene& scene, const std::vector<VariableId>& variables, Rules rules)
+    : scene_(scene), expressions_(scene.writes.expressions()), rules_(std::move(rules)) {
+  for (const VariableId variable : variables) {
+    for (const StepId step : scene.writes.writers(variable)) {
+      if (scene.system.steps[step].is_own()) steps_.insert(step);
+    }
+  }
+  for (const std::vector<Value>& combination : scene.end.combinations(variables)) {
+    Values values;
+    for (std::size_t at = 0; at < variables.size(); ++at)
+      values[variables[at]] = expressions_.constant(combination[at]);
+    seen_.insert(values);
+    settled_.push_back({std::move(values)});
+  }
+  most_nodes_ = settled_.size() + kMostNodes;
+}
+
+const LocalSearch::Node* LocalSearch::node(std::size_t index) {
+  while (index >= settled_.size()) {
+    while (expanded_ < settled_.size()) expand(settled_[expanded_++]);
+    if (open_.empty() || settled_.size() >= most_nodes_) return nullptr;
+    Node next = std::move(open_.extract(open_.begin()).mapped());
+    if (seen_.insert(next.values).second) settled_.push_back(std::move(next));
+  }
+  return &settled_[index];
+}
+
+void LocalSearch::expand(const Node& from) {
+  scene_.end.check_time();
+  Substitution substitute(expressions_, from.values);
+  for (const StepId step : steps_) {
+    const std::optional<Move> move = residue(step, scene_.system.steps[step].guard, substitute);
+    if (!move) continue;
+    Values next = from.values;
+    for (const auto& [variable, value] : scene_.writes.outcome(step)) {
+      if (const auto followed = next.find(variable); followed != next.end())
+        followed->second = substitute(value);
+    }
+    int allowance = kMostOutcomes;
+    add_outcomes(from, *move, next, allowance);
+  }
+}
+
+void LocalSearch::add_outcomes(const Node& from, const Move& move, const Values& next, int& allowance) {
+  const auto is_open = [&](const auto& entry) { return expressions_[entry.second].op == Op::IfElse; };
+  if (const auto open = std::ranges::find_if(next, is_open); rules_.takes_sides && open != next.end()) {
+    const ExprId test = expressions_[open->second].operands[0];
+    for (const bool outcome : {true, false}) {
+      if (allowance <= 0) return;
+      Move narrowed = move;
+      narrowed.requirements.push_back({Conjunct::Origin::When, outcome ? test : expressions_.negation(test),
+                                       scene_.system.steps[move.step].span});
+      Values chosen = next;
+      for (auto& [variable, value] : chosen) {
+        const Expr& expr = expressions_[value];
+        if (expr.op == Op::IfElse && expr.operands[0] == test) value = expr.operands[outcome ? 1 : 2];
+      }
+      add_outcomes(from, narrowed, chosen, allowance);
+    }
+    return;
+  }
+  --allowance;
+  const auto is_unfit = [&](const auto& entry) {
+    const auto value = expressions_.constant_value(entry.second);
+    return value ? !scene_.system.variables[entry.first].range.contains(*value)
+                 : expressions_[entry.second].depth > kDeepestValue;
+  };
+  if (seen_.contains(next) || std::ranges::any_of(next, is_unfit)) return;
+  Move made = move;
+  assess(from, made);
+  if (!rules_.review(from, made)) return;
+  const int rank = from.rank_with(made);
+  const bool is_past_a_block = from.is_past_a_block || made.price >= price::kOpen;
+  open_.emplace(rank, Node{next, &from, std::move(made), rank, is_past_a_block});
+}
+
+std::optional<Move> LocalSearch::attempt(const Node& from, StepId step,
+                                         const std::vector<Conjunct>& requirements) {
+  Substitution substitute(expressions_, from.values);
+  std::optional<Move> move = residue(step, requirements, substitute);
+  if (move) assess(from, *move);
+  return move;
+}
+
+std::optional<Move> LocalSearch::residue(StepId step, const std::vector<Conjunct>& requirements,
+                                         Substitution& substitute) {
+  Move move{step};
+  for (Conjunct requirement : requirements) {
+    // A step that constants disable may still be the one that everything waits for.
+    const bool is_disabled = expressions_.constant_value(requirement.condition) == 0;
+    requirement.condition = substitute(requirement.condition);
+    const auto value = expressions_.constant_value(requirement.condition);
+    if (value == 0 && !is_disabled) return std::nullopt;
+    if (value != 1) move.requirements.push_back(requirement);
+  }
+  return move;
+}
+
+void LocalSearch::assess(const Node& from, Move& move) {
+  std::set<ExprId> paid;
+  for (const Node* node = &from; node->parent != nullptr; node = node->parent) {
+    for (const Conjunct& earlier : node->move.unmet) paid.insert(earlier.condition);
+  }
+  for (const Conjunct& requirement : move.requirements) {
+    if (scene_.end.ever(requirement.condition)) continue;
+    move.unmet.push_back(requirement);
+    if (expressions_.constant_value(requirement.condition)) {
+      // A `when` that constants make false belongs to a feature that is not in use.
+      move.price += 4 * price::kDormant;
+      move.is_hopeless = true;
+    } else if (is_wake_up(scene_, requirement.condition)) {
+      ++move.price;
+    } else if (!paid.contains(requirement.condition)) {
+      for (const Lack& lack : scene_.lacks.of(requirement.condition)) {
+        if (paid.insert(lack.condition).second) move.price += lack.price;
+        move.is_hopeless = move.is_hopeless || lack.is_hopeless;
+      }
+    }
+  }
+  // A step that is ready, and that only its wiring holds back, is as natural a helper as there can be.
+  const auto is_wiring = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Needs; };
+  if (std::ranges::all_of(move.unmet, is_wiring)) move.price = std::min(move.price, price::kWiring);
+  if (move.unmet.empty() && from.parent == nullptr) check_timing(from, move);
+}
+
+void LocalSearch::check_timing(const Node& from, Move& move) {
+  std::vector<ExprId> together;
+  for (const auto& [variable, value] : from.values)
+    together.push_back(expressions_.binary(Op::Equal, scene_.writes.read(variable), value));
+  for (const Conjunct& requirement : move.requirements) {
+    std::vector<ExprId> parts;
+    add_conjuncts(expressions_, requirement.condition, true, parts);
+    for (const ExprId part : parts) {
+      together.push_back(part);
+      if (scene_.end.ever(expressions_.all(together))) continue;
+      move.unmet = {{requirement.origin, part, requirement.span}};
+      move.is_untimely = true;
+      move.price = price::kLost;
+      return;
+    }
+  }
+}
+
+}  // namespace unwedge

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "explain/region.h"
+#include "explain/writes.h"
+
+namespace unwedge {
+
+/// A rough forecast of what the system's own steps could do from an end. It follows the values that each
+/// variable can have, and ignores which go together, so it only ranks accounts and never makes a claim.
+class Outlook {
+ public:
+  enum class Chance {
+    Open,      ///< It is part of the system's normal work, and could come true if no wait went in a circle.
+    Circular,  ///< Likewise, but a circle of waits has kept it from ever being true.
+    Lost,      ///< It could be true once, and nothing can bring it back.
+    Dormant,   ///< It takes a fault, a remedy or other options.
+  };
+
+  Outlook(const System& system, Writes& writes, Region& end);
+
+  Chance of(ExprId condition);
+
+ private:
+  /// Bit i stands for the i-th value of a range. A range that is too wide for that has every bit set.
+  using Mask = std::uint64_t;
+
+  /// The values that each variable can have, and so each expression.
+  struct Possible {
+    Table<VariableId, Mask> variables;
+    std::vector<Mask> known;  ///< By expression. Zero if it is not worked out.
+  };
+
+  Mask values(ExprId id, Possible& possible) const;
+  Mask compute(const Expr& expr, Possible& possible) const;
+  bool can_be(ExprId condition, Value value, Possible& possible) const;
+  Mask assigned(ExprId value, VariableId variable, Possible& possible) const;
+  /// `base`, and whatever a step can assign if `possible` holds.
+  Table<VariableId, Mask> advance(Table<VariableId, Mask> base, Possible& possible);
+
+  const System& system_;
+  Writes& writes_;
+  const Expressions& expressions_;
+  Possible since_start_;  ///< What can be reached from the start or the end.
+  Possible supported_;    ///< What the end has, or a step can assign that needs only such values.
+};
+
+}  // namespace unwedge
