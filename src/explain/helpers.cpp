@@ -101,9 +101,10 @@ std::vector<VariableId> Helpers::with_their_component(const std::vector<Variable
 
 std::optional<Stall> Helpers::search(const Request& request, const std::vector<VariableId>& variables,
                                      bool& was_cut_short) {
-  LocalSearch search(scene_, variables, {true, [&](const LocalSearch::Node& from, Move& move) {
-                                           return review(request, from, move);
-                                         }});
+  LocalSearch search(
+      scene_, variables,
+      {true, [&](const LocalSearch::Node& from, Move& move) { return review(request, from, move); },
+       request.condition});
   const LocalSearch::Node* best = nullptr;
   Move last;
   for (std::size_t index = 0; const auto* node = search.node(index); ++index) {
@@ -148,13 +149,10 @@ bool Helpers::review(const Request& request, const LocalSearch::Node& from, Move
   const System& system = scene_.system;
   const Step& step = system.steps[move.step];
   const Variable& wanted = system.variables[request.variables.front()];
-  // A condition that is true only at the wrong times must be brought about from the others.
-  if (from.parent == nullptr && scene_.end.ever(request.condition)) {
-    Expressions& expressions = scene_.writes.expressions();
-    if (expressions.constant_value(Substitution(expressions, from.values)(request.condition)) == 1)
-      return false;
-  }
   const Stall stall = stall_of(move);
+  // A condition that is true only at the wrong times needs another way than the one that it has.
+  if (from.parent == nullptr && scene_.end.ever(request.condition) && stall.kind != Stall::Kind::Blocked)
+    return false;
   // A process that is free to go on is no obstacle on the way to a later move that is blocked.
   if (step.process) move.price = stall.kind == Stall::Kind::InVain ? 0 : stall.price;
   move.is_hopeless = stall.is_hopeless;

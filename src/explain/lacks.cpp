@@ -32,9 +32,16 @@ std::vector<Lack> Lacks::of(ExprId condition, const Pricing& surcharge) {
   return split(condition, surcharge, memo);
 }
 
-void Lacks::shun(ExprId condition) {
-  shunned_.insert(condition);
+int Lacks::forecast(ExprId condition) {
+  constexpr std::array kPrices = {price::kOpen, price::kCircular, price::kLost, price::kDormant};
+  return kPrices[static_cast<std::size_t>(outlook_.of(condition))];
+}
+
+bool Lacks::raise(ExprId condition, int price) {
+  if (std::max(forecast(condition), least_prices_[condition]) >= price) return false;
+  least_prices_[condition] = price;
   plain_.clear();
+  return true;
 }
 
 std::optional<ExprId> Lacks::source_of(VariableId variable) {
@@ -173,10 +180,8 @@ const std::vector<Lack>& Lacks::split(ExprId condition, const Pricing& surcharge
   if (const ExprId fresh = lacks.empty() ? past_caches(plain) : plain; fresh != plain)
     lacks = combine({{fresh}}, surcharge, memo);
   if (lacks.empty()) {
-    constexpr std::array kPrices = {price::kOpen, price::kCircular, price::kLost, price::kDormant};
-    const int base = kPrices[static_cast<std::size_t>(outlook_.of(plain))];
-    const int extra = (surcharge ? surcharge(plain) : 0) + (shunned_.contains(plain) ? price::kDormant : 0);
-    lacks = {{.condition = plain, .price = base + extra, .is_hopeless = base >= price::kLost}};
+    const int price = std::max(forecast(plain), least_prices_[plain]) + (surcharge ? surcharge(plain) : 0);
+    lacks = {{.condition = plain, .price = price, .is_hopeless = forecast(plain) >= price::kLost}};
   }
   for (Lack& lack : lacks) {
     if (definition)

@@ -21,7 +21,7 @@ struct Lack {
 /// What accounts are ranked by. The unit is a tenth of one ordinary false condition.
 namespace price {
 constexpr int kOpen = 10;
-constexpr int kWiring = 15;
+constexpr int kWiring = 10;
 constexpr int kCircular = 20;
 constexpr int kLost = 45;
 constexpr int kDormant = 200;
@@ -41,8 +41,8 @@ class Lacks {
   /// The same, with a surcharge on each simple condition when alternatives are compared.
   std::vector<Lack> of(ExprId condition, const Pricing& surcharge);
 
-  /// Makes a condition dear from now on.
-  void shun(ExprId condition);
+  /// Makes a condition cost at least this from now on. Returns whether that is news.
+  bool raise(ExprId condition, int price);
 
   /// What the variable is a cache of, if it is one.
   std::optional<ExprId> source_of(VariableId variable);
@@ -59,6 +59,7 @@ class Lacks {
   Parts parts_of(ExprId core, bool wanted);
   std::vector<ExprId> counted_parts(const Expr& comparison, bool wanted);
   void collect_counted(ExprId id, bool more, std::vector<ExprId>& parts);
+  int forecast(ExprId condition);
   ExprId settled(ExprId id);
   ExprId past_caches(ExprId id);
   ExprId with_truth(ExprId id, bool wanted) { return wanted ? id : expressions_.negation(id); }
@@ -69,7 +70,7 @@ class Lacks {
   Region& end_;
   Outlook outlook_;
   Memo plain_;
-  std::set<ExprId> shunned_;
+  std::map<ExprId, int> least_prices_;
 };
 
 }  // namespace unwedge

@@ -44,6 +44,8 @@ LocalSearch::LocalSearch(const Scene& scene, const std::vector<VariableId>& vari
     Values values;
     for (std::size_t at = 0; at < variables.size(); ++at)
       values[variables[at]] = expressions_.constant(combination[at]);
+    if (rules_.except && expressions_.constant_value(Substitution(expressions_, values)(*rules_.except)) == 1)
+      continue;
     seen_.insert(values);
     settled_.push_back({std::move(values)});
   }

@@ -58,6 +58,8 @@ class LocalSearch {
     bool takes_sides = false;
     /// May change the price of a move from the node, or refuse it.
     std::function<bool(const Node&, Move&)> review;
+    /// Leaves out of the starts those values that make this true.
+    std::optional<ExprId> except;
   };
 
   LocalSearch(const Scene& scene, const std::vector<VariableId>& variables, Rules rules);

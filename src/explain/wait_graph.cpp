@@ -91,15 +91,7 @@ class Builder {
   NodeId node_of(const std::optional<Stall>& stall) {
     if (!stall) return graph_.nodes.add({Node::Kind::DeadEnd});
     if (stall->kind == Stall::Kind::InVain) return graph_.nodes.add({Node::Kind::Missed});
-    std::set<ExprId> lacking;
-    for (const Conjunct& requirement : stall->unmet) {
-      if (stall->kind != Stall::Kind::Blocked) {
-        lacking.insert(requirement.condition);
-        continue;
-      }
-      for (const Lack& lack : scene_.lacks.of(requirement.condition)) lacking.insert(lack.condition);
-    }
-    const auto [entry, is_new] = by_step_.try_emplace({stall->step, std::move(lacking)});
+    const auto [entry, is_new] = by_step_.try_emplace({stall->step, stall->kind});
     if (is_new) {
       entry->second = graph_.nodes.add({Node::Kind::Step, stall->step});
       unexplained_.emplace_back(entry->second, *stall);
@@ -110,27 +102,51 @@ class Builder {
   Scene scene_;
   Helpers helpers_;
   WaitGraph graph_;
-  std::map<std::pair<StepId, std::set<ExprId>>, NodeId> by_step_;
+  std::map<std::pair<StepId, Stall::Kind>, NodeId> by_step_;
   std::deque<std::pair<NodeId, Stall>> unexplained_;
 };
 
+/// Corrects the prices by what the graph has shown. Returns whether any changed.
+bool learn_from(const WaitGraph& graph, Lacks& lacks) {
+  const Table<NodeId, bool> hopeless = find_hopeless(graph);
+  bool has_changed = false;
+  for (const Node& node : graph.nodes) {
+    if (node.kind != Node::Kind::Step) continue;
+    for (const Link& link : node.links) {
+      // A way that turns out to need its own first step is seldom the real one.
+      const bool needs_itself = link.stall && link.stall->step == node.step;
+      if (needs_itself || hopeless[link.to])
+        has_changed =
+            lacks.raise(link.lack.condition, needs_itself ? price::kDormant : price::kLost) || has_changed;
+    }
+  }
+  return has_changed;
+}
+
 }  // namespace
 
+Table<NodeId, bool> find_hopeless(const WaitGraph& graph) {
+  Table<NodeId, bool> hopeless(graph.nodes.size());
+  const auto leads_nowhere = [&](const Link& link) { return hopeless[link.to]; };
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const NodeId id : graph.nodes.ids() | std::views::reverse) {
+      const Node& node = graph.nodes[id];
+      if (hopeless[id] ||
+          (node.kind != Node::Kind::DeadEnd && std::ranges::none_of(node.links, leads_nowhere)))
+        continue;
+      hopeless[id] = true;
+      changed = true;
+    }
+  }
+  return hopeless;
+}
+
 WaitGraph build_wait_graph(const Scene& scene, ExprId property) {
-  // A way that turns out to need its own first step is seldom the real one, so look again without it.
   constexpr int kMostRounds = 4;
-  std::set<ExprId> shunned;
   for (int round = 1;; ++round) {
     WaitGraph graph = Builder(scene).build(property);
-    const std::size_t before = shunned.size();
-    for (const Node& node : graph.nodes) {
-      for (const Link& link : node.links) {
-        if (node.kind == Node::Kind::Step && link.stall && link.stall->step == node.step &&
-            shunned.insert(link.lack.condition).second)
-          scene.lacks.shun(link.lack.condition);
-      }
-    }
-    if (shunned.size() == before || round == kMostRounds) return graph;
+    if (round == kMostRounds || !learn_from(graph, scene.lacks)) return graph;
   }
 }
 

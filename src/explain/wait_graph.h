@@ -38,6 +38,9 @@ struct WaitGraph {
   Table<NodeId, Node> nodes;
 };
 
+/// The nodes that could not be met even if every cycle were broken.
+Table<WaitGraph::NodeId, bool> find_hopeless(const WaitGraph& graph);
+
 /// `property` must be false in every state of the end.
 WaitGraph build_wait_graph(const Scene& scene, ExprId property);
 

@@ -25,24 +25,6 @@ using Graph = boost::adjacency_list<boost::vecS, boost::vecS, boost::directedS, 
 constexpr long kUnreachable = std::numeric_limits<long>::max();
 constexpr std::size_t kMostCandidates = 200;
 
-/// The nodes that could not be met even if every cycle were broken.
-Table<NodeId, bool> find_hopeless(const WaitGraph& graph) {
-  Table<NodeId, bool> hopeless(graph.nodes.size());
-  const auto leads_nowhere = [&](const Link& link) { return hopeless[link.to]; };
-  for (bool changed = true; changed;) {
-    changed = false;
-    for (const NodeId id : graph.nodes.ids() | std::views::reverse) {
-      const Node& node = graph.nodes[id];
-      if (hopeless[id] ||
-          (node.kind != Node::Kind::DeadEnd && std::ranges::none_of(node.links, leads_nowhere)))
-        continue;
-      hopeless[id] = true;
-      changed = true;
-    }
-  }
-  return hopeless;
-}
-
 template <class Keeps>
 Graph graph_of(const WaitGraph& waits, Keeps keeps) {
   Graph graph(waits.nodes.size());
@@ -50,9 +32,10 @@ Graph graph_of(const WaitGraph& waits, Keeps keeps) {
     long place = 0;
     for (const Link& link : waits.nodes[id].links) {
       // What a step asks for first is usually what the rest follows from. Other ties go the same way.
-      const long rank = std::min(place++, 30L) * (waits.nodes[id].kind == Node::Kind::Step ? 2500 : 1);
+      const long rank = std::min(place++, 30L) * (waits.nodes[id].kind == Node::Kind::Step ? 4000 : 1);
       const long extra_line = link.stall && link.stall->behind ? 500 : 0;
-      const Arc arc{&link, 100L * link.lack.price + extra_line + rank + 1};
+      const Arc arc{&link,
+                    1000 + 20L * std::min(link.lack.price, price::kDormant / 2) + extra_line + rank + 1};
       if (keeps(link)) boost::add_edge(id.index, link.to.index, arc, graph);
     }
   }

@@ -101,7 +101,7 @@ class Teller {
     }
     std::string reason =
         was_true_at_start(lacking) ? "nothing can bring it back" : "nothing can make it true";
-    if (variables.size() == 1) reason += stuck_value(variables[0]);
+    if (variables.size() == 1 && expressions_[lacking].op != Op::Not) reason += stuck_value(variables[0]);
     return {condition(link), reason + outside_help(lacking, variables)};
   }
 

@@ -13,6 +13,7 @@ namespace unwedge::report {
 namespace {
 
 constexpr std::size_t kWidestName = 40;
+constexpr std::size_t kLongestWait = 110;
 
 template <class Steps>
 std::size_t name_width(const Steps& steps) {
@@ -43,8 +44,12 @@ void write_steps(Page& page, const std::vector<TraceStep>& steps, std::optional<
 
 void write_waits(Page& page, const Finding& finding) {
   const std::size_t width = std::max(name_width(finding.lead_in), name_width(finding.cycle));
-  const auto write = [&](const char* margin, const Wait& wait) {
-    page.line(fmt::format("{}{:<{}}  ", margin, wait.name, width), wait_phrase(wait));
+  const auto write = [&](const char* margin, Wait wait) {
+    const std::string lead = fmt::format("{}{:<{}}  ", margin, wait.name, width);
+    // The name of a `def` is not worth a second line.
+    if (wait.detail.starts_with("for ") && lead.size() + wait_phrase(wait).size() > kLongestWait)
+      wait.detail.clear();
+    page.line(lead, wait_phrase(wait));
   };
   const auto write_lead_in = [&](const char* margin) {
     // Its ends say what is stuck and why. A dead end has no other lines, so it may have more.
