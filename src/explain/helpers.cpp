@@ -158,6 +158,13 @@ bool Helpers::review(const Request& request, const LocalSearch::Node& from, Move
   move.is_hopeless = stall.is_hopeless;
   if (step.kind == Step::Kind::Timeout) move.price += kGivingUp;
   if (step.instance != wanted.instance) move.penalty += kOutsider;
+  if (stall.kind == Stall::Kind::Unreachable) {
+    // Of the steps that a process has left behind, the last was its last chance.
+    const std::vector<StepId>& writers = scene_.writes.writers(request.variables.front());
+    move.penalty += static_cast<int>(std::ranges::count_if(writers, [&](StepId other) {
+      return other > move.step && system.steps[other].process == step.process;
+    }));
+  }
   if (request.waiter == move.step) {
     move.price += price::kLastResort;
   } else if (request.waiter &&

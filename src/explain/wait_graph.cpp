@@ -74,7 +74,9 @@ class Builder {
   void add_link(NodeId from, const Lack& lack, Span span, std::optional<Stall> stall) {
     const NodeId to = node_of(stall);
     if (stall) add_later_helpers(*stall);
-    graph_.nodes[from].links.push_back({lack, span, std::move(stall), to});
+    const bool is_poised = !stall || !scene_.system.steps[stall->step].process ||
+                           scene_.end.ever(scene_.system.steps[stall->step].guard.front().condition);
+    graph_.nodes[from].links.push_back({lack, span, std::move(stall), to, is_poised});
   }
 
   /// What the rest of a way waits for would have to follow too.

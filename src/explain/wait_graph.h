@@ -20,6 +20,7 @@ struct WaitGraph {
     Span span;                   ///< Of the requirement that it is part of.
     std::optional<Stall> stall;  ///< Absent if no step can help.
     NodeId to;
+    bool is_poised = true;  ///< False if the step's process is never at it in the end.
   };
 
   struct Node {

@@ -34,8 +34,10 @@ Graph graph_of(const WaitGraph& waits, Keeps keeps) {
       // What a step asks for first is usually what the rest follows from. Other ties go the same way.
       const long rank = std::min(place++, 30L) * (waits.nodes[id].kind == Node::Kind::Step ? 4000 : 1);
       const long extra_line = link.stall && link.stall->behind ? 500 : 0;
-      const Arc arc{&link,
-                    1000 + 20L * std::min(link.lack.price, price::kDormant / 2) + extra_line + rank + 1};
+      // An account begins best with a step that is really waiting.
+      const long far_fetched = waits.nodes[id].kind == Node::Kind::Property && !link.is_poised ? 30000 : 0;
+      const Arc arc{&link, 1000 + 20L * std::min(link.lack.price, price::kDormant / 2) + extra_line +
+                               far_fetched + rank + 1};
       if (keeps(link)) boost::add_edge(id.index, link.to.index, arc, graph);
     }
   }
