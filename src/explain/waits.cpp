@@ -225,7 +225,10 @@ Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Write
   for (const Link& part : graph.nodes.begin()->links) {
     if (&part != lead_in.front()) unmet.push_back(teller.condition(part));
   }
-  waits.unmet = report::listed(unmet, 3);
+  // The graph does not hold every false part of a large property, so there is no count to give.
+  const bool has_more = unmet.size() > 3;
+  if (has_more) unmet.resize(3);
+  waits.unmet = report::listed(unmet) + (has_more ? " and more" : "");
   for (std::size_t at = 1; at < lead_in.size(); ++at)
     teller.add(*lead_in[at - 1], *lead_in[at], waits.lead_in);
   if (route.cycle.empty()) {
