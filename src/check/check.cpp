@@ -2,11 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "check/doubts.h"
+#include "check/reduction_notes.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
+#include "explore/savings.h"
 
 namespace unwedge {
 namespace {
@@ -32,14 +36,15 @@ report::Result describe_check(const System& system) {
   return result;
 }
 
-void add_coverage(const Exploration& exploration, report::Result& result) {
+void add_coverage(const Exploration& exploration, Reductions allowed, report::Result& result) {
   const StateSpace* space = exploration.space();
   result.verdict = exploration.verdict();
   result.states = exploration.states();
   result.depth = space != nullptr ? space->depth : 0;
   if (const auto limit = exploration.limit()) {
     constexpr std::array<const char*, 4> kNames = {"timeout", "max-memory", "max-states", "interrupt"};
-    result.incomplete = {kNames[static_cast<std::size_t>(*limit)], space != nullptr ? space->expanded : 0};
+    result.incomplete = {kNames[static_cast<std::size_t>(*limit)], space != nullptr ? space->expanded : 0,
+                         advice_on_size(exploration, allowed)};
   }
 }
 
@@ -48,21 +53,41 @@ void add_witnesses(const Exploration& exploration, report::Result& result) {
   for (const PropertyId property : system.properties.ids()) {
     if (system.properties[property].kind != Property::Kind::Reachable) continue;
     const StateSpace& space = *exploration.space();
-    result.witnesses.push_back(
-        {system.properties[property].name, narrate(system, space.path_to(space.seen[property].first_true))});
+    result.witnesses.push_back({system.properties[property].name,
+                                narrate(system, exploration.path_to(space.seen[property].first_true))});
   }
 }
 
-report::Stats stats_of(const Exploration& exploration, unsigned threads,
+report::Stats stats_of(const Exploration& exploration, Reductions allowed, unsigned threads,
                        std::chrono::duration<double> elapsed) {
-  report::Stats stats{elapsed.count(), threads, exploration.layout().bits(),
+  report::Stats stats{elapsed.count(), threads,
+                      exploration.model() ? exploration.model()->layout().bits() : 0,
                       exploration.ends() != nullptr ? exploration.ends()->all().size() : 0};
   if (exploration.is_exhaustive()) {
-    for (const StepId step : unfired_steps(*exploration.space())) {
+    for (const StepId step : unfired_steps(exploration)) {
       stats.unfired_steps.push_back(exploration.system().steps[step].name);
     }
   }
+  stats.reductions = reduction_notes(exploration, allowed);
   return stats;
+}
+
+/// A shortest trace reads best. So where the whole space is small, it is searched again without reductions
+/// to give one, which also checks them. Null if it is not small.
+std::unique_ptr<Exploration> explore_again_unreduced(const Exploration& reduced, ExploreOptions options) {
+  constexpr std::size_t kSmall = 300'000;
+  if (reduced.reductions() == Reductions() || reduced.limit() || reduced.states() > kSmall) return nullptr;
+  if (reduced.reductions().symmetry && log_states_represented(*reduced.space()) > std::log10(10 * kSmall))
+    return nullptr;
+  options.reductions = {};
+  options.most_states = kSmall;
+  auto plain = std::make_unique<Exploration>(reduced.system(), options, reduced.budget());
+  if (plain->limit()) return nullptr;
+  // Of a violation and something invalid, each search reports whichever it comes to first.
+  if (std::max(plain->verdict(), Verdict::Violation) != std::max(reduced.verdict(), Verdict::Violation)) {
+    throw InternalError("a reduction changed the verdict; --no-reduce gives the right one");
+  }
+  return plain;
 }
 
 }  // namespace
@@ -76,27 +101,37 @@ report::Result check(const System& system, const CheckOptions& options) {
   }
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);
-  Exploration exploration(
-      system,
-      {.threads = options.threads, .on_progress = options.on_progress, .keep_going = options.keep_going},
-      budget);
-
+  const ExploreOptions explore_options{.threads = options.threads,
+                                       .on_progress = options.on_progress,
+                                       .reductions = options.reduce ? Reductions::all() : Reductions(),
+                                       .keep_going = options.keep_going};
+  Exploration exploration(system, explore_options, budget);
   report::Result result = describe_check(system);
-  add_coverage(exploration, result);
-  if (exploration.finding()) {
-    Explainer explainer(exploration, options.threads,
+  add_coverage(exploration, explore_options.reductions, result);
+
+  const bool has_witness =
+      std::ranges::count(system.properties, Property::Kind::Reachable, &Property::kind) > 0;
+  const std::unique_ptr<Exploration> plain = exploration.finding() || (has_witness && options.in_full)
+                                                 ? explore_again_unreduced(exploration, explore_options)
+                                                 : nullptr;
+  Exploration& shown = plain ? *plain : exploration;
+  result.verdict = shown.verdict();
+  if (shown.finding()) {
+    Explainer explainer(shown, options.threads,
                         options.in_full ? Explainer::Depth::Full : Explainer::Depth::Waits, result.warnings);
     for (const Finding& finding :
-         options.keep_going ? explainer.distinct_findings() : std::vector{*exploration.finding()}) {
+         options.keep_going ? explainer.distinct_findings() : std::vector{*shown.finding()}) {
       result.findings.push_back(explainer.explain(finding));
     }
   }
   if (result.verdict == Verdict::Ok && options.in_full) {
-    add_witnesses(exploration, result);
-    result.warnings = doubts_about_pass(exploration, options.threads);
+    add_witnesses(shown, result);
+    result.warnings = doubts_about_pass(shown, options.threads);
   }
-  if (options.stats)
-    result.stats = stats_of(exploration, options.threads, std::chrono::steady_clock::now() - started);
+  if (options.stats) {
+    result.stats = stats_of(exploration, explore_options.reductions, options.threads,
+                            std::chrono::steady_clock::now() - started);
+  }
   return result;
 }
 

@@ -12,6 +12,7 @@ namespace unwedge {
 struct CheckOptions {
   Limits limits;
   unsigned threads = 1;
+  bool reduce = true;
   bool keep_going = false;
   bool stats = false;
   /// Whether to work out more than the verdict, the trace and the waits.

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <map>
 #include <set>
 
+#include "explore/savings.h"
 #include "report/phrases.h"
+#include "system/describe.h"
 #include "system/replay.h"
 
 namespace unwedge {
@@ -16,18 +20,40 @@ using Warnings = std::vector<report::Warning>;
 /// Looking for luck takes every edge of the graph, which costs several times the search.
 constexpr std::size_t kMostStatesForLuck = 200'000;
 
+constexpr std::size_t kLeastStatesForVariant = 50'000;
+
 std::vector<std::string> distinct_names(const System& system, const std::vector<StepId>& steps) {
   std::vector<std::string> names;
   for (const StepId id : steps) {
     const Step& step = system.steps[id];
-    if (step.kind != Step::Kind::Branch && std::ranges::count(names, step.name) == 0)
-      names.push_back(step.name);
+    const std::string name = without_indexes(step.name);
+    if (step.kind != Step::Kind::Branch && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }
 
-void doubt_triggers(const StateSpace& space, Warnings& warnings) {
-  const System& system = space.system;
+/// The verdict on a variant of the system, or Incomplete if that would cost much more than the check did.
+Verdict verdict_on(const System& variant, const Exploration& exploration, unsigned threads) {
+  const ExploreOptions options{.threads = threads,
+                               .reductions = exploration.reductions(),
+                               .most_states = kLeastStatesForVariant + 4 * exploration.states(),
+                               .with_trace = false};
+  const Verdict verdict = Exploration(variant, options, exploration.budget()).verdict();
+  return verdict == Verdict::Unreachable ? Verdict::Ok : verdict;
+}
+
+bool was_never_false(const Exploration& exploration, PropertyId id, unsigned threads) {
+  if (exploration.space()->seen[id].first_false != kNoState) return false;
+  if (!exploration.reductions().partial_order) return true;
+  // Partial order may have passed by every state in which a goal is false. It would not an invariant's.
+  System variant = exploration.system();
+  variant.properties[id].kind = Property::Kind::Invariant;
+  return verdict_on(variant, exploration, threads) == Verdict::Ok;
+}
+
+void doubt_triggers(const Exploration& exploration, unsigned threads, Warnings& warnings) {
+  const System& system = exploration.system();
+  const Table<StepId, bool> fired = exploration.fired();
   const auto warn = [&](const char* code, std::string message, Span span) {
     warnings.push_back({code, std::move(message), system.sources->locate(span)});
   };
@@ -35,36 +61,46 @@ void doubt_triggers(const StateSpace& space, Warnings& warnings) {
     const Property& property = system.properties[id];
     const bool is_about_ends =
         property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
-    if (is_about_ends && space.seen[id].first_false == kNoState) {
+    if (is_about_ends && was_never_false(exploration, id, threads)) {
       warn("goal-never-false",
            fmt::format("The {} {} was never false, so nothing had to happen for it to be met.",
                        property.kind == Property::Kind::Goal ? "goal" : "recurring condition", property.name),
            property.span);
     }
   }
-  for (const StepId id : unfired_steps(space)) {
+  for (const StepId id : unfired_steps(exploration)) {
     const Step& step = system.steps[id];
     if (step.from_scenario && step.is_own() && step.kind != Step::Kind::Timeout) {
       warn("step-never-fired", fmt::format("The scenario's step {} never fired.", step.name), step.span);
     }
   }
   for (const Allowance& allowance : system.allowances) {
-    if (allowance.max > 0 &&
-        std::ranges::none_of(allowance.faults, [&](StepId id) { return space.fired[id]; })) {
+    if (allowance.max > 0 && std::ranges::none_of(allowance.faults, [&](StepId id) { return fired[id]; })) {
       warn("fault-never-fired", fmt::format("The fault {} is allowed, but never fired.", allowance.name),
            allowance.span);
     }
   }
 }
 
-void doubt_luck(Exploration& exploration, Warnings& warnings) {
+void doubt_luck(Exploration& exploration, unsigned threads, Warnings& warnings) {
   const System& system = exploration.system();
   if (system.weak_fairness) return;
   try {
     if (exploration.states() > kMostStatesForLuck) throw LimitReached(Limit::States);
-    const auto loop = find_starving_loop(exploration.graph());
+    std::optional<Exploration> plain;
+    if (exploration.reductions() != Reductions()) {
+      if (exploration.reductions().symmetry &&
+          log_states_represented(*exploration.space()) > std::log10(10 * kMostStatesForLuck)) {
+        throw LimitReached(Limit::States);
+      }
+      plain.emplace(system, ExploreOptions{.threads = threads, .most_states = kMostStatesForLuck},
+                    exploration.budget());
+      plain->require_complete();
+    }
+    Exploration& whole = plain ? *plain : exploration;
+    const auto loop = find_starving_loop(whole.graph());
     if (!loop) return;
-    confirm(system, exploration.finding_in(*loop));
+    confirm(system, whole.finding_in(*loop));
     const Property& property = system.properties[loop->property];
     warnings.push_back(
         {"passes-by-luck",
@@ -79,48 +115,65 @@ void doubt_luck(Exploration& exploration, Warnings& warnings) {
   }
 }
 
-bool passes_without(const Exploration& exploration, const std::vector<StepId>& steps, unsigned threads) {
-  System without = exploration.system();
-  for (const StepId step : steps) without.steps[step].kind = Step::Kind::DormantFault;
-  Limits limits = exploration.space()->budget.limits();
-  limits.max_memory = exploration.space()->budget.memory_left();
-  Budget budget(limits);
-  const Verdict verdict = Exploration(without, {.threads = threads}, budget).verdict();
-  return verdict == Verdict::Ok || verdict == Verdict::Unreachable;
+/// The timeouts that the pass cannot do without, if they were steps of another kind.
+std::vector<StepId> decisive_timeouts(const Exploration& exploration, const std::vector<StepId>& timeouts,
+                                      Step::Kind as, unsigned threads) {
+  constexpr std::size_t kMostToTry = 6;
+  const System& system = exploration.system();
+  const auto verdict_with = [&](const std::vector<StepId>& changed) {
+    System variant = system;
+    for (const StepId step : changed) variant.steps[step].kind = as;
+    return verdict_on(variant, exploration, threads);
+  };
+  const Verdict together = timeouts.empty() ? Verdict::Ok : verdict_with(timeouts);
+  if (together == Verdict::Ok) return {};
+  if (together == Verdict::Incomplete) return timeouts;
+  std::map<std::string, std::vector<StepId>> alike;
+  for (const StepId step : timeouts) alike[without_indexes(system.steps[step].name)].push_back(step);
+  std::vector<StepId> decisive;
+  for (const auto& [name, steps] : alike) {
+    if (alike.size() > 1 && alike.size() <= kMostToTry && verdict_with(steps) != Verdict::Ok) {
+      decisive.insert(decisive.end(), steps.begin(), steps.end());
+    }
+  }
+  return decisive.empty() ? timeouts : decisive;
 }
 
 void doubt_timeouts(const Exploration& exploration, unsigned threads, Warnings& warnings) {
   const System& system = exploration.system();
+  const Table<StepId, bool> has_fired = exploration.fired();
+  std::vector<StepId> timeouts;
   std::vector<StepId> fired;
   for (const StepId step : system.steps.ids()) {
-    if (system.steps[step].kind == Step::Kind::Timeout && exploration.space()->fired[step])
-      fired.push_back(step);
+    if (system.steps[step].kind != Step::Kind::Timeout) continue;
+    timeouts.push_back(step);
+    if (has_fired[step]) fired.push_back(step);
   }
-  if (fired.empty() || passes_without(exploration, fired, threads)) return;
-  constexpr std::size_t kMostToTry = 8;
-  std::vector<StepId> needed;
-  for (const StepId step : fired) {
-    if (fired.size() > 1 && fired.size() <= kMostToTry && !passes_without(exploration, {step}, threads)) {
-      needed.push_back(step);
-    }
-  }
-  if (needed.empty()) needed = fired;
-  warnings.push_back({"needs-timeout",
-                      fmt::format("This pass depends on a timeout: the system can hang until {} fires.",
-                                  report::listed(distinct_names(system, needed), kMostToTry)),
-                      system.sources->locate(system.steps[needed.front()].span)});
+  const auto warn = [&](const char* code, const char* before, const std::vector<StepId>& steps,
+                        const char* after) {
+    if (steps.empty()) return;
+    warnings.push_back({code, before + report::listed(distinct_names(system, steps), 4) + after,
+                        system.sources->locate(system.steps[steps.front()].span)});
+  };
+  warn("needs-timeout", "This pass depends on a timeout: the system can hang until ",
+       decisive_timeouts(exploration, fired, Step::Kind::DormantFault, threads), " fires.");
+  warn("needs-long-timeout",
+       "This pass takes it that no timeout fires while other work can go on, and may not hold if ",
+       decisive_timeouts(exploration, timeouts, Step::Kind::Ordinary, threads), " fires early.");
 }
 
 }  // namespace
 
-std::vector<StepId> unfired_steps(const StateSpace& space) {
+std::vector<StepId> unfired_steps(const Exploration& exploration) {
+  const System& system = exploration.system();
+  const Table<StepId, bool> fired = exploration.fired();
   std::set<std::string_view> accounted_for;
-  for (const StepId id : space.system.steps.ids()) {
-    if (space.fired[id]) accounted_for.insert(space.system.steps[id].name);
+  for (const StepId id : system.steps.ids()) {
+    if (fired[id]) accounted_for.insert(system.steps[id].name);
   }
   std::vector<StepId> unfired;
-  for (const StepId id : space.system.steps.ids()) {
-    const Step& step = space.system.steps[id];
+  for (const StepId id : system.steps.ids()) {
+    const Step& step = system.steps[id];
     if (step.is_explored() && step.kind != Step::Kind::Branch && accounted_for.insert(step.name).second) {
       unfired.push_back(id);
     }
@@ -130,11 +183,9 @@ std::vector<StepId> unfired_steps(const StateSpace& space) {
 
 std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads) {
   Warnings warnings;
-  doubt_triggers(*exploration.space(), warnings);
-  if (has_end_property(exploration.system())) {
-    doubt_luck(exploration, warnings);
-    doubt_timeouts(exploration, threads, warnings);
-  }
+  doubt_triggers(exploration, threads, warnings);
+  if (has_end_property(exploration.system())) doubt_luck(exploration, threads, warnings);
+  doubt_timeouts(exploration, threads, warnings);
   return warnings;
 }
 

@@ -12,6 +12,6 @@ std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigne
 
 /// The steps and allowed faults that are enabled in no state of an exhaustive search. Steps that share a
 /// name count as one.
-std::vector<StepId> unfired_steps(const StateSpace& space);
+std::vector<StepId> unfired_steps(const Exploration& exploration);
 
 }  // namespace unwedge

@@ -89,7 +89,8 @@ Selection selection_of(const Arguments& arguments) {
 
 CheckOptions check_options_of(const Arguments& arguments) {
   constexpr unsigned kMostThreads = 1024;
-  CheckOptions options{.keep_going = arguments.keep_going, .stats = arguments.stats};
+  CheckOptions options{
+      .reduce = !arguments.no_reduce, .keep_going = arguments.keep_going, .stats = arguments.stats};
   options.threads = arguments.threads
                         ? static_cast<unsigned>(count_of("--threads", *arguments.threads, kMostThreads))
                         : usable_cores();
@@ -103,8 +104,9 @@ CheckOptions check_options_of(const Arguments& arguments) {
     const auto timeout = parse_duration(*arguments.timeout);
     if (!timeout || *timeout <= 0)
       refuse("--timeout", *arguments.timeout, "a duration, such as 30s or 1m30s");
-    limits.deadline = std::chrono::steady_clock::now() +
-                      std::min<std::chrono::nanoseconds>(std::chrono::nanoseconds(*timeout), std::chrono::years(1));
+    limits.deadline =
+        std::chrono::steady_clock::now() +
+        std::min<std::chrono::nanoseconds>(std::chrono::nanoseconds(*timeout), std::chrono::years(1));
   }
   limits.interrupted = catch_interrupt();
   return options;

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "explain/narrate.h"
+#include "explain/no_return.h"
 #include "explain/waits.h"
 #include "explain/workarounds.h"
 #include "report/phrases.h"
@@ -48,7 +49,8 @@ Explainer::Explainer(Exploration& exploration, unsigned threads, Depth depth,
       threads_(threads),
       depth_(depth),
       warnings_(warnings),
-      writes_(system_) {}
+      writes_(system_),
+      own_steps_(without_faults(system_)) {}
 
 void Explainer::warn(std::string code, std::string message) {
   if (std::ranges::count(warnings_, code, &report::Warning::code) == 0) {
@@ -83,25 +85,53 @@ void Explainer::explain_starvation(const Finding& finding, report::Finding& told
     return system_.steps[edge.step].kind != Step::Kind::Branch &&
            std::ranges::count(finding.loop, edge.step) == 0;
   };
+  // Slicing may have forgotten values that the real state still has, so the loop is entered as it was found.
+  const System& searched = exploration_.model()->system();
   const auto way_out = exploration_.graph().shortest_walk(
-      exploration_.space()->find(replay(system_, *finding.path).back()), [](StateId) { return true; },
+      exploration_.space()->find(replay(searched, *finding.path).back()), [](StateId) { return true; },
       [&](const Edge& edge) { return exploration_.ends()->is_good(edge.to) && is_new(edge); });
   if (way_out) told.needs_luck = {system_.steps[std::ranges::find_if(*way_out, is_new)->step].name};
 }
 
-const End& Explainer::end_entered_by(const Finding& finding) const {
-  const StateId entry = exploration_.space()->find(replay(system_, *finding.path).back());
+const std::shared_ptr<const Model>& Explainer::plain_model() {
+  if (!plain_model_)
+    plain_model_ = std::make_shared<const Model>(own_steps_, Reductions(), exploration_.budget());
+  return plain_model_;
+}
+
+Hang Explainer::hang_of(const Finding& finding) {
+  const State entry = replay(system_, *finding.path).back();
+  if (exploration_.reductions() != Reductions())
+    return {plain_model(), entry, threads_, exploration_.budget()};
+  const StateId id = exploration_.space()->find(entry);
   const Ends& ends = *exploration_.ends();
-  return *std::ranges::find_if(ends.all(),
-                               [&](const End& end) { return ends.members(end).front() == entry; });
+  return {exploration_,
+          *std::ranges::find_if(ends.all(), [&](const End& end) { return ends.members(end).front() == id; })};
+}
+
+template <class Visit>
+void Explainer::for_each_cause(Exploration& exploration, Visit visit) {
+  // After reductions, each end takes searches of its own to make whole.
+  constexpr std::size_t kMostReducedEnds = 300;
+  const bool is_reduced = exploration.reductions() != Reductions();
+  std::size_t count = 0;
+  for (const End& end : exploration.ends()->all()) {
+    if (end.verdict == Verdict::Ok) return;
+    if (is_reduced && ++count > kMostReducedEnds) {
+      warn("ends-not-compared",
+           "There are many ways to hang, and only the nearest were compared for their causes.");
+      return;
+    }
+    const Hang hang = is_reduced ? hang_of(exploration.finding_in(end)) : Hang(exploration, end);
+    if (!visit(end, hang.cause(writes_))) return;
+  }
 }
 
 void Explainer::explain_end(const Finding& finding, report::Finding& told) {
-  const End& end = end_entered_by(finding);
-  for (const StepId step : steps_within(end)) told.repeats.push_back(narrate(system_, step));
-  if (end.verdict == Verdict::Deadlock) {
-    Waits waits =
-        explain_waits(*exploration_.space(), exploration_.ends()->members(end), writes_, end.property);
+  const Hang hang = hang_of(finding);
+  for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system_, step));
+  if (hang.verdict() == Verdict::Deadlock) {
+    Waits waits = explain_waits(hang.space(), hang.members(), writes_, hang.property());
     told.unmet = std::move(waits.unmet);
     told.lead_in = told_of(waits.lead_in);
     told.cycle = told_of(waits.cycle);
@@ -109,97 +139,42 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
     told.also_blocked = told_of(waits.also_blocked);
   } else {
     told.unmet = told.property->condition;
-    told.undone_by = names_of(system_, steps_undoing_goal(end));
+    told.undone_by = names_of(system_, hang.steps_undoing_goal());
   }
-  if (end.verdict == Verdict::Deadlock && finding.path->steps.empty()) {
+  if (hang.verdict() == Verdict::Deadlock && finding.path->steps.empty()) {
     warn("stuck-from-the-start",
          "The system is stuck from the start. If the goal counts on a fault, such as a reboot, note that a "
          "fault may never happen: make the trigger a step of the scenario instead.");
   }
   if (depth_ == Depth::Waits || !exploration_.is_exhaustive()) return;
 
-  if (!prospects_) prospects_.emplace(exploration_.graph(), *exploration_.ends());
-  told.point_of_no_return = point_of_no_return(*finding.path);
-  told.certainty = certainty(end, *finding.path);
-  Workarounds workarounds = find_workarounds(exploration_, end, threads_);
+  if (!prospects_) prospects_.emplace(exploration_, threads_);
+  told.point_of_no_return = find_point_of_no_return(system_, *finding.path, *prospects_);
+  told.certainty = certainty(hang, *finding.path);
+  Workarounds workarounds = find_workarounds(exploration_, hang, threads_);
   told.workarounds = std::move(workarounds.found);
   told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
   if (!workarounds.all_tried)
     warn("remedies-not-tried", "Some remedies were not tried: the search was too large.");
 }
 
-std::vector<StepId> Explainer::steps_within(const End& end) {
-  std::vector<StepId> steps;
-  Table<StepId, bool> listed(system_.steps.size());
-  for (const StateId state : exploration_.ends()->members(end)) {
-    for (const Edge& edge : exploration_.graph().edges(state)) {
-      if (!exploration_.graph().is_own(edge) || listed[edge.step]) continue;
-      listed[edge.step] = true;
-      steps.push_back(edge.step);
-    }
+report::Certainty Explainer::certainty(const Hang& hang, const Path& path) {
+  if (system_.allowances.empty()) {
+    return has_good_end(*exploration_.ends()) ? report::Certainty::SomeOrderings : report::Certainty::Always;
   }
-  return steps;
-}
-
-std::vector<StepId> Explainer::steps_undoing_goal(const End& end) {
-  const std::span<const StateId> members = exploration_.ends()->members(end);
-  const std::vector<bool> is_met = exploration_.space()->evaluate(members)[end.property];
-  std::set<StepId> steps;
-  for (std::size_t index = 0; index < members.size(); ++index) {
-    if (!is_met[index]) continue;
-    for (const Edge& edge : exploration_.graph().edges(members[index])) {
-      if (exploration_.graph().is_own(edge) &&
-          !is_met[std::ranges::lower_bound(members, edge.to) - members.begin()]) {
-        steps.insert(edge.step);
-      }
-    }
-  }
-  return {steps.begin(), steps.end()};
-}
-
-report::PointOfNoReturn Explainer::point_of_no_return(const Path& path) {
-  const std::vector<State> states = replay(system_, path);
-  for (std::size_t index = path.steps.size(); index-- > 0;) {
-    const StateId before = exploration_.space()->find(states[index]);
-    if (!prospects_->can_end_well(before)) continue;
-    const std::span<const Edge> enabled = exploration_.graph().edges(before);
-    std::vector<StepId> instead;
-    for (const Edge edge : std::vector(enabled.begin(), enabled.end())) {
-      if (exploration_.graph().is_own(edge) && edge.to != before && prospects_->can_end_well(edge.to)) {
-        instead.push_back(edge.step);
-      }
-    }
-    return {index, names_of(system_, instead),
-            narrate(system_, Path{states[index], prospects_->lucky_walk(before)})};
-  }
-  return {};
-}
-
-report::Certainty Explainer::certainty(const End& end, const Path& path) {
-  const Ends& ends = *exploration_.ends();
+  Exploration faultless(own_steps_,
+                        {.threads = threads_, .reductions = exploration_.reductions(), .keep_going = true},
+                        exploration_.budget());
+  faultless.require_complete();
   if (std::ranges::any_of(path.steps, [&](StepId step) { return !system_.steps[step].is_own(); })) {
-    // The shortest way to this hang has a fault in it, but a longer one may not.
-    const std::vector<bool> reached = reached_without_faults(exploration_.graph());
-    const std::string cause = cause_of(end);
-    if (std::ranges::none_of(ends.all(), [&](const End& other) {
-          return other.verdict == end.verdict && reached[ends.members(other).front().index] &&
-                 cause_of(other) == cause;
-        })) {
-      return report::Certainty::AfterFault;
-    }
+    // This way to the hang has a fault in it, but a longer one may not.
+    const std::string cause = hang.cause(writes_);
+    bool needs_fault = true;
+    for_each_cause(faultless,
+                   [&](const End&, const std::string& other) { return needs_fault = other != cause; });
+    if (needs_fault) return report::Certainty::AfterFault;
   }
-  for (std::size_t start = 0; start < exploration_.space()->starts(); ++start) {
-    if (prospects_->can_end_well(StateId(start))) return report::Certainty::SomeOrderings;
-  }
-  return report::Certainty::Always;
-}
-
-std::string Explainer::cause_of(const End& end) {
-  if (end.verdict == Verdict::Deadlock) {
-    return explain_waits(*exploration_.space(), exploration_.ends()->members(end), writes_, end.property)
-        .cause();
-  }
-  return "undone by " + without_indexes(system_.steps[steps_undoing_goal(end).front()].name);
+  return has_good_end(*faultless.ends()) ? report::Certainty::SomeOrderings : report::Certainty::Always;
 }
 
 std::vector<Finding> Explainer::distinct_findings() {
@@ -209,18 +184,18 @@ std::vector<Finding> Explainer::distinct_findings() {
 
   std::vector<Finding> findings;
   std::set<std::string> causes;
-  for (Finding& violation : exploration_.violations()) {
-    if (causes.insert("invariant " + without_indexes(system_.properties[*violation.property].name)).second) {
-      findings.push_back(std::move(violation));
-    }
-  }
   try {
-    if (const Ends* ends = exploration_.ends()) {
-      for (const End& end : ends->all()) {
-        if (end.verdict != Verdict::Ok && causes.insert(cause_of(end)).second) {
-          findings.push_back(exploration_.finding_in(end));
-        }
+    for (Finding& violation : exploration_.violations()) {
+      if (causes.insert("invariant " + without_indexes(system_.properties[*violation.property].name))
+              .second) {
+        findings.push_back(std::move(violation));
       }
+    }
+    if (exploration_.ends() != nullptr) {
+      for_each_cause(exploration_, [&](const End& end, const std::string& cause) {
+        if (causes.insert(cause).second) findings.push_back(exploration_.finding_in(end));
+        return true;
+      });
     }
   } catch (const LimitReached&) {
     warn("findings-cut-short", "A limit cut the list of findings short.");

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "explain/hang.h"
 #include "explain/prospects.h"
 #include "explain/writes.h"
 #include "explore/exploration.h"
@@ -25,15 +26,15 @@ class Explainer {
   std::vector<Finding> distinct_findings();
 
  private:
-  const End& end_entered_by(const Finding& finding) const;
-  std::string cause_of(const End& end);
-  std::vector<StepId> steps_within(const End& end);
-  std::vector<StepId> steps_undoing_goal(const End& end);
+  const std::shared_ptr<const Model>& plain_model();
+  Hang hang_of(const Finding& finding);
+  /// Calls visit(end, cause) for the bad ends, the worst and nearest first, until it returns false.
+  template <class Visit>
+  void for_each_cause(Exploration& exploration, Visit visit);
   void explain_violation(const Finding& finding, report::Finding& told);
   void explain_starvation(const Finding& finding, report::Finding& told);
   void explain_end(const Finding& finding, report::Finding& told);
-  report::PointOfNoReturn point_of_no_return(const Path& path);
-  report::Certainty certainty(const End& end, const Path& path);
+  report::Certainty certainty(const Hang& hang, const Path& path);
   void warn(std::string code, std::string message);
 
   Exploration& exploration_;
@@ -42,6 +43,8 @@ class Explainer {
   Depth depth_;
   std::vector<report::Warning>& warnings_;
   Writes writes_;
+  System own_steps_;
+  std::shared_ptr<const Model> plain_model_;
   std::optional<Prospects> prospects_;
 };
 

@@ -4,19 +4,44 @@
 
 namespace unwedge {
 
-Prospects::Prospects(StateGraph& graph, const Ends& ends)
-    : graph_(graph),
-      ends_(ends),
-      marks_(graph.space().size(), ends.all().back().verdict == Verdict::Ok ? Mark::Unknown : Mark::Doomed,
-             &graph.space().budget) {}
+bool has_good_end(const Ends& ends) {
+  return !ends.all().empty() && ends.all().back().verdict == Verdict::Ok;
+}
 
-bool Prospects::can_end_well(StateId state) {
+Prospects::Prospects(Exploration& exploration, unsigned threads)
+    : exploration_(exploration),
+      ends_(*exploration.ends()),
+      threads_(threads),
+      is_reduced_(exploration.reductions() != Reductions()),
+      marks_(is_reduced_ ? 0 : exploration.states(), Mark::Unknown, &exploration.budget()) {}
+
+bool Prospects::can_end_well(const State& state) {
+  if (!has_good_end(ends_)) return false;
+  return is_reduced_ ? has_good_end(*explore_from(state)->ends())
+                     : search_graph(exploration_.space()->find(state));
+}
+
+std::unique_ptr<Exploration> Prospects::explore_from(const State& state) {
+  if (!own_model_) {
+    own_model_ = std::make_shared<const Model>(own_steps_.emplace(without_faults(exploration_.system())),
+                                               exploration_.reductions(), exploration_.budget());
+  }
+  auto from_there = std::make_unique<Exploration>(
+      own_model_,
+      ExploreOptions{.threads = threads_, .keep_going = true, .starts = {state}, .with_trace = false},
+      exploration_.budget());
+  from_there->require_complete();
+  return from_there;
+}
+
+bool Prospects::search_graph(StateId state) {
+  StateGraph& graph = exploration_.graph();
   struct Frame {
     StateId state;
     std::uint32_t next_edge = 0;
   };
-  std::pmr::vector<Frame> stack(&graph_.space().budget);
-  std::pmr::vector<StateId> opened(&graph_.space().budget);
+  std::pmr::vector<Frame> stack(&graph.space().budget);
+  std::pmr::vector<StateId> opened(&graph.space().budget);
   const auto enter = [&](StateId next) {
     if (marks_[next.index] == Mark::Hopeful || ends_.is_good(next)) return true;
     if (marks_[next.index] == Mark::Unknown) {
@@ -29,10 +54,10 @@ bool Prospects::can_end_well(StateId state) {
 
   bool found = enter(state);
   while (!found && !stack.empty()) {
-    const std::span<const Edge> edges = graph_.edges(stack.back().state);
+    const std::span<const Edge> edges = graph.edges(stack.back().state);
     if (stack.back().next_edge == edges.size()) {
       stack.pop_back();
-    } else if (const Edge edge = edges[stack.back().next_edge++]; graph_.is_own(edge)) {
+    } else if (const Edge edge = edges[stack.back().next_edge++]; graph.is_own(edge)) {
       found = enter(edge.to);
     }
   }
@@ -42,32 +67,22 @@ bool Prospects::can_end_well(StateId state) {
   return found;
 }
 
-std::vector<StepId> Prospects::lucky_walk(StateId from) {
+std::vector<StepId> Prospects::lucky_walk(const State& from) {
+  if (is_reduced_) {
+    const std::unique_ptr<Exploration> from_there = explore_from(from);
+    const Ends& ends = *from_there->ends();
+    return from_there
+        ->path_to(ends.members(*std::ranges::find(ends.all(), Verdict::Ok, &End::verdict)).front())
+        .steps;
+  }
   std::vector<StepId> steps;
-  if (ends_.is_good(from)) return steps;
-  const auto walk = graph_.shortest_walk(
-      from, [&](StateId state) { return marks_[state.index] != Mark::Doomed; },
+  const StateId start = exploration_.space()->find(from);
+  if (ends_.is_good(start)) return steps;
+  const auto walk = exploration_.graph().shortest_walk(
+      start, [&](StateId state) { return marks_[state.index] != Mark::Doomed; },
       [&](const Edge& edge) { return ends_.is_good(edge.to); });
   for (const Edge& edge : walk.value()) steps.push_back(edge.step);
   return steps;
-}
-
-std::vector<bool> reached_without_faults(StateGraph& graph) {
-  const StateSpace& space = graph.space();
-  std::vector<bool> reached(space.size());
-  std::pmr::vector<StateId> queue(&space.budget);
-  for (std::size_t start = 0; start < space.starts(); ++start) {
-    reached[start] = true;
-    queue.emplace_back(start);
-  }
-  for (std::size_t at = 0; at < queue.size(); ++at) {
-    for (const Edge& edge : graph.edges(queue[at])) {
-      if (!graph.is_own(edge) || reached[edge.to.index]) continue;
-      reached[edge.to.index] = true;
-      queue.push_back(edge.to);
-    }
-  }
-  return reached;
 }
 
 }  // namespace unwedge

@@ -17,16 +17,24 @@ struct Aftermath {
   std::optional<Effect> effect;  ///< Absent if the system does not get out.
   std::string breaks;
   bool recurs_after_fault = false;
-  std::vector<States> bad_ends;  ///< Where it hangs next, if it does not get out.
 };
+
+/// The system's own steps, with one more property, last: that what was never met is met.
+System hoping_for(const System& system, PropertyId stuck) {
+  System hoping = without_faults(system);
+  Property met = system.properties[stuck];
+  met.kind = Property::Kind::Reachable;
+  hoping.properties.add(met);
+  return hoping;
+}
 
 class Trials {
  public:
-  Trials(const Exploration& exploration, const End& end, unsigned threads)
-      : system_(exploration.system()),
-        space_(*exploration.space()),
-        end_(end),
-        members_(exploration.ends()->members(end)),
+  Trials(const Exploration& exploration, const Hang& hang, unsigned threads)
+      : exploration_(exploration),
+        system_(exploration.system()),
+        budget_(exploration.budget()),
+        hang_(hang),
         threads_(threads),
         states_left_(kLeastAllowance + 3 * exploration.states()) {
     for (const StepId step : system_.steps.ids()) {
@@ -37,16 +45,15 @@ class Trials {
   Workarounds run() {
     result_.has_remedies = !remedies_.empty();
     if (remedies_.empty()) return result_;
-    const States stuck = unpack(space_, members_);
-    std::vector<std::pair<StepId, Aftermath>> failed;
-    for (const StepId remedy : remedies_) {
-      const States starts = apply(remedy, stuck);
-      if (starts.empty()) continue;
-      Aftermath aftermath = check_from(starts);
-      if (!record({remedy}, false, aftermath)) failed.emplace_back(remedy, std::move(aftermath));
-    }
+    hoping_model_ = std::make_shared<const Model>(hoping_.emplace(hoping_for(system_, hang_.property())),
+                                                  exploration_.reductions(), budget_);
+    const States stuck = unpack(hang_.space(), hang_.members());
+    for (const StepId remedy : remedies_) record({remedy}, false, check_from(apply(remedy, stuck)));
     if (result_.found.empty()) {
-      for (const auto& [first, aftermath] : failed) try_pairs(first, apply(first, stuck), aftermath);
+      // Where the second remedy is to apply, states must be the real ones.
+      const Reductions keeping_states{.partial_order = exploration_.reductions().partial_order};
+      const auto concrete = std::make_shared<const Model>(system_, keeping_states, budget_);
+      for (const StepId first : remedies_) try_pairs(first, apply(first, stuck), concrete);
     }
     std::ranges::stable_sort(result_.found, {}, &report::Workaround::effect);
     return result_;
@@ -54,7 +61,7 @@ class Trials {
 
  private:
   static constexpr std::size_t kLeastAllowance = 2'000'000;
-  static constexpr std::size_t kCostOfATrial = 2'000;
+  static constexpr std::size_t kCostOfATrial = 1'000;
   static constexpr std::size_t kMostValues = 20'000'000;
 
   States unpack(const StateSpace& space, std::span<const StateId> ids) {
@@ -83,28 +90,26 @@ class Trials {
     return changes_anything ? after : States();
   }
 
-  void try_pairs(StepId first, const States& after_first, const Aftermath& aftermath) {
+  void try_pairs(StepId first, const States& after_first, const std::shared_ptr<const Model>& concrete) {
+    const std::unique_ptr<Exploration> between = trial(concrete, after_first);
+    if (!between) return;
+    std::vector<States> bad_ends;
+    for (const End& end : between->ends()->all()) {
+      if (end.verdict != Verdict::Ok)
+        bad_ends.push_back(unpack(*between->space(), between->ends()->members(end)));
+    }
     for (const StepId second : remedies_) {
       if (has_reverse_of(first, second)) continue;
       States starts;
-      bool fits_every_end = !aftermath.bad_ends.empty();
-      for (const States& end : aftermath.bad_ends) {
+      const bool fits_every_end = std::ranges::all_of(bad_ends, [&](const States& end) {
         const States after = apply(second, end);
-        fits_every_end = fits_every_end && !after.empty();
         starts.insert(starts.end(), after.begin(), after.end());
-      }
-      if (fits_every_end) {
-        Aftermath later = check_from(starts);
-        if (later.effect && !aftermath.breaks.empty()) later = {Effect::Unsafe, aftermath.breaks};
-        if (record({first, second}, true, later)) continue;
-      }
+        return !after.empty();
+      });
+      if (fits_every_end && record({first, second}, true, check_from(starts), broken_by(*between))) continue;
       starts = apply(second, after_first);
-      if (starts.size() == after_first.size()) {
-        Aftermath at_once = check_from(starts);
-        if (at_once.effect && at_once.breaks.empty()) at_once.breaks = broken_in(after_first);
-        if (at_once.effect && !at_once.breaks.empty()) at_once.effect = Effect::Unsafe;
-        record({first, second}, false, at_once);
-      }
+      if (starts.size() == after_first.size())
+        record({first, second}, false, check_from(starts), broken_in(after_first));
     }
   }
 
@@ -126,78 +131,76 @@ class Trials {
     return "";
   }
 
-  bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath) {
+  std::string broken_by(const Exploration& exploration) const {
+    return exploration.verdict() == Verdict::Violation
+               ? system_.properties[*exploration.finding()->property].name
+               : "";
+  }
+
+  bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath,
+              const std::string& broken_between = {}) {
     if (!aftermath.effect) return false;
-    report::Workaround workaround{
-        {}, wait_between, *aftermath.effect, aftermath.recurs_after_fault, aftermath.breaks};
+    report::Workaround workaround{{},
+                                  wait_between,
+                                  *aftermath.effect,
+                                  aftermath.recurs_after_fault,
+                                  broken_between.empty() ? aftermath.breaks : broken_between};
+    if (!workaround.breaks.empty()) workaround.effect = Effect::Unsafe;
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));
     return true;
   }
 
-  Aftermath check_from(const States& starts) {
+  /// Null if there is nothing to try, if it is too large, or if it runs into something invalid.
+  std::unique_ptr<Exploration> trial(const std::shared_ptr<const Model>& model, const States& starts) {
+    if (starts.empty()) return nullptr;
     if (states_left_ < kCostOfATrial) {
       result_.all_tried = false;
-      return {};
+      return nullptr;
     }
-    space_.budget.check_time();
-    Limits limits = space_.budget.limits();
-    limits.max_memory = space_.budget.memory_left();
-    limits.max_states = std::min<std::uint64_t>(limits.max_states, states_left_);
-    Budget budget(limits);
-    Exploration trial(system_, {.threads = threads_, .keep_going = true, .starts = starts}, budget);
-    states_left_ -= std::min(states_left_, trial.states() + kCostOfATrial);
-    if (trial.limit()) result_.all_tried = false;
-    if (trial.limit() || trial.ends() == nullptr) return {};
-
-    Aftermath aftermath;
-    if (trial.verdict() == Verdict::Violation)
-      aftermath.breaks = system_.properties[*trial.finding()->property].name;
-    const std::vector<bool> reached = reached_without_faults(trial.graph());
-    if (!gets_out(trial, reached)) {
-      for (const End& end : trial.ends()->all()) {
-        if (end.verdict != Verdict::Ok)
-          aftermath.bad_ends.push_back(unpack(*trial.space(), trial.ends()->members(end)));
-      }
-    } else if (!aftermath.breaks.empty()) {
-      aftermath.effect = Effect::Unsafe;
-    } else {
-      aftermath.effect = trial.verdict() >= Verdict::Unreachable ? Effect::Cures : Effect::Unsticks;
-      const auto is_bad_without_faults = [&](const End& end) {
-        return end.verdict != Verdict::Ok && reached[trial.ends()->members(end).front().index];
-      };
-      aftermath.recurs_after_fault = trial.verdict() < Verdict::Starvation &&
-                                     std::ranges::none_of(trial.ends()->all(), is_bad_without_faults);
-    }
-    return aftermath;
+    budget_.check_time();
+    auto exploration = std::make_unique<Exploration>(model,
+                                                     ExploreOptions{.threads = threads_,
+                                                                    .keep_going = true,
+                                                                    .starts = starts,
+                                                                    .most_states = states_left_,
+                                                                    .with_trace = false},
+                                                     budget_);
+    states_left_ -= std::min(states_left_, exploration->states() + kCostOfATrial);
+    if (exploration->limit()) result_.all_tried = false;
+    return exploration->limit() || exploration->ends() == nullptr ? nullptr : std::move(exploration);
   }
 
-  /// Whether the system's own steps can now reach a good end, or meet the property that was never met.
-  bool gets_out(const Exploration& trial, const std::vector<bool>& reached) const {
-    std::vector<StateId> states;
-    for (std::size_t index = 0; index < reached.size(); ++index) {
-      if (!reached[index]) continue;
-      if (trial.ends()->is_good(StateId(index))) return true;
-      states.emplace_back(index);
-    }
-    if (end_.verdict != Verdict::Deadlock) return false;
-    return std::ranges::count(trial.space()->evaluate(states)[end_.property], true) > 0;
+  Aftermath check_from(const States& starts) {
+    const std::unique_ptr<Exploration> by_itself = trial(hoping_model_, starts);
+    if (!by_itself) return {};
+    const bool is_met =
+        by_itself->space()->seen[PropertyId(system_.properties.size())].first_true != kNoState;
+    if (!has_good_end(*by_itself->ends()) && !(is_met && hang_.verdict() == Verdict::Deadlock)) return {};
+
+    const std::unique_ptr<Exploration> with_faults = trial(exploration_.model(), starts);
+    if (!with_faults) return {};
+    const Verdict verdict = with_faults->verdict();
+    return {verdict >= Verdict::Unreachable ? Effect::Cures : Effect::Unsticks, broken_by(*with_faults),
+            verdict < Verdict::Starvation && by_itself->verdict() >= Verdict::Unreachable};
   }
 
+  const Exploration& exploration_;
   const System& system_;
-  const StateSpace& space_;
-  const End& end_;
-  std::span<const StateId> members_;
+  Budget& budget_;
+  const Hang& hang_;
   unsigned threads_;
   std::size_t states_left_;
   std::vector<StepId> remedies_;
+  std::optional<System> hoping_;
+  std::shared_ptr<const Model> hoping_model_;
   Workarounds result_;
 };
 
 }  // namespace
 
-Workarounds find_workarounds(const Exploration& exploration, const End& end, unsigned threads) {
-  return Trials(exploration, end, threads).run();
+Workarounds find_workarounds(const Exploration& exploration, const Hang& hang, unsigned threads) {
+  return Trials(exploration, hang, threads).run();
 }
 
 }  // namespace unwedge

@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "explore/exploration.h"
+#include "explain/hang.h"
 #include "report/result.h"
 
 namespace unwedge {
@@ -17,6 +17,6 @@ struct Workarounds {
 };
 
 /// The remedies that get the system out of a bad end or, if none does, the pairs that do.
-Workarounds find_workarounds(const Exploration& exploration, const End& end, unsigned threads);
+Workarounds find_workarounds(const Exploration& exploration, const Hang& hang, unsigned threads);
 
 }  // namespace unwedge

@@ -4,12 +4,14 @@
 #include <bit>
 #include <cstring>
 
+#include "explore/pruner.h"
+
 namespace unwedge {
 namespace {
 
 // The compiler maps these onto whichever vector registers the target has.
 using NarrowPlane = Word;
-using HalfPlane = Word __attribute__((vector_size(Batch::kGroups / 2 * sizeof(Word))));
+using HalfPlane = Word __attribute__((vector_size(kLaneGroups / 2 * sizeof(Word))));
 
 /// In two halves, since a vector wider than the registers is passed through the stack.
 struct [[gnu::may_alias]] WidePlane {
@@ -72,11 +74,16 @@ void transpose_and_run_wide(const Kernel& kernel, WidePlane* planes) {
 
 }  // namespace
 
-Batch::Batch(const Kernel& kernel, const StateStore* quiet)
-    : kernel_(kernel),
-      quiet_(quiet),
-      plane_pages_(fixed_bytes(kernel), Pages::Size::Small),
+Batch::Batch(const Model& model, Marks marks)
+    : kernel_(model.kernel()),
+      marks_(marks),
+      sorter_(model.sorter()),
+      pruner_(model.sorter() != nullptr || model.stubborn() != nullptr ? std::make_unique<Pruner>(model)
+                                                                       : nullptr),
+      plane_pages_(kernel_.planes * sizeof(LaneMask), Pages::Size::Small),
       planes_(plane_pages_.as<Word>()) {}
+
+Batch::~Batch() = default;
 
 std::size_t Batch::bytes_per_lane(const Kernel& kernel) {
   constexpr std::size_t kBookkeeping = 40;
@@ -93,14 +100,14 @@ void Batch::evaluate(const StateStore& store, StateId first, std::size_t count,
 void Batch::evaluate(const StateStore& store, std::span<const StateId> states) {
   sources_.resize(states.size(), kernel_.words);
   for (std::size_t lane = 0; lane < states.size(); ++lane) {
-    std::copy_n(store[states[lane]], kernel_.words, &sources_.states[lane * kernel_.words]);
+    store.copy(states[lane], 1, &sources_.states[lane * kernel_.words]);
   }
   run({});
 }
 
 void Batch::run(std::span<const std::uint16_t> arrivals) {
   const std::size_t size = size_ = sources_.size;
-  const std::size_t groups = groups_ = size <= kWordBits ? 1 : kGroups;
+  const std::size_t groups = groups_ = size <= kWordBits ? 1 : kLaneGroups;
   const std::size_t words = kernel_.words;
   for (std::size_t group = 0; group < groups; ++group) {
     const std::size_t count = std::min<std::size_t>(kWordBits, size - std::min(size, group * kWordBits));
@@ -119,19 +126,29 @@ void Batch::run(std::span<const std::uint16_t> arrivals) {
   for (std::size_t lane = 0; lane < arrivals.size(); ++lane) {
     arrival_planes[arrivals[lane] * groups + lane / kWordBits] |= Word{1} << (lane % kWordBits);
   }
-  if (quiet_ != nullptr) {
-    quiet_->find_all(sources_);
-    for (std::size_t lane = 0; lane < size; ++lane) {
-      const Word is_quiet = sources_.ids[lane] != kNoState ? 1 : 0;
-      planes_[kernel_.quiet_plane() * groups + lane / kWordBits] |= is_quiet << (lane % kWordBits);
-    }
-  }
+  std::copy_n(lanes_in(marks_.quiet).begin(), groups, planes_ + kernel_.quiet_plane() * groups);
+  is_pruner_current_ = false;
 
   if (groups == 1) {
     transpose_and_run<NarrowPlane>(kernel_, planes_);
   } else {
     transpose_and_run_wide(kernel_, plane_pages_.as<WidePlane>());
   }
+}
+
+LaneMask Batch::lanes_in(const StateStore* store) {
+  LaneMask mask{};
+  if (store == nullptr || store->size() == 0) return mask;
+  store->find_all(sources_);
+  for (std::size_t lane = 0; lane < size_; ++lane) {
+    mask[lane / kWordBits] |= Word{sources_.ids[lane] != kNoState} << (lane % kWordBits);
+  }
+  return mask;
+}
+
+const Pruner* Batch::pruner() {
+  if (pruner_ && !std::exchange(is_pruner_current_, true)) pruner_->run(*this, lanes_in(marks_.full));
+  return pruner_.get();
 }
 
 std::optional<std::size_t> Batch::first(Kernel::Output output, bool value) const {
@@ -142,18 +159,24 @@ std::optional<std::size_t> Batch::first(Kernel::Output output, bool value) const
   return std::nullopt;
 }
 
-Batch::Mask Batch::mask(Kernel::Output output) const {
-  Mask mask{};
+LaneMask Batch::mask(Kernel::Output output) const {
+  LaneMask mask{};
   for (std::size_t group = 0; group < groups_; ++group) mask[group] = lanes(output, group);
   return mask;
 }
 
-void Batch::generate(Kernel::Output Kernel::Move::* taken, Successors& successors) const {
+void Batch::generate(Kernel::Output Kernel::Move::* taken, Successors& successors) {
+  if (const Pruner* reduced = pruner()) {
+    generate_chosen([&](const Kernel::Move& move,
+                        std::size_t group) { return reduced->taken(&move - kernel_.moves.data())[group]; },
+                    successors);
+    return;
+  }
   generate_chosen([&](const Kernel::Move& move, std::size_t group) { return lanes(move.*taken, group); },
                   successors);
 }
 
-void Batch::generate_known(Mask wanted, bool one_each, Successors& successors) const {
+void Batch::generate_known(LaneMask wanted, bool one_each, Successors& successors) {
   const auto choose = [&](const Kernel::Move& move, std::size_t group) -> Word {
     if (!move.is_own) return 0;
     const Word chosen = lanes(move.changes_state, group) & ~lanes(move.may_be_new, group) & wanted[group];
@@ -164,12 +187,12 @@ void Batch::generate_known(Mask wanted, bool one_each, Successors& successors) c
 }
 
 template <class Chooser>
-void Batch::generate_chosen(Chooser choose, Successors& successors) const {
+void Batch::generate_chosen(Chooser choose, Successors& successors) {
   successors.runs.clear();
   std::size_t count = 0;
   for (const Kernel::Move& move : kernel_.moves) {
     // Most moves are enabled nowhere in a batch, and that is tested without a branch for each group.
-    Mask chosen{};
+    LaneMask chosen{};
     Word anywhere = 0;
     for (std::size_t group = 0; group < groups_; ++group) anywhere |= chosen[group] = choose(move, group);
     if (anywhere == 0) continue;
@@ -187,6 +210,9 @@ void Batch::generate_chosen(Chooser choose, Successors& successors) const {
   with_width(kernel_.words, [&](auto width) {
     for (const Successors::Run& run : successors.runs) apply(run, width, successors);
   });
+  for (std::size_t index = 0; sorter_ != nullptr && index < count; ++index) {
+    sorter_->sort(&successors.lookup.states[index * kernel_.words], sorter_scratch_);
+  }
 }
 
 template <class Width>

@@ -2,10 +2,12 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
-#include "explore/kernel.h"
+#include "explore/lanes.h"
+#include "explore/model.h"
 #include "explore/state_store.h"
 
 namespace unwedge {
@@ -23,23 +25,26 @@ struct Successors {
   std::vector<Run> runs;
 };
 
+/// The states in which more steps are taken than elsewhere: see waves.h. Either may be null.
+struct Marks {
+  const StateStore* quiet = nullptr;  ///< Timeouts are enabled.
+  const StateStore* full = nullptr;   ///< Partial order leaves nothing out.
+};
+
+class Pruner;
+
 /// One thread's workspace for running the kernel over several states at once.
 class Batch {
  public:
-  static constexpr std::size_t kGroups = 8;
-  static constexpr std::size_t kMostLanes = kGroups * kWordBits;
+  static constexpr std::size_t kMostLanes = kLaneGroups * kWordBits;
 
-  /// Timeouts are enabled only in the states that `quiet` holds. It may be null.
-  Batch(const Kernel& kernel, const StateStore* quiet);
+  Batch(const Model& model, Marks marks);
+  ~Batch();
 
   /// The most memory that one lane's successors can take.
   static std::size_t bytes_per_lane(const Kernel& kernel);
-  static std::size_t fixed_bytes(const Kernel& kernel) { return kernel.planes * kGroups * sizeof(Word); }
-
-  /// One bit for each lane.
-  using Mask = std::array<Word, kGroups>;
-  static bool test(const Mask& mask, std::size_t lane) {
-    return ((mask[lane / kWordBits] >> (lane % kWordBits)) & 1) != 0;
+  static std::size_t fixed_bytes(const Kernel& kernel) {
+    return (kernel.planes + kernel.moves.size() + kernel.probes.size()) * sizeof(LaneMask);
   }
 
   /// `arrivals` has the index of the move that first led to each state, or is empty if that is not known.
@@ -54,12 +59,16 @@ class Batch {
   /// The first lane in which the output has the given value.
   std::optional<std::size_t> first(Kernel::Output output, bool value = true) const;
 
-  Mask mask(Kernel::Output output) const;
+  LaneMask mask(Kernel::Output output) const;
 
-  /// The successors by each move in the lanes where the given output of it is true.
-  void generate(Kernel::Output Kernel::Move::* taken, Successors& successors) const;
+  /// Which moves the reductions take in these states. Null if they take all.
+  const Pruner* pruner();
+
+  /// The successors by each move in the lanes where the given output of it is true, as far as the
+  /// reductions take it. They never take one that changes nothing.
+  void generate(Kernel::Output Kernel::Move::* taken, Successors& successors);
   /// In the given lanes, the successors by own moves that `may_be_new` leaves out: one each, or all.
-  void generate_known(Mask wanted, bool one_each, Successors& successors) const;
+  void generate_known(LaneMask wanted, bool one_each, Successors& successors);
 
  private:
   Word lanes(Kernel::Output output, std::size_t group) const {
@@ -68,16 +77,21 @@ class Batch {
 
   void run(std::span<const std::uint16_t> arrivals);
   template <class Chooser>
-  void generate_chosen(Chooser choose, Successors& successors) const;
+  void generate_chosen(Chooser choose, Successors& successors);
+  LaneMask lanes_in(const StateStore* store);
   template <class Width>
   void apply(const Successors::Run& run, Width width, Successors& successors) const;
 
   const Kernel& kernel_;
-  const StateStore* quiet_;
+  Marks marks_;
+  const Sorter* sorter_;
+  Sorter::Scratch sorter_scratch_;
+  std::unique_ptr<Pruner> pruner_;
+  bool is_pruner_current_ = false;
   Lookup sources_;
   std::size_t size_ = 0;
   std::size_t groups_ = 1;
-  std::array<Word, kGroups> in_use_{};
+  std::array<Word, kLaneGroups> in_use_{};
   Pages plane_pages_;
   Word* planes_;
 };

@@ -1,5 +1,7 @@
 #include "explore/budget.h"
 
+#include <utility>
+
 namespace unwedge {
 namespace {
 
@@ -23,6 +25,7 @@ void Budget::check_time() const {
 }
 
 void Budget::start_grace_period() {
+  if (std::exchange(in_grace_period_, true)) return;
   limits_.interrupted = nullptr;
   limits_.deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(500);
 }

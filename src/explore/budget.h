@@ -52,6 +52,7 @@ class Budget : public std::pmr::memory_resource {
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   Limits limits_;
+  bool in_grace_period_ = false;
   std::atomic<std::size_t> used_ = 0;
 };
 

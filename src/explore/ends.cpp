@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "explore/components.h"
+#include "explore/waves.h"
 
 namespace unwedge {
 namespace {
@@ -17,7 +18,10 @@ Verdict judge(Property::Kind kind, std::size_t true_states, std::size_t states) 
 
 Ends::Ends(StateGraph& graph)
     : ends_(&graph.space().budget), members_(&graph.space().budget), is_good_(graph.space().size()) {
+  Batch batch(graph.space().model, graph.space().marks);
   for_each_end(graph, StateId(0), [&](std::span<const StateId> states) {
+    // Only a search that a limit cut short has these: loops that may merely put the way out off.
+    if (is_pruned(batch, graph.space(), states)) return;
     ends_.push_back({static_cast<std::uint32_t>(members_.size()), static_cast<std::uint32_t>(states.size())});
     members_.insert(members_.end(), states.begin(), states.end());
   });
@@ -33,9 +37,13 @@ Ends::Ends(StateGraph& graph)
         end.property = property;
       }
     }
+    if (graph.space().model.stubborn() != nullptr && end.verdict != Verdict::Ok) {
+      end.distance = static_cast<std::uint32_t>(graph.space().distance_to(members(end).front()));
+    }
     for (const StateId state : members(end)) is_good_[state.index] = end.verdict == Verdict::Ok;
   }
-  std::ranges::sort(ends_, {}, [&](const End& end) { return std::pair(end.verdict, members(end).front()); });
+  std::ranges::sort(
+      ends_, {}, [&](const End& end) { return std::tuple(end.verdict, end.distance, members(end).front()); });
 }
 
 bool has_end_property(const System& system) {

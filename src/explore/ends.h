@@ -13,6 +13,7 @@ namespace unwedge {
 struct End {
   std::uint32_t first_member = 0;
   std::uint32_t size = 0;
+  std::uint32_t distance = 0;     ///< Where ids do not tell it, about how far the end is from a start.
   Verdict verdict = Verdict::Ok;  ///< Or Deadlock, or Livelock.
   PropertyId property;            ///< The first with that verdict, unless it is Ok.
 };

@@ -7,7 +7,7 @@ namespace unwedge {
 namespace {
 
 // An absent successor counts as higher, rightly: it will be stored after its parent was.
-void mark_rises(const Successors& successors, StateId first, Batch::Mask& rises) {
+void mark_rises(const Successors& successors, StateId first, LaneMask& rises) {
   const StateId* const ids = successors.lookup.ids.data();
   const std::uint16_t* const lanes = successors.lanes.data();
   for (const Successors::Run& run : successors.runs) {
@@ -22,7 +22,7 @@ void mark_rises(const Successors& successors, StateId first, Batch::Mask& rises)
 }  // namespace
 
 Expander::Expander(const StateSpace& space, const SearchOptions& options)
-    : space_(space), options_(options), batch_(space.kernel, space.quiet), seen_(space.seen) {
+    : space_(space), options_(options), batch_(space.model, space.marks), seen_(space.seen) {
   for (const Kernel::Move& move : space.kernel.moves) unfired_.push_back(&move);
 }
 
@@ -95,13 +95,14 @@ void Expander::find_rises(Expansion& expansion) {
   expansion.can_move = batch_.mask(space_.kernel.has_own_move);
   expansion.can_rise = {};
   mark_rises(expansion.successors, expansion.first, expansion.can_rise);
+  if (space_.kernel.arrivals == 0) return;
   // The successors that were known to be stored count too. One of them is usually enough.
   for (const bool one_each : {true, false}) {
-    Batch::Mask in_doubt;
-    for (std::size_t group = 0; group < Batch::kGroups; ++group) {
+    LaneMask in_doubt;
+    for (std::size_t group = 0; group < kLaneGroups; ++group) {
       in_doubt[group] = expansion.can_move[group] & ~expansion.can_rise[group];
     }
-    if (in_doubt == Batch::Mask{}) return;
+    if (in_doubt == LaneMask{}) return;
     batch_.generate_known(in_doubt, one_each, known_);
     space_.store.find_all(known_.lookup);
     mark_rises(known_, expansion.first, expansion.can_rise);

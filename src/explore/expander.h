@@ -18,8 +18,8 @@ struct Expansion {
   Successors successors;
   /// The successors that were not stored, by parent and then by step. The label is the move's index.
   std::vector<StateStore::Candidate> absent;
-  Batch::Mask can_move{};
-  Batch::Mask can_rise{};
+  LaneMask can_move{};
+  LaneMask can_rise{};
 };
 
 /// The part of a search that only reads the space, and that threads therefore do side by side.

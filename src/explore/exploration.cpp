@@ -2,17 +2,25 @@
 
 #include <algorithm>
 
-#include "explore/timeouts.h"
+#include "explore/lift.h"
+#include "explore/savings.h"
+#include "explore/trim.h"
+#include "explore/waves.h"
 #include "language/diagnostic.h"
+#include "system/replay.h"
 
 namespace unwedge {
 namespace {
 
+// A stubborn set costs as much as dozens of states do. So partial order gets a trial, and if that does not
+// finish the search, it must leave out a fair share of the steps of a search that would be large without it.
+constexpr std::size_t kStatesInTrial = 10'000;
+constexpr double kLeastShareLeftOut = 0.3;
+constexpr std::size_t kFewStatesWithout = 300'000;
+
 /// The kernel only says that something is wrong in a state. The interpreter says what.
-Finding diagnose_alarm(const StateSpace& space, StateId id, bool keep_going) {
-  const System& system = space.system;
-  const State state = space.state(id);
-  Finding finding{.verdict = Verdict::Invalid, .path = space.path_to(id)};
+Finding diagnose(const System& system, const State& state, bool is_quiet, bool keep_going) {
+  Finding finding{.verdict = Verdict::Invalid};
   try {
     std::optional<PropertyId> broken;
     for (const PropertyId property : system.properties.ids()) {
@@ -21,9 +29,8 @@ Finding diagnose_alarm(const StateSpace& space, StateId id, bool keep_going) {
       if (!value && !broken && system.properties[property].kind == Property::Kind::Invariant)
         broken = property;
     }
-    if (broken && !keep_going) return {Verdict::Violation, broken, finding.path};
+    if (broken && !keep_going) return {Verdict::Violation, broken};
     finding.property.reset();
-    const bool is_quiet = space.quiet != nullptr && space.quiet->find(space.store[id]) != kNoState;
     for (const StepId step_id : system.steps.ids()) {
       const Step& step = system.steps[step_id];
       if (!step.is_explored() || (step.kind == Step::Kind::Timeout && !is_quiet)) continue;
@@ -38,24 +45,56 @@ Finding diagnose_alarm(const StateSpace& space, StateId id, bool keep_going) {
 
 }  // namespace
 
-Exploration::Exploration(const System& system, const ExploreOptions& options, Budget& budget)
-    : system_(system), budget_(budget), layout_(system) {
-  within_limits([&] { explore(options); });
+Exploration::Exploration(const System& system, ExploreOptions options, Budget& budget)
+    : system_(system), options_(std::move(options)), budget_(budget) {
+  // A trace through a timeout must be in a true end at that point, which slicing does not keep track of.
+  // So there, slicing serves only to find that there is no trace to give.
+  const bool may_need_second_run = options_.reductions.slicing && options_.with_trace && has_timeouts(system);
+  if (may_need_second_run) options_.with_trace = false;
+  run();
+  if (!may_need_second_run) return;
+  options_.with_trace = true;
+  if (!finding_) return;
+  options_.reductions.slicing = false;
+  run();
+}
+
+Exploration::Exploration(std::shared_ptr<const Model> model, ExploreOptions options, Budget& budget)
+    : system_(model->original()),
+      options_(std::move(options)),
+      budget_(budget),
+      model_(std::move(model)),
+      has_given_model_(true) {
+  run();
+}
+
+void Exploration::run() {
+  finding_.reset();
+  ends_.reset();
+  graph_.reset();
+  space_.reset();
+  exhaustive_ = decided_ = false;
+
+  within_limits([&] { explore(); });
   if (!space_) return;
   if (space_->alarm) {
-    finding_ = diagnose_alarm(*space_, *space_->alarm, options.keep_going);
-    decided_ = true;
+    decided_ = within_limits([&] { finding_ = finding_at_alarm(); });
     return;
   }
-  if (auto found = violations(); !found.empty()) finding_ = std::move(found.front());
-  if (within_limits([&] { find_in_ends(); }) && exhaustive_) {
-    decided_ = within_limits([&] { find_in_whole_graph(); });
-  }
+  const bool ends_found = within_limits([&] {
+    if (auto found = violations(); !found.empty()) finding_ = std::move(found.front());
+    find_in_ends();
+  });
+  if (ends_found && exhaustive_) decided_ = within_limits([&] { find_in_whole_graph(); });
 }
 
 Verdict Exploration::verdict() const {
   if (!decided_ || limit_) return Verdict::Incomplete;
   return finding_ ? finding_->verdict : Verdict::Ok;
+}
+
+void Exploration::require_complete() const {
+  if (limit_) throw LimitReached(*limit_);
 }
 
 template <class Work>
@@ -74,33 +113,85 @@ bool Exploration::within_limits(Work work) {
   return false;
 }
 
-std::unique_ptr<StateSpace> Exploration::starting_space(const ExploreOptions& options) {
-  auto space = std::make_unique<StateSpace>(system_, layout_, *kernel_, quiet_.get(), budget_);
-  const auto add = [&](const State& state) {
-    space->store.add(layout_.pack(state).data());
-    if (space->size() % 4096 == 0) budget_.check_time();
-    return true;
-  };
-  for (const State& start : options.starts) add(start);
-  if (options.starts.empty()) for_each_initial_state(system_, add);
-  return space;
+void Exploration::start_afresh(std::uint64_t most_states) {
+  space_.reset();
+  quiet_.emplace(model_->layout().words(), budget_);
+  full_.emplace(model_->layout().words(), budget_);
+  start_space(most_states);
 }
 
-void Exploration::explore(const ExploreOptions& options) {
-  kernel_.emplace(system_, layout_, budget_);
-  const SearchOptions search_options{.threads = options.threads,
-                                     .stop_at = options.keep_going ? kernel_->fails : kernel_->alarm,
-                                     .prepare_for_ends = has_end_property(system_),
-                                     .most_lanes = options.most_lanes,
-                                     .on_progress = options.on_progress};
-  if (has_timeouts(system_)) {
-    auto quiet = std::make_unique<StateStore>(layout_.words(), budget_);
-    within_limits([&] { collect_quiet_states(*starting_space(options), search_options, *quiet); });
-    quiet_is_complete_ = !limit_;
-    quiet_ = std::move(quiet);
+void Exploration::start_space(std::uint64_t most_states) {
+  space_.reset();
+  const Marks marks{has_timeouts(system_) ? &*quiet_ : nullptr,
+                    model_->stubborn() != nullptr ? &*full_ : nullptr};
+  space_ = std::make_unique<StateSpace>(*model_, marks, most_states, budget_);
+  const auto add = [&](const State& state) {
+    space_->store.add(model_->image(state).data());
+    if (space_->size() % 4096 == 0) budget_.check_time();
+    return true;
+  };
+  for (const State& start : options_.starts) add(start);
+  if (options_.starts.empty()) for_each_initial_state(system_, add);
+}
+
+SearchOptions Exploration::search_options() const {
+  return {
+      .threads = options_.threads,
+      .stop_at = options_.keep_going ? model_->kernel().fails : model_->kernel().alarm,
+      .prepare_for_ends = has_end_property(system_) || has_timeouts(system_) || model_->stubborn() != nullptr,
+      .most_lanes = options_.most_lanes,
+      .on_progress = options_.on_progress};
+}
+
+bool Exploration::search_with_partial_order(std::uint64_t most_states) {
+  try {
+    start_afresh(most_states);
+    search_in_waves(*space_, search_options(), has_end_property(system_), *quiet_, *full_);
+  } catch (const LimitReached& reached) {
+    const bool is_trial = most_states < std::min(options_.most_states, budget_.limits().max_states);
+    if (reached.limit != Limit::States || !is_trial) throw;
+    return false;
   }
-  space_ = starting_space(options);
-  search(*space_, search_options);
+  return true;
+}
+
+bool Exploration::partial_order_pays() const {
+  if (share_left_out(*space_) < kLeastShareLeftOut) return false;
+  ExploreOptions without = options_;
+  without.reductions.partial_order = false;
+  without.most_states = std::min<std::uint64_t>(options_.most_states, kFewStatesWithout);
+  without.with_trace = false;
+  return Exploration(system_, without, budget_).limit().has_value();
+}
+
+void Exploration::search_in_order() {
+  start_afresh(options_.most_states);
+  if (has_timeouts(system_)) {
+    // Waves find states out of order. So they only collect the quiet states, and the search proper then
+    // takes "is quiet" as one more guard, which keeps traces shortest.
+    SearchOptions collecting = search_options();
+    collecting.stop_at.reset();
+    within_limits([&] { search_in_waves(*space_, collecting, false, *quiet_, *full_); });
+    start_space(options_.most_states);
+  }
+  search(*space_, search_options());
+}
+
+void Exploration::explore() {
+  if (!has_given_model_) model_ = std::make_shared<const Model>(system_, options_.reductions, budget_);
+  if (model_->stubborn() == nullptr) {
+    search_in_order();
+  } else if (has_given_model_ ||
+             !search_with_partial_order(std::min<std::uint64_t>(options_.most_states, kStatesInTrial))) {
+    gave_up_partial_order_ = !has_given_model_ && !partial_order_pays();
+    if (gave_up_partial_order_) {
+      options_.reductions.partial_order = false;
+      space_.reset();
+      explore();
+      return;
+    }
+    search_with_partial_order(options_.most_states);
+  }
   exhaustive_ = !limit_ && !space_->alarm;
 }
 
@@ -109,9 +200,27 @@ StateGraph& Exploration::graph() {
   return *graph_;
 }
 
+Path Exploration::path_to(StateId state) const {
+  const Path path = space_->path_to(state);
+  return reductions() == Reductions() ? path : lift(*model_, options_.starts, path);
+}
+
+Table<StepId, bool> Exploration::fired() const {
+  Table<StepId, bool> fired = space_->fired;
+  for (const StepId dropped : model_->slice().dropped_steps) fired[dropped] = true;
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (const auto& [step, alike] : model_->symmetry().alike_steps) {
+      if (fired[step] == fired[alike]) continue;
+      fired[step] = fired[alike] = changed = true;
+    }
+  }
+  return fired;
+}
+
 void Exploration::find_in_ends() {
   // A timeout that was never tried might be the way out of what looks like an end.
-  if (!has_end_property(system_) || !quiet_is_complete_) return;
+  if (!has_end_property(system_) || (has_timeouts(system_) && !exhaustive_)) return;
   ends_.emplace(graph());
   if (!finding_ && !ends_->all().empty() && ends_->all().front().verdict != Verdict::Ok) {
     finding_ = finding_in(ends_->all().front());
@@ -129,6 +238,33 @@ void Exploration::find_in_whole_graph() {
   if (auto found = unreached(); !found.empty()) finding_ = std::move(found.front());
 }
 
+Finding Exploration::finding_at_alarm() const {
+  const StateId state = *space_->alarm;
+  const bool is_quiet = quiet_->find(space_->store.packed(state).data()) != kNoState;
+  if (!options_.with_trace)
+    return diagnose(model_->system(), space_->state(state), is_quiet, options_.keep_going);
+  Path path = path_to(state);
+  Finding finding = diagnose(system_, replay(system_, path).back(), is_quiet, options_.keep_going);
+  finding.path = std::move(path);
+  if (reductions() != Reductions()) trim(system_, finding, budget_);
+  return finding;
+}
+
+Finding Exploration::violation_in(StateId state, PropertyId property) const {
+  Finding finding{Verdict::Violation, property};
+  if (!options_.with_trace) return finding;
+  finding.path = path_to(state);
+  if (reductions() == Reductions()) return finding;
+  // By symmetry, it may be the same invariant of another member that the real path breaks.
+  const State last = replay(system_, *finding.path).back();
+  for (const PropertyId other : system_.properties.ids()) {
+    if (!holds(system_, system_.properties[*finding.property].condition, last)) break;
+    if (system_.properties[other].kind == Property::Kind::Invariant) finding.property = other;
+  }
+  trim(system_, finding, budget_);
+  return finding;
+}
+
 std::vector<Finding> Exploration::violations() const {
   std::vector<std::pair<StateId, PropertyId>> broken;
   for (const PropertyId property : system_.properties.ids()) {
@@ -140,9 +276,7 @@ std::vector<Finding> Exploration::violations() const {
   std::ranges::sort(broken);
   std::vector<Finding> findings;
   findings.reserve(broken.size());
-  for (const auto& [state, property] : broken) {
-    findings.push_back({Verdict::Violation, property, space_->path_to(state)});
-  }
+  for (const auto& [state, property] : broken) findings.push_back(violation_in(state, property));
   return findings;
 }
 
@@ -158,17 +292,22 @@ std::vector<Finding> Exploration::unreached() const {
 }
 
 Finding Exploration::finding_in(const End& end) const {
-  return {.verdict = end.verdict,
-          .property = end.property,
-          .path = space_->path_to(ends_->members(end).front()),
-          .end_size = end.size};
+  Finding finding{.verdict = end.verdict, .property = end.property, .end_size = end.size};
+  if (!options_.with_trace) return finding;
+  finding.path = path_to(ends_->members(end).front());
+  if (reductions() != Reductions()) {
+    settle(system_, finding, budget_);
+    trim(system_, finding, budget_);
+  }
+  return finding;
 }
 
 Finding Exploration::finding_in(const FairLoop& loop) const {
-  return {.verdict = Verdict::Starvation,
-          .property = loop.property,
-          .path = space_->path_to(loop.start),
-          .loop = loop.steps};
+  Finding finding{.verdict = Verdict::Starvation, .property = loop.property, .loop = loop.steps};
+  if (!options_.with_trace) return finding;
+  finding.path = path_to(loop.start);
+  close_loop(system_, finding);
+  return finding;
 }
 
 }  // namespace unwedge

@@ -20,12 +20,14 @@ struct EncodedMove {
 struct EncodedSystem {
   std::vector<EncodedMove> moves;
   std::vector<Wire> properties;
+  std::vector<Wire> probes;
   Wire fails = kFalse;
   Wire alarm = kFalse;
   Wire has_own_move = kFalse;
 
   std::vector<Wire> outputs() const {
     std::vector<Wire> wires = properties;
+    wires.insert(wires.end(), probes.begin(), probes.end());
     wires.insert(wires.end(), {fails, alarm, has_own_move});
     for (const EncodedMove& move : moves) {
       wires.insert(wires.end(), {move.enabled, move.changes_state, move.may_be_new});
@@ -35,9 +37,14 @@ struct EncodedSystem {
   }
 };
 
-EncodedSystem encode(const System& system, const Layout& layout, Circuit& circuit, Wire quiet) {
+EncodedSystem encode(const System& system, const Layout& layout, std::span<const ExprId> probes,
+                     Circuit& circuit, Wire quiet) {
   Encoder encoder(system, layout, circuit);
   EncodedSystem encoded;
+  for (const ExprId probe : probes) {
+    const auto [holds, fails] = encoder.condition(probe);
+    encoded.probes.push_back(circuit.both(holds, !fails));
+  }
   for (const Property& property : system.properties) {
     const auto [holds, fails] = encoder.condition(property.condition);
     encoded.properties.push_back(holds);
@@ -126,11 +133,14 @@ std::vector<std::uint32_t> emit(const Circuit& circuit, const std::vector<Wire>&
 
 }  // namespace
 
-Kernel::Kernel(const System& system, const Layout& layout, Budget& budget)
+Kernel::Kernel(const System& system, const Layout& layout, std::span<const ExprId> probed, Diamonds diamonds,
+               Budget& budget)
     : words(layout.words()),
-      arrivals(worth_closing_diamonds(system) ? std::ranges::count_if(system.steps, &Step::is_explored) : 0) {
+      arrivals(diamonds == Diamonds::Close && worth_closing_diamonds(system)
+                   ? std::ranges::count_if(system.steps, &Step::is_explored)
+                   : 0) {
   Circuit circuit(zero_plane(), budget);
-  EncodedSystem encoded = encode(system, layout, circuit, Circuit::input(quiet_plane()));
+  EncodedSystem encoded = encode(system, layout, probed, circuit, Circuit::input(quiet_plane()));
   if (arrivals > 0) close_diamonds(system, *this, circuit, encoded.moves);
   const std::vector<std::uint32_t> plane_of = emit(circuit, encoded.outputs(), *this);
   const auto output = [&](Wire wire) { return Output{plane_of[wire.gate()], wire.negated() ? ~Word{0} : 0}; };
@@ -138,6 +148,7 @@ Kernel::Kernel(const System& system, const Layout& layout, Budget& budget)
   fails = output(encoded.fails);
   alarm = output(encoded.alarm);
   has_own_move = output(encoded.has_own_move);
+  for (const Wire wire : encoded.probes) probes.push_back(output(wire));
   for (const Wire wire : encoded.properties) properties.add(output(wire));
   for (const EncodedMove& source : encoded.moves) {
     Move move{source.step, system.steps[source.step].is_own(), output(source.enabled),

@@ -6,6 +6,7 @@
 // evaluates a gate for hundreds of states, with no branch and no compiler at run time.
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "explore/budget.h"
@@ -52,7 +53,11 @@ struct Kernel {
     std::vector<BitPatch> bits;
   };
 
-  Kernel(const System& system, const Layout& layout, Budget& budget);
+  enum class Diamonds { Close, LookUp };
+
+  /// The probes are further conditions to evaluate.
+  Kernel(const System& system, const Layout& layout, std::span<const ExprId> probed, Diamonds diamonds,
+         Budget& budget);
 
   /// The planes start with the inputs: the state's bits, whether it is quiet, so that timeouts may fire,
   /// and for each of the first `arrivals` moves whether it led to the state. A plane of zeros follows.
@@ -66,9 +71,10 @@ struct Kernel {
   std::vector<Instruction> instructions;
   std::vector<Move> moves;  ///< The explored steps that can ever be enabled, in declaration order.
   Table<PropertyId, Output> properties;
-  Output fails;         ///< A property or a step cannot be evaluated.
-  Output alarm;         ///< That, or an invariant is false.
-  Output has_own_move;  ///< One of the system's own steps leads to another state.
+  std::vector<Output> probes;  ///< False where one cannot be evaluated.
+  Output fails;                ///< A property or a step cannot be evaluated.
+  Output alarm;                ///< That, or an invariant is false.
+  Output has_own_move;         ///< One of the system's own steps leads to another state.
 };
 
 }  // namespace unwedge

@@ -29,13 +29,16 @@ class Layout {
 
   std::vector<Word> pack(const State& state) const;
   State unpack(const Word* packed) const;
-  Value read(const Word* packed, VariableId variable) const;
 
  private:
+  Value read(const Word* packed, VariableId variable) const;
+
   Table<VariableId, Field> fields_;
   std::size_t bits_ = 0;
   std::size_t words_ = 1;
 };
+
+constexpr std::size_t kWidestConstantWidth = 4;
 
 /// Calls `body` with the number of words, as a compile-time constant where it is small.
 template <class Body>
@@ -47,8 +50,8 @@ decltype(auto) with_width(std::size_t words, Body&& body) {
       return body(std::integral_constant<std::size_t, 2>());
     case 3:
       return body(std::integral_constant<std::size_t, 3>());
-    case 4:
-      return body(std::integral_constant<std::size_t, 4>());
+    case kWidestConstantWidth:
+      return body(std::integral_constant<std::size_t, kWidestConstantWidth>());
     default:
       return body(words);
   }

@@ -124,6 +124,7 @@ class Search {
       changed_.notify_all();
     } else if (level_end_ == space_.size()) {
       finished_ = true;
+
     } else {
       ++space_.depth;
       if (space_.kernel.arrivals > 0) arrivals_.swap(next_arrivals_);
@@ -157,8 +158,8 @@ class Search {
   void mark_expanded(const Job& job, std::size_t lanes) {
     for (std::size_t lane = space_.expanded - job.first.index; options_.prepare_for_ends && lane < lanes;
          ++lane) {
-      space_.can_move.push_back(Batch::test(job.can_move, lane));
-      space_.can_rise.push_back(Batch::test(job.can_rise, lane));
+      space_.can_move.push_back(has_lane(job.can_move, lane));
+      space_.can_rise.push_back(has_lane(job.can_rise, lane));
     }
     space_.expanded = job.first.index + lanes;
   }

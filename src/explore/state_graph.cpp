@@ -12,7 +12,7 @@ StateGraph::StateGraph(const StateSpace& space)
       block_shift_(
           static_cast<unsigned>(std::bit_width(std::min<std::size_t>(space.lanes_for(1), kWordBits)) - 1)),
       blocks_((space.expanded >> block_shift_) + 1, &space.budget),
-      batch_(space.kernel, space.quiet) {
+      batch_(space.model, space.marks) {
   for (const Step& step : space.system.steps) is_own_.add(step.is_own() ? 1 : 0);
 }
 

@@ -7,7 +7,6 @@
 #include <array>
 #include <atomic>
 #include <bit>
-#include <cstring>
 
 #include "explore/workers.h"
 
@@ -21,13 +20,6 @@ constexpr std::size_t kLookAhead = 24;
 template <class Width>
 [[gnu::always_inline]] inline std::uint64_t hash_of(const Word* state, Width width) {
   return XXH3_64bits(state, width * sizeof(Word));
-}
-
-template <class Width>
-bool same(const Word* a, const Word* b, Width width) {
-  Word difference = 0;
-  for (std::size_t word = 0; word < width; ++word) difference |= a[word] ^ b[word];
-  return difference == 0;
 }
 
 /// Never 0, which marks a free slot.
@@ -88,22 +80,19 @@ void Lookup::resize(std::size_t count, std::size_t words) {
   to_search.resize(count);
 }
 
-StateStore::StateStore(std::size_t words, Budget& budget)
+StateStore::StateStore(std::size_t words, Budget& budget, std::uint64_t most_states)
     : words_(words),
       budget_(budget),
       charge_(budget),
-      chunk_shift_(static_cast<unsigned>(std::bit_width((Pages::kHugePage / sizeof(Word) - 1) / words))),
+      most_states_(std::min(most_states, budget.limits().max_states)),
       table_(sizeof(Bucket), Pages::Size::Small),
-      buckets_(1) {}
+      buckets_(1),
+      log_(words, budget) {}
 
-void StateStore::copy(StateId first, std::size_t count, Word* destination) const {
-  const std::size_t chunk_size = std::size_t{1} << chunk_shift_;
-  while (count > 0) {
-    const std::size_t part = std::min(count, chunk_size - first.index % chunk_size);
-    destination = std::copy_n((*this)[first], part * words_, destination);
-    first = StateId(first.index + part);
-    count -= part;
-  }
+std::vector<Word> StateStore::packed(StateId id) const {
+  std::vector<Word> state(words_);
+  copy(id, 1, state.data());
+  return state;
 }
 
 StateStore::Bucket* StateStore::home(std::uint64_t hash) const {
@@ -120,14 +109,14 @@ template <class Width>
   for (Bucket* bucket = home(hash);; bucket = next(bucket)) {
     for (Word matches = bucket->matches(tag_of(hash)); matches != 0; matches &= matches - 1) {
       const StateId id = bucket->first(matches);
-      if (same(state, address(id.index, width), width)) return id;
+      if (log_.matches(id.index, state, width)) return id;
     }
     if (!bucket->overflowed()) return kNoState;
   }
 }
 
 StateId StateStore::find(const Word* state) const {
-  return find(state, hash_of(state, words_), words_);
+  return with_width(words_, [&](auto width) { return find(state, hash_of(state, width), width); });
 }
 
 void StateStore::find_all(Lookup& lookup) const {
@@ -164,10 +153,9 @@ void StateStore::find_all(Lookup& lookup, Width width) const {
   }
 
   for (std::size_t at = 0; at < comparisons; ++at) {
-    if (at + kLookAhead < comparisons)
-      __builtin_prefetch(address(ids[to_compare[at + kLookAhead]].index, width));
+    if (at + kLookAhead < comparisons) log_.prefetch(ids[to_compare[at + kLookAhead]].index);
     const std::uint32_t index = to_compare[at];
-    if (!same(states + index * width, address(ids[index].index, width), width)) to_search[searches++] = index;
+    if (!log_.matches(ids[index].index, states + index * width, width)) to_search[searches++] = index;
   }
 
   for (std::size_t at = 0; at < searches; ++at) {
@@ -195,9 +183,9 @@ std::size_t StateStore::add_all(const Lookup& lookup, std::span<const Candidate>
       const Word* const state = states + candidates[at].index * width;
       const std::uint64_t hash = hashes[candidates[at].index];
       if (find(state, hash, width) != kNoState) continue;
-      if (size_ == capacity_) return at;
+      if (is_full()) return at;
       const StateId id(size_++);
-      std::memcpy(address(id.index, width), state, width * sizeof(Word));
+      log_.append(id.index, state, width);
       place(hash, id);
       added.push_back(candidates[at].label);
     }
@@ -205,39 +193,37 @@ std::size_t StateStore::add_all(const Lookup& lookup, std::span<const Candidate>
   });
 }
 
-void StateStore::add(const Word* state) {
-  const std::uint64_t hash = hash_of(state, words_);
-  if (find(state, hash, words_) != kNoState) return;
-  if (size_ == capacity_) grow(1);
+StateId StateStore::add(const Word* state) {
+  if (const StateId known = find(state); known != kNoState) return known;
+  if (is_full()) grow(1);
   const StateId id(size_++);
-  std::copy_n(state, words_, address(id.index, words_));
-  place(hash, id);
+  with_width(words_, [&](auto width) { log_.append(id.index, state, width); });
+  place(hash_of(state, words_), id);
+  return id;
 }
 
 std::size_t StateStore::affordable_capacity() const {
-  if (capacity_ >= budget_.limits().max_states) throw LimitReached(Limit::States);
+  if (capacity_ >= most_states_) throw LimitReached(Limit::States);
   // Growing rebuilds the table, so it is done in larger strides while their memory hardly matters.
   constexpr std::size_t kSmall = 2'000'000;
   const std::size_t wanted = std::max<std::size_t>(capacity_ * (capacity_ < kSmall ? 4 : 2), 1152);
   // Some memory is left for the search's notes and for finding the ends, which take about this much a state.
   constexpr std::size_t kForEnds = 6;
   const std::size_t bytes_per_state =
-      words_ * sizeof(Word) + sizeof(Bucket) / kStatesPerBucket + 1 + kForEnds;
+      log_.bytes_per_state() + sizeof(Bucket) / kStatesPerBucket + 1 + kForEnds;
   const std::size_t left = budget_.memory_left() - std::min(budget_.memory_left(), capacity_ * kForEnds);
   const std::size_t affordable = capacity_ + left / bytes_per_state;
   if (affordable <= capacity_ + capacity_ / 16) throw LimitReached(Limit::Memory);
-  return std::min({wanted, affordable, static_cast<std::size_t>(budget_.limits().max_states)});
+  return std::min({wanted, affordable, static_cast<std::size_t>(most_states_)});
 }
 
 void StateStore::grow(unsigned threads) {
+  if (!log_.has_room()) log_.make_room();
+  if (size_ < capacity_) return;
   const std::size_t capacity = affordable_capacity();
   const std::size_t buckets = capacity / kStatesPerBucket + 1;
-  charge_.add((capacity - capacity_) * words_ * sizeof(Word) + (buckets - buckets_) * sizeof(Bucket));
-  while (chunks_.size() << chunk_shift_ < capacity) {
-    chunks_.emplace_back((words_ * sizeof(Word)) << chunk_shift_,
-                         chunks_.empty() ? Pages::Size::Small : Pages::Size::Huge);
-    chunk_starts_.push_back(chunks_.back().as<Word>());
-  }
+  log_.reserve(capacity);
+  charge_.add((buckets - buckets_) * sizeof(Bucket));
   // The table is rebuilt from the states, so the old one goes before the new one is touched.
   table_ = Pages(buckets * sizeof(Bucket), Pages::Size::Huge);
   buckets_ = buckets;
@@ -248,7 +234,7 @@ void StateStore::grow(unsigned threads) {
   std::vector<std::vector<StateId>> left_over(parts);
   run_workers(parts, [&](std::size_t part) { place_again(part, parts, left_over[part]); });
   for (const auto& ids : left_over) {
-    for (const StateId id : ids) place(hash_of((*this)[id], words_), id);
+    for (const StateId id : ids) place(hash_of(packed(id).data(), words_), id);
   }
 }
 
@@ -264,6 +250,7 @@ void StateStore::place_again(std::size_t part, std::size_t parts, std::vector<St
   // Short enough that one block is hashed while the buckets of the block before are on their way.
   constexpr std::size_t kBlock = 16;
   std::array<Entry, 4 * kBlock> ring{};
+  std::vector<Word> scratch(words_);
   std::size_t listed = 0;
   std::size_t placed = 0;
   const auto place_up_to = [&](std::size_t count) {
@@ -277,7 +264,7 @@ void StateStore::place_again(std::size_t part, std::size_t parts, std::vector<St
     for (std::size_t first = 0; first < size_; first += kBlock) {
       const std::size_t earlier = listed;
       for (StateId id(first), last(std::min(size_, first + kBlock)); id < last; ++id.index) {
-        const std::uint64_t hash = hash_of(address(id.index, width), width);
+        const std::uint64_t hash = hash_of(log_.view(id.index, width, scratch.data()), width);
         Bucket* const bucket = home(hash);
         const std::size_t is_mine =
             static_cast<std::size_t>(bucket - begin) < static_cast<std::size_t>(end - begin);

@@ -1,6 +1,6 @@
 #pragma once
 
-// States are kept whole, in the order in which they were added, and a hash table finds their ids. A
+// States are kept exactly, in the order in which they were added, and a hash table finds their ids. A
 // hash never stands in for a state: it only picks a bucket and a one-byte tag, and every match is confirmed
 // by comparing the states themselves. A bucket is one cache line, and lookups come in batches, so that the
 // waits for memory overlap.
@@ -13,6 +13,7 @@
 #include "explore/budget.h"
 #include "explore/layout.h"
 #include "explore/pages.h"
+#include "explore/state_log.h"
 
 namespace unwedge {
 
@@ -34,12 +35,14 @@ struct Lookup {
 /// Any number of threads may read while one adds. Growing excludes them all.
 class StateStore {
  public:
-  StateStore(std::size_t words, Budget& budget);
+  StateStore(std::size_t words, Budget& budget, std::uint64_t most_states = Limits::kMostStates);
 
   /// For the thread that adds.
   std::size_t size() const { return size_; }
-  const Word* operator[](StateId id) const { return address(id.index, words_); }
-  void copy(StateId first, std::size_t count, Word* destination) const;
+  std::vector<Word> packed(StateId id) const;
+  void copy(StateId first, std::size_t count, Word* destination) const {
+    log_.copy(first.index, count, destination);
+  }
 
   StateId find(const Word* state) const;
   /// Fills in `hashes`, and `ids` with kNoState for the states that are absent.
@@ -60,16 +63,12 @@ class StateStore {
   void grow(unsigned threads);
 
   /// Adds one state unless it is there, growing if need be.
-  void add(const Word* state);
+  StateId add(const Word* state);
 
  private:
   struct Bucket;
 
-  template <class Width>
-  Word* address(std::uint32_t index, Width width) const {
-    return chunk_starts_[index >> chunk_shift_] + (index & ((1U << chunk_shift_) - 1)) * width;
-  }
-
+  bool is_full() const { return size_ == capacity_ || !log_.has_room(); }
   Bucket* home(std::uint64_t hash) const;
   Bucket* next(Bucket* bucket) const;
   template <class Width>
@@ -83,12 +82,11 @@ class StateStore {
   std::size_t words_;
   Budget& budget_;
   Charge charge_;
-  unsigned chunk_shift_;
-  std::vector<Pages> chunks_;
-  std::vector<Word*> chunk_starts_;
+  std::uint64_t most_states_;
   Pages table_;
   std::size_t buckets_ = 0;
   std::size_t capacity_ = 0;
+  StateLog log_;
   // On a line of its own, since it changes while other threads read the rest.
   alignas(64) std::size_t size_ = 0;
 };

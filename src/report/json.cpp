@@ -128,6 +128,7 @@ void add_coverage(Json& json, const Result& result) {
   json["fairness"] = result.weak_fairness ? "weak" : "none";
   if (result.incomplete) {
     json["limit"] = result.incomplete->limit;
+    json["advice"] = result.incomplete->advice;
     json["states_checked"] = result.incomplete->expanded;
     json["finding"] = result.findings.empty() ? Json() : Json(name_of(result.findings[0].verdict));
   }
@@ -140,6 +141,9 @@ Json stats_json(const Stats& stats) {
   json["state_bits"] = stats.state_bits;
   json["ends"] = stats.ends;
   json["unfired_steps"] = stats.unfired_steps;
+  json["reductions"] = array_of(stats.reductions, [](const ReductionNote& reduction) {
+    return Json{{"name", reduction.name}, {"applied", reduction.applied}, {"note", reduction.note}};
+  });
   return json;
 }
 

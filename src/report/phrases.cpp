@@ -83,8 +83,7 @@ std::string limit_sentence(const Result& result) {
   return fmt::format("{} after checking {} of the {} found, up to {} from the start. This is not a pass.{}",
                      interrupted ? "Interrupted" : "Stopped by --" + incomplete.limit,
                      counted(incomplete.expanded, "state"), counted(result.states, "state"),
-                     counted(result.depth, "step"),
-                     interrupted ? "" : " Raise the limit, or make the system smaller with --set.");
+                     counted(result.depth, "step"), incomplete.advice.empty() ? "" : " " + incomplete.advice);
 }
 
 std::string headline(const Finding& finding) {

@@ -133,6 +133,13 @@ struct Witness {
 struct Incomplete {
   std::string limit;  ///< "timeout", "max-memory", "max-states" or "interrupt".
   std::uint64_t expanded = 0;
+  std::string advice;  ///< What multiplies the states, and what to try.
+};
+
+struct ReductionNote {
+  std::string name;
+  bool applied = false;
+  std::string note;  ///< What it saved, or why it did not apply.
 };
 
 struct Stats {
@@ -141,6 +148,7 @@ struct Stats {
   std::size_t state_bits = 0;
   std::size_t ends = 0;
   std::vector<std::string> unfired_steps;
+  std::vector<ReductionNote> reductions;
 };
 
 struct Result {

@@ -168,6 +168,10 @@ void write_notes(Page& page, const Result& result) {
               fmt::format("{} of {}, depth {}, {}, {:.3f}s on {}", counted(result.states, "state"),
                           counted(stats->state_bits, "bit"), result.depth, counted(stats->ends, "end"),
                           stats->seconds, counted(stats->threads, "thread")));
+    for (const ReductionNote& reduction : stats->reductions) {
+      page.line(fmt::format("  {}: ", reduction.name),
+                (reduction.applied ? "" : "not applied: ") + reduction.note);
+    }
     if (!stats->unfired_steps.empty()) page.line("  never fired: ", listed(stats->unfired_steps));
   }
 }

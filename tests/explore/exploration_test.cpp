@@ -109,7 +109,7 @@ TEST_CASE("a timeout fires beside a loop that is always enabled, but not while p
     goal over: answered || gave_up
     invariant patient: !gave_up
   )";
-  CHECK(explore(lower_text(spec)) == Outcome{Verdict::Violation, 3, Verdict::Violation, {}, {"give_up"}});
+  CHECK(explore(lower_text(spec)) == Outcome{Verdict::Violation, 4, Verdict::Violation, {}, {"give_up"}});
   CHECK(explore(lower_text(spec + "step answer { answered = true }")).verdict == Verdict::Ok);
 }
 

@@ -32,8 +32,12 @@ class Generator {
     careless_ = chance(12);
     loose_ = chance(45);
     with_timeouts_ = chance(15);
+    lucky_ = chance(12);
     const int units = pick(4) == 0 ? 3 : 2;
-    text_ = "enum Phase { A, B, C }\n";
+    text_ = "enum Phase { A, B, C }\nmutex turn\n";
+    line(
+        "component Leaf(wanted: bool) { var open = false; step follow when open != wanted { open = wanted } "
+        "}");
     if (chance(25)) padding("before");
     top_ = {{"g"}, {}, {}, {}};
     line("var g = ", chance(8) ? "oneof(false, true)" : "false");
@@ -171,12 +175,17 @@ class Generator {
 
     line(join(
         {"step begin when phase == A", chance(50) ? " && " + condition(scope(), 1) : "", " { phase = B }"}));
-    line(join(
-        {"step finish when phase == B", chance(50) ? " && " + condition(scope(), 1) : "", " { phase = C }"}));
-    if (chance(25)) line("step flap when phase != C { f = !f }");
+    const std::string last_wait = lucky_ ? "f" : chance(50) ? condition(scope(), 1) : "true";
+    line("step finish when phase == B && ", last_wait, " { phase = C }");
+    if (lucky_ || chance(20)) line("step flap when phase != C { f = !f }");
     if (chance(12)) line("step again when phase == C && ", condition(scope(), 0), " { phase = A }");
     for (int count = pick(3); count > 0; --count) line(join({"step ", step_name(), body(scope(), 90)}));
     if (chance(25)) process(scope(), "work");
+    if (chance(6)) {
+      line("leaves = [2]Leaf(phase == B)");
+      line("finish needs leaves.exists(l, l.open)");
+    }
+    if (chance(6)) line("process guarded { lock turn; step inside", body(scope(), 30), "; unlock turn }");
     if (with_owner_) {
       line("step take when owner == none && phase == A { owner = self }");
       line("step give when owner == self && ", condition(own, 0), " { owner = none }");
@@ -196,6 +205,22 @@ class Generator {
     if (with_owner_ && chance(50)) {
       line("step serve when ", careless_ ? "g" : "owner != none", " && !owner.f { owner.f = true }");
     }
+    if (chance(12)) {
+      // A second array, wired to the first by index or by reference.
+      line("component Part(unit: Unit) {");
+      line("var worn = false");
+      line("var spare in units = none");
+      line("step wear when unit.phase == B { worn = true }");
+      if (chance(50)) line("step fetch(u in units) when worn && spare == none && u.phase == A { spare = u }");
+      if (chance(50))
+        line("step use when spare != none && spare.phase == B { spare.f = worn; spare = none }");
+      line("}");
+      line("parts = [i: len(units)]Part(units[", chance(80) ? "i" : "0", "])");
+      top_.facts.emplace_back("parts.all(p, p.spare == none || !p.spare.f)");
+    }
+    if (chance(10))
+      line("step reset when g { g = false; for u in units { ", chance(70) ? "u.f = false" : "u.f = g; g = !g",
+           " } }");
     if (chance(15)) line("units.finish needs ", condition(top_, 0));
     if (chance(15)) {
       line("var echo = false");
@@ -207,15 +232,16 @@ class Generator {
   }
 
   void properties() {
-    const int kind = pick(10);
+    const int kind = lucky_ ? 0 : pick(10);
     if (kind < 5) line("goal done: units.all(u, u.phase == C)");
     if (kind == 5 || kind == 6) line("goal calm: ", condition(top_, 1));
     if (kind == 7) line("recurring again: ", condition(top_, 1));
     if (kind == 8 || chance(12))
       line(join({"invariant safe: ", condition(top_, 1), " || ", condition(top_, 0)}));
+    if (chance(4)) line("for u in units { invariant tidy: u.phase != C || !u.f }");
     if (kind == 9 || chance(15))
       line(join({"reachable witness: ", condition(top_, 1), " && ", condition(top_, 0)}));
-    if (chance(45)) line("fairness weak");
+    if (chance(lucky_ ? 85 : 12)) line("fairness weak");
   }
 
   std::mt19937_64 random_;
@@ -224,6 +250,7 @@ class Generator {
   int steps_ = 0;
   bool careless_ = false;  ///< May overflow a range, divide by zero or go through none.
   bool loose_ = false;     ///< The units seldom look at one another.
+  bool lucky_ = false;     ///< A unit finishes only if it catches a flag that keeps flapping.
   bool with_timeouts_ = false;
   bool with_owner_ = false;
 };

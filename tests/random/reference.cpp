@@ -6,13 +6,31 @@
 namespace unwedge::testing {
 namespace {
 
-constexpr std::size_t kMostStates = 1500;
+constexpr std::size_t kMostStates = 640;
+
+bool may_time_out(const System& system, const State& state) {
+  try {
+    return std::ranges::any_of(system.steps, [&](const Step& step) {
+      return step.kind == Step::Kind::Timeout && guard_holds(system, step, state);
+    });
+  } catch (const EvaluationError&) {
+    return true;
+  }
+}
 
 }  // namespace
 
-Reference::Reference(const System& system, const std::vector<State>& starts, bool keep_going)
-    : system_(system) {
+Reference::Reference(const System& system, Unsearched /*tag*/) : system_(system) {
   nodes_.reserve(kMostStates);
+}
+
+bool Reference::is_quiet(const System& system, const State& state) {
+  Reference reference(system, Unsearched());
+  return reference.is_quiet(reference.number(state));
+}
+
+Reference::Reference(const System& system, const std::vector<State>& starts, bool keep_going)
+    : Reference(system, Unsearched()) {
   const bool finished = search(starts, keep_going);
   states = order_.size();
   if (!finished) return;
@@ -92,7 +110,6 @@ bool Reference::search(const std::vector<State>& starts, bool keep_going) {
       return true;
     });
   }
-  const bool has_timeouts = std::ranges::count(system_.steps, Step::Kind::Timeout, &Step::kind) > 0;
   for (std::size_t at = 0; at < order_.size(); ++at) {  // NOLINT(modernize-loop-convert): it grows.
     const std::size_t node = order_[at];
     std::optional<PropertyId> broken;
@@ -108,7 +125,7 @@ bool Reference::search(const std::vector<State>& starts, bool keep_going) {
     if (broken && verdict == Verdict::Ok) report(Verdict::Violation, broken, node);
     if (broken && !keep_going) return false;
     take_steps(node, false);
-    if (has_timeouts && is_quiet(node)) take_steps(node, true);
+    if (may_time_out(system_, nodes_[node].state) && is_quiet(node)) take_steps(node, true);
     if (nodes_[node].fails) {
       report(Verdict::Invalid, std::nullopt, node);
       return false;

@@ -30,7 +30,13 @@ class Reference {
   bool in_good_end(const State& state);
   std::vector<State> states_in_bad_ends();
 
+  /// Whether the state lies in an end of the system without timeouts.
+  static bool is_quiet(const System& system, const State& state);
+
  private:
+  struct Unsearched {};
+  Reference(const System& system, Unsearched /*tag*/);
+
   using Set = std::vector<bool>;
 
   struct Node {

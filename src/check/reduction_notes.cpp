@@ -1,0 +1,114 @@
+#include "check/reduction_notes.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "explore/savings.h"
+#include "report/phrases.h"
+#include "system/describe.h"
+
+namespace unwedge {
+namespace {
+
+using report::counted;
+using report::listed;
+
+constexpr const char* kNotWithFairness = "it is not sound under weak fairness";
+
+void add_once(std::vector<std::string>& items, const std::string& item) {
+  if (std::ranges::count(items, item) == 0) items.push_back(item);
+}
+
+std::string refusals_of(const Symmetry& symmetry) {
+  std::vector<std::string> refusals;
+  for (const std::string& refusal : symmetry.refusals) add_once(refusals, without_indexes(refusal));
+  return listed(refusals, 3);
+}
+
+std::string symmetry_note(const StateSpace& space) {
+  const Symmetry& symmetry = space.model.symmetry();
+  if (space.system.weak_fairness) return kNotWithFairness;
+  if (symmetry.groups.empty()) {
+    return symmetry.refusals.empty() ? "no component has several instances"
+                                     : "not interchangeable are " + refusals_of(symmetry);
+  }
+  std::vector<std::string> groups;
+  for (const Group& group : symmetry.groups)
+    add_once(groups, fmt::format("{} of {}", group.size(), without_indexes(group.name)));
+  const double log = log_states_represented(space);
+  const std::string represented =
+      log < 9 ? counted(std::llround(std::pow(10, log)), "state") : fmt::format("10^{:.0f} states", log);
+  return fmt::format("{} are interchangeable, so the stored states stand for about {}", listed(groups, 4),
+                     represented);
+}
+
+std::string partial_order_note(const Exploration& exploration) {
+  const StateSpace& space = *exploration.space();
+  if (space.system.weak_fairness) return kNotWithFairness;
+  if (exploration.gave_up_partial_order()) return "a trial showed that the search is quicker without it";
+  if (space.model.stubborn() == nullptr)
+    return "there are more than " + counted(kMostStepsForPartialOrder, "step");
+  const double share = share_left_out(space);
+  if (share == 0) return "the steps that are enabled together all depend on one another";
+  return fmt::format("it left out about {:.0f}% of the enabled steps", 100 * share);
+}
+
+std::string slicing_note(const Exploration& exploration) {
+  const Model& model = *exploration.model();
+  if (model.slice().empty()) {
+    if (!has_timeouts(model.original())) return "every variable can matter wherever it has a value";
+    return "nothing can go, or the spec has timeouts and a trace or weak fairness needs every variable";
+  }
+  return fmt::format("it dropped {} and {}, and forgets {} once read",
+                     counted(model.slice().dropped_variables.size(), "variable"),
+                     counted(model.slice().dropped_steps.size(), "step"),
+                     counted(model.slice().forgotten.size(), "variable"));
+}
+
+}  // namespace
+
+std::vector<report::ReductionNote> reduction_notes(const Exploration& exploration, Reductions allowed) {
+  if (exploration.space() == nullptr) return {};
+  const Reductions used = exploration.reductions();
+  const std::string off = "--no-reduce turned it off";
+  return {{"symmetry", used.symmetry, allowed.symmetry ? symmetry_note(*exploration.space()) : off},
+          {"partial order", used.partial_order && share_left_out(*exploration.space()) > 0,
+           allowed.partial_order ? partial_order_note(exploration) : off},
+          {"slicing", used.slicing, allowed.slicing ? slicing_note(exploration) : off}};
+}
+
+std::string advice_on_size(const Exploration& exploration, Reductions allowed) {
+  if (exploration.space() == nullptr) return "Raise the limit.";
+  const System& system = exploration.system();
+  std::vector<std::string> multipliers;
+  for (const Multiplier& multiplier : find_multipliers(*exploration.space())) {
+    multipliers.push_back(
+        multiplier.instances == 1
+            ? fmt::format("{} ({})", multiplier.name, counted(multiplier.states_each, "state"))
+            : fmt::format("{} ({} with up to {} each)", multiplier.name, multiplier.instances,
+                          counted(multiplier.states_each, "state")));
+  }
+  multipliers.resize(std::min<std::size_t>(multipliers.size(), 3));
+
+  std::vector<std::string> tries{"a higher limit"};
+  for (const Option& option : system.options) {
+    if (option.kind == Type::Kind::Integer && std::stoll(option.value) > 2)
+      tries.push_back("a smaller --set " + option.name);
+  }
+  for (const Allowance& allowance : system.allowances) {
+    if (allowance.max > 1) tries.push_back("a lower max for " + allowance.name);
+  }
+  if (allowed == Reductions()) tries.emplace_back("leaving out --no-reduce");
+  if (system.weak_fairness && allowed != Reductions())
+    tries.emplace_back("leaving out weak fairness, which rules out most reductions");
+  const std::string refusals = refusals_of(exploration.model()->symmetry());
+  if (!refusals.empty()) tries.push_back(fmt::format("making instances interchangeable ({})", refusals));
+  return fmt::format(
+      "{}Try {}.",
+      multipliers.empty() ? "" : fmt::format("So far, most states come from {}. ", listed(multipliers)),
+      listed(tries));
+}
+
+}  // namespace unwedge

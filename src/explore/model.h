@@ -1,0 +1,58 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "explore/kernel.h"
+#include "explore/reduce/reductions.h"
+#include "explore/reduce/slicing.h"
+#include "explore/reduce/sorter.h"
+#include "explore/reduce/stubborn.h"
+#include "explore/reduce/symmetry.h"
+
+namespace unwedge {
+
+/// A system made ready for searching: reduced where that applies, packed and compiled. Any number of searches
+/// may share one.
+class Model {
+ public:
+  /// Weak fairness is about which actor takes a turn, and in what loop. Symmetry exchanges actors and partial
+  /// order leaves loops out, so it allows only slicing. Throws LimitReached.
+  Model(const System& system, Reductions allowed, Budget& budget);
+
+  const System& original() const { return original_; }
+  /// What is searched. It has the original's ids.
+  const System& system() const { return reduced_ ? *reduced_ : original_; }
+  const Layout& layout() const { return *layout_; }
+  /// Its probes are the stubborn sets' conditions, then the twins'.
+  const Kernel& kernel() const { return *kernel_; }
+
+  /// Those that found something to reduce.
+  Reductions reductions() const { return {sorter_.has_value(), stubborn_.has_value(), !slice_.empty()}; }
+  const Slice& slice() const { return slice_; }
+  const Symmetry& symmetry() const { return symmetry_; }
+  const Sorter* sorter() const { return sorter_ ? &*sorter_ : nullptr; }
+  const StubbornSets* stubborn() const { return stubborn_ ? &*stubborn_ : nullptr; }
+
+  /// The packed state that stands for one of the original's.
+  std::vector<Word> image(const State& state, std::vector<Sorter::Rearrangement>* done = nullptr) const;
+
+ private:
+  const System& original_;
+  std::optional<System> reduced_;
+  Slice slice_;
+  Symmetry symmetry_;
+  std::optional<StubbornSets> stubborn_;
+  std::optional<Layout> layout_;
+  std::optional<Sorter> sorter_;
+  std::optional<Kernel> kernel_;
+};
+
+/// Analysing every pair of steps is slow past this many.
+constexpr std::size_t kMostStepsForPartialOrder = 20'000;
+
+bool has_timeouts(const System& system);
+/// The system's own steps alone, and with no regard for fairness.
+System without_faults(System system);
+
+}  // namespace unwedge

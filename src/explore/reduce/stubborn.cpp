@@ -1,0 +1,121 @@
+#include "explore/reduce/stubborn.h"
+
+#include <algorithm>
+#include <bit>
+#include <limits>
+#include <map>
+
+namespace unwedge {
+namespace {
+
+void insert(std::vector<Word>& set, std::uint32_t action) {
+  set[action / kWordBits] |= Word{1} << (action % kWordBits);
+}
+
+bool contains(const std::vector<Word>& set, std::uint32_t action) {
+  return ((set[action / kWordBits] >> (action % kWordBits)) & 1) != 0;
+}
+
+/// The sets are sparse, and not every processor has an instruction for this.
+std::size_t count_bits(Word bits) {
+  std::size_t count = 0;
+  for (; bits != 0; bits &= bits - 1) ++count;
+  return count;
+}
+
+}  // namespace
+
+StubbornSets::StubbornSets(const System& system, const Interference& interference)
+    : steps_(interference.steps) {
+  std::map<ExprId, std::uint32_t> numbers;
+  for (const Interference::Action& source : interference.actions) {
+    Action action{actions_.size() < steps_.size() && system.steps[steps_[actions_.size()]].is_own(),
+                  {},
+                  sparse(source.conflicts)};
+    for (const Interference::Atom& atom : source.atoms) {
+      const auto [entry, is_new] = numbers.try_emplace(atom.condition, conditions_.size());
+      if (is_new) conditions_.push_back(atom.condition);
+      action.atoms.push_back({entry->second, sparse(atom.enablers)});
+    }
+    actions_.push_back(std::move(action));
+  }
+}
+
+StubbornSets::Sparse StubbornSets::sparse(const Interference::Actions& actions) {
+  Sparse parts;
+  for (const std::uint32_t action : actions) {
+    if (parts.empty() || parts.back().word != action / kWordBits) parts.push_back({action / kWordBits});
+    parts.back().bits |= Word{1} << (action % kWordBits);
+  }
+  return parts;
+}
+
+inline const StubbornSets::Sparse* StubbornSets::companions(std::uint32_t action, const View& view,
+                                                            const Scratch& scratch) const {
+  constexpr std::size_t kMovingCost = 64;
+  if (contains(scratch.enabled, action)) return &actions_[action].conflicts;
+  const Sparse* best = nullptr;
+  std::size_t best_cost = std::numeric_limits<std::size_t>::max();
+  for (const Atom& atom : actions_[action].atoms) {
+    if (has_lane(view.truth[atom.condition], view.lane)) continue;
+    std::size_t cost = 0;
+    for (const auto [word, bits] : atom.enablers) {
+      const Word fresh = bits & ~scratch.set[word];
+      cost += count_bits(fresh) + kMovingCost * count_bits(fresh & scratch.moving[word]);
+      if (cost >= best_cost) break;
+    }
+    if (cost == 0) return nullptr;
+    if (cost < best_cost) {
+      best = &atom.enablers;
+      best_cost = cost;
+    }
+  }
+  return best;
+}
+
+std::size_t StubbornSets::close(std::uint32_t seed, std::size_t too_many, const View& view,
+                                Scratch& scratch) const {
+  std::ranges::fill(scratch.set, 0);
+  insert(scratch.set, seed);
+  scratch.open.assign(1, seed);
+  std::size_t moving = 1;
+  for (std::size_t at = 0; at < scratch.open.size(); ++at) {
+    const Sparse* needed = companions(scratch.open[at], view, scratch);
+    if (needed == nullptr) continue;
+    for (const auto [word, bits] : *needed) {
+      Word fresh = bits & ~scratch.set[word];
+      moving += count_bits(fresh & scratch.moving[word]);
+      // A set that holds an earlier seed is hardly going to be smaller than that seed's was.
+      if (moving >= too_many || (fresh & scratch.tried[word]) != 0) return too_many;
+      scratch.set[word] |= fresh;
+      for (; fresh != 0; fresh &= fresh - 1)
+        scratch.open.push_back(word * kWordBits + std::countr_zero(fresh));
+    }
+  }
+  return moving;
+}
+
+std::span<const std::uint32_t> StubbornSets::choose(const View& view, Scratch& scratch) const {
+  std::span<const std::uint32_t> best = view.moving;
+  if (best.size() < 2) return best;
+  for (auto* set : {&scratch.enabled, &scratch.moving, &scratch.tried, &scratch.set}) {
+    set->assign(actions_.size() / kWordBits + 1, 0);
+  }
+  for (const std::uint32_t action : view.enabled) insert(scratch.enabled, action);
+  for (const std::uint32_t action : view.moving) insert(scratch.moving, action);
+  for (const std::uint32_t seed : view.moving) {
+    if (!actions_[seed].is_own) continue;
+    if (close(seed, best.size(), view, scratch) < best.size()) {
+      scratch.chosen.clear();
+      for (const std::uint32_t action : view.moving) {
+        if (contains(scratch.set, action)) scratch.chosen.push_back(action);
+      }
+      best = scratch.chosen;
+      if (best.size() == 1) break;
+    }
+    insert(scratch.tried, seed);
+  }
+  return best;
+}
+
+}  // namespace unwedge
