@@ -3,6 +3,7 @@ project(unwedge VERSION 0.1.0 LANGUAGES CXX)
 
 option(UNWEDGE_TESTS "Build the tests" ON)
 option(UNWEDGE_WERROR "Treat compiler warnings as errors" OFF)
+option(UNWEDGE_UNITY "Compile each folder as one unit" ON)
 set(UNWEDGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as for -fsanitize=")
 
 include(cmake/Compiler.cmake)
@@ -20,7 +21,10 @@ unwedge_layer(language LIBRARIES fmt::fmt)
 unwedge_embed(unwedge_language FOLDER model FILES *.uw HEADER language/library.h FUNCTION unwedge::library_files)
 unwedge_layer(system USES language)
 unwedge_layer(explore USES language system LIBRARIES Threads::Threads)
-target_compile_options(unwedge_explore PRIVATE $<$<CONFIG:Release>:-O2>)
+# The search spends its time in these, and only they gain from more optimisation.
+foreach(hot batch expander pruner state_log state_store reduce/sorter reduce/stubborn)
+  set_source_files_properties(src/explore/${hot}.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
+endforeach()
 target_include_directories(unwedge_explore SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 unwedge_layer(report USES language LIBRARIES nlohmann_json::nlohmann_json)
 unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
@@ -32,7 +36,9 @@ unwedge_layer(cli USES language system explore export report check LIBRARIES CLI
 target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sarif.cpp PROPERTIES COMPILE_DEFINITIONS UNWEDGE_VERSION="${PROJECT_VERSION}")
 
-add_executable(unwedge src/cli/main.cpp)
+set_source_files_properties(src/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+
+add_executable(unwedge  src/cli/main.cpp)
 target_link_libraries(unwedge PRIVATE unwedge_cli)
 
 if(UNWEDGE_TESTS)

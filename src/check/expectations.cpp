@@ -67,7 +67,7 @@ std::string failure_of(const System& system, const Expectation& expectation, con
                      blocked.empty() ? "none" : report::listed(blocked, 12));
 }
 
-report::TestCase run(const System& system, const Expectation& expectation, CheckOptions options) {
+report::TestCase run_case(const System& system, const Expectation& expectation, CheckOptions options) {
   // Only a failure is read by anyone, and a pass is the common case.
   const bool in_full = std::exchange(options.in_full, false);
   report::TestCase test{on_one_line(system.sources->text(expectation.span)),
@@ -107,7 +107,7 @@ report::TestReport test_all(const Selection& selection, const CheckOptions& opti
   for (const Input& input : load_inputs(selection, report.errors)) {
     for (const Expectation& expectation : input.system.expectations) {
       try {
-        report.cases.push_back(run(system_for(input, selection, expectation), expectation, options));
+        report.cases.push_back(run_case(system_for(input, selection, expectation), expectation, options));
       } catch (const InputError& error) {
         add_errors(report.errors, error);
       }

@@ -7,7 +7,7 @@ namespace {
 
 /// A process does not wait at an `if`, so a step that it stands at is the better account.
 constexpr int kOtherBranch = 400;
-constexpr int kGivingUp = 60;
+constexpr int kAbandoning = 60;
 
 }  // namespace
 
@@ -43,7 +43,7 @@ bool ProcessPlans::review(ProcessId process, const LocalSearch::Node& from, Move
     return moved != outcome.end() && scene_.writes.expressions().constant_value(moved->second) &&
            move.price < price::kLost;
   }
-  if (step.kind == Step::Kind::Timeout) move.penalty = kGivingUp;
+  if (step.kind == Step::Kind::Timeout) move.penalty = kAbandoning;
   const auto is_test = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Branch; };
   if (!from.is_past_a_block && std::ranges::any_of(move.unmet, is_test)) move.penalty = kOtherBranch;
   return true;

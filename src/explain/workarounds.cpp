@@ -9,12 +9,12 @@
 namespace unwedge {
 namespace {
 
-using Effect = report::Workaround::Effect;
+using Relief = report::Workaround::Effect;
 using States = std::vector<State>;
 
 /// What becomes of the system after a remedy.
 struct Aftermath {
-  std::optional<Effect> effect;  ///< Absent if the system does not get out.
+  std::optional<Relief> effect;  ///< Absent if the system does not get out.
   std::string breaks;
   bool recurs_after_fault = false;
 };
@@ -115,7 +115,7 @@ class Trials {
 
   bool has_reverse_of(StepId first, StepId second) const {
     return std::ranges::any_of(result_.found, [&](const report::Workaround& found) {
-      return found.effect == Effect::Cures && found.remedies[0].name == system_.steps[second].name &&
+      return found.effect == Relief::Cures && found.remedies[0].name == system_.steps[second].name &&
              found.remedies[1].name == system_.steps[first].name;
     });
   }
@@ -145,7 +145,7 @@ class Trials {
                                   *aftermath.effect,
                                   aftermath.recurs_after_fault,
                                   broken_between.empty() ? aftermath.breaks : broken_between};
-    if (!workaround.breaks.empty()) workaround.effect = Effect::Unsafe;
+    if (!workaround.breaks.empty()) workaround.effect = Relief::Unsafe;
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));
     return true;
@@ -181,7 +181,7 @@ class Trials {
     const std::unique_ptr<Exploration> with_faults = trial(exploration_.model(), starts);
     if (!with_faults) return {};
     const Verdict verdict = with_faults->verdict();
-    return {verdict >= Verdict::Unreachable ? Effect::Cures : Effect::Unsticks, broken_by(*with_faults),
+    return {verdict >= Verdict::Unreachable ? Relief::Cures : Relief::Unsticks, broken_by(*with_faults),
             verdict < Verdict::Starvation && by_itself->verdict() >= Verdict::Unreachable};
   }
 

@@ -14,14 +14,14 @@
 namespace unwedge::report {
 namespace {
 
-enum class Outcome { Pass, Failure, Error };
+enum class CaseOutcome { Pass, Failure, Error };
 
 struct Case {
   std::string file;
   std::string name;
   int line = 0;
   std::optional<double> seconds;
-  Outcome outcome = Outcome::Pass;
+  CaseOutcome outcome = CaseOutcome::Pass;
   std::string type;
   std::string message;
   std::string details;
@@ -39,9 +39,9 @@ Case case_of(const Result& result, bool passed) {
           .name = subject(result),
           .line = has_property ? result.findings[0].property->location.line : 0,
           .seconds = result.stats ? std::optional(result.stats->seconds) : std::nullopt,
-          .outcome = !has_verdict ? Outcome::Error
-                     : passed     ? Outcome::Pass
-                                  : Outcome::Failure,
+          .outcome = !has_verdict ? CaseOutcome::Error
+                     : passed     ? CaseOutcome::Pass
+                                  : CaseOutcome::Failure,
           .type = std::string(name_of(result.verdict)),
           .message = result.incomplete ? limit_sentence(result) : summary_sentence(result),
           .details = fmt::format("{}\nReproduce: {}\n", render_text(result), reproducing_command(result))};
@@ -52,7 +52,7 @@ Case case_of(const TestCase& test) {
   entry.name = (test.result.scenario ? *test.result.scenario + ": " : "") + test.expectation;
   entry.line = test.location.line;
   entry.message = test.failure;
-  if (entry.outcome == Outcome::Pass) entry.details.clear();
+  if (entry.outcome == CaseOutcome::Pass) entry.details.clear();
   return entry;
 }
 
@@ -61,7 +61,7 @@ Case case_of(const Diagnostic& error) {
   return {.file = at ? at->file : "unwedge",
           .name = at ? fmt::format("{} at {}:{}", error.code, at->line, at->column) : error.message,
           .line = at ? at->line : 0,
-          .outcome = Outcome::Error,
+          .outcome = CaseOutcome::Error,
           .type = error.code,
           .message = error.message,
           .details = render(error)};
@@ -73,19 +73,19 @@ std::string case_xml(const Case& entry) {
   if (entry.line > 0) xml += attribute("line", std::to_string(entry.line));
   if (entry.seconds) xml += attribute("time", fmt::format("{:.3f}", *entry.seconds));
   if (entry.details.empty()) return xml + "/>\n";
-  const bool passed = entry.outcome == Outcome::Pass;
+  const bool passed = entry.outcome == CaseOutcome::Pass;
   return fmt::format("{0}>\n      <{1}{2}>{3}</{1}>\n    </testcase>\n", xml,
-                     passed                            ? "system-out"
-                     : entry.outcome == Outcome::Error ? "error"
-                                                       : "failure",
+                     passed                                ? "system-out"
+                     : entry.outcome == CaseOutcome::Error ? "error"
+                                                           : "failure",
                      passed ? "" : attribute("type", entry.type) + attribute("message", entry.message),
                      markup_text(entry.details));
 }
 
 std::string totals(const std::vector<Case>& cases) {
   return fmt::format(R"( tests="{}" failures="{}" errors="{}")", cases.size(),
-                     std::ranges::count(cases, Outcome::Failure, &Case::outcome),
-                     std::ranges::count(cases, Outcome::Error, &Case::outcome));
+                     std::ranges::count(cases, CaseOutcome::Failure, &Case::outcome),
+                     std::ranges::count(cases, CaseOutcome::Error, &Case::outcome));
 }
 
 std::string document(std::vector<Case> cases, const std::vector<Diagnostic>& errors) {

@@ -21,19 +21,20 @@ struct Special {
 constexpr std::array<Special, 4> kSpecials = {
     {{"¶ß", "¶#8288;ß"}, {"ﬂ°", "ﬂ#8288;°"}, {"\u2028", "#8232;"}, {"\u2029", "#8233;"}}};
 
-bool is_word(char letter) {
+bool is_plain_character(char letter) {
   return std::isalnum(static_cast<unsigned char>(letter)) != 0;
 }
 
 /// Labels are read as Markdown too, and `direction TB` is a keyword even inside quotes.
 bool is_plain(std::string_view before, char letter, std::string_view after) {
-  if (is_word(letter) || (letter & 0x80) != 0) return true;
+  if (is_plain_character(letter) || (letter & 0x80) != 0) return true;
   const bool starts_list = before.find_first_not_of("0123456789") == std::string_view::npos;
   switch (letter) {
     case ' ':
       return !before.empty() && !after.empty() && !before.ends_with("direction");
     case '_':
-      return !before.empty() && !after.empty() && is_word(before.back()) && is_word(after.front());
+      return !before.empty() && !after.empty() && is_plain_character(before.back()) &&
+             is_plain_character(after.front());
     case '(':
       return !before.ends_with(']');
     case '.':

@@ -13,12 +13,12 @@
 namespace unwedge::testing {
 namespace {
 
-using Effect = report::Workaround::Effect;
+using Relief = report::Workaround::Effect;
 
 struct Tally {
   std::size_t cycles = 0;
   std::size_t dead_ends = 0;
-  std::map<Effect, std::size_t> workarounds;
+  std::map<Relief, std::size_t> workarounds;
   std::size_t pairs = 0;
   std::map<report::Certainty, std::size_t> certainties;
 };
@@ -103,10 +103,10 @@ void check_workaround(const System& system, const report::Workaround& workaround
       return after.in_good_end(state) || holds(system, system.properties[stuck].condition, state);
     });
   }));
-  if (workaround.effect == Effect::Cures) REQUIRE(after.verdict >= Verdict::Unreachable);
-  if (workaround.effect == Effect::Unsticks)
+  if (workaround.effect == Relief::Cures) REQUIRE(after.verdict >= Verdict::Unreachable);
+  if (workaround.effect == Relief::Unsticks)
     REQUIRE((after.verdict > Verdict::Violation && after.verdict < Verdict::Unreachable));
-  if (workaround.effect == Effect::Unsafe && after.verdict != Verdict::Violation) {
+  if (workaround.effect == Relief::Unsafe && after.verdict != Verdict::Violation) {
     REQUIRE(workaround.remedies.size() == 2);
     REQUIRE(Reference(system, apply(system, workaround.remedies[0].name, end)).verdict == Verdict::Violation);
   }

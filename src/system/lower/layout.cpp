@@ -71,9 +71,9 @@ class Surveyor {
 }  // namespace
 
 bool declares_name(const syntax::Member& member) {
-  using namespace syntax;
   return member
-      .is<Enum, States, Option, Component, Instance, Var, Def, Action, Sequence, Mutex, Cache, Process>();
+      .is<syntax::Enum, syntax::States, syntax::Option, syntax::Component, syntax::Instance, syntax::Var,
+          syntax::Def, syntax::Action, syntax::Sequence, syntax::Mutex, syntax::Cache, syntax::Process>();
 }
 
 void lay_out(const syntax::Program& program, const std::vector<const syntax::Members*>& bodies,

@@ -15,7 +15,7 @@
 namespace unwedge::lower {
 namespace {
 
-Property::Kind kind_of(const syntax::Property& property) {
+Property::Kind property_kind(const syntax::Property& property) {
   switch (property.kind) {
     case syntax::Property::Kind::Invariant:
       return Property::Kind::Invariant;
@@ -86,7 +86,7 @@ class Passes {
     const std::string description = describe(draft_, member.description, *placed.scope);
     const ExprId condition = condition_of(draft_, property.condition, *placed.scope);
     draft_.system.properties.add(
-        {{name, description, member.name.span, block.id}, kind_of(property), condition});
+        {{name, description, member.name.span, block.id}, property_kind(property), condition});
   }
 
   void write_default_delay(const Placed& placed) {
