@@ -90,11 +90,11 @@ class Reader {
 
   std::vector<std::string> comment_above(std::uint32_t place, std::string_view marker) const {
     std::vector<Span> lines;
-    for (auto comment = parsed_.comments.rbegin(); comment != parsed_.comments.rend(); ++comment) {
-      if (comment->end > place) continue;
-      if (!is_right_above(*comment, place) || !sources_.text(*comment).starts_with(marker)) break;
-      lines.insert(lines.begin(), *comment);
-      place = comment->begin;
+    for (const Span comment : parsed_.comments | std::views::reverse) {
+      if (comment.end > place) continue;
+      if (!is_right_above(comment, place) || !sources_.text(comment).starts_with(marker)) break;
+      lines.insert(lines.begin(), comment);
+      place = comment.begin;
     }
     return paragraphs_of(lines);
   }
