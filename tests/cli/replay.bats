@@ -124,7 +124,7 @@ END
 
 @test "a limit leaves the finding undecided" {
   save check endless.uw --set trap=true --max-states 500
-  edit endless.uw 's/^step flip(i in 0..47) when !stuck/step flip(i in 0..47)/'
+  edit endless.uw '/^step turn/s/ when !stuck//'
   exits 3 replay new.uw result.json --max-states 500 --format json
   json '.replays[0] | [.incomplete, .finding_stands]' '[true,null]'
 }
