@@ -14,7 +14,7 @@ namespace {
 
 // A stubborn set costs as much as dozens of states do. So partial order gets a trial, and if that does not
 // finish the search, it must leave out a fair share of the steps of a search that would be large without it.
-constexpr std::size_t kStatesInTrial = 10'000;
+constexpr std::size_t kStatesInTrial = 4'000;
 constexpr double kLeastShareLeftOut = 0.3;
 constexpr std::size_t kFewStatesWithout = 300'000;
 
