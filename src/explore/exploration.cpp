@@ -16,6 +16,7 @@ namespace {
 // finish the search, it must leave out a fair share of the steps of a search that would be large without it.
 constexpr std::size_t kStatesInTrial = 4'000;
 constexpr double kLeastShareLeftOut = 0.3;
+constexpr std::size_t kLargeGroup = 4;
 constexpr std::size_t kFewStatesWithout = 300'000;
 
 /// The kernel only says that something is wrong in a state. The interpreter says what.
@@ -157,6 +158,10 @@ bool Exploration::search_with_partial_order(std::uint64_t most_states) {
 
 bool Exploration::partial_order_pays() const {
   if (share_left_out(*space_) < kLeastShareLeftOut) return false;
+  // Sorting a large group costs as much as a stubborn set.
+  if (std::ranges::any_of(model_->symmetry().groups,
+                          [](const Group& group) { return group.size() >= kLargeGroup; }))
+    return true;
   ExploreOptions without = options_;
   without.reductions.partial_order = false;
   without.most_states = std::min<std::uint64_t>(options_.most_states, kFewStatesWithout);
@@ -184,8 +189,10 @@ void Exploration::explore() {
   } else if (has_given_model_ ||
              !search_with_partial_order(std::min<std::uint64_t>(options_.most_states, kStatesInTrial))) {
     gave_up_partial_order_ = !has_given_model_ && !partial_order_pays();
-    if (gave_up_partial_order_) {
-      options_.reductions.partial_order = false;
+    const bool met_loops =
+        !has_given_model_ && !options_.reductions.favour_progress && full_->size() > quiet_->size();
+    if (gave_up_partial_order_ || met_loops) {
+      options_.reductions.partial_order = options_.reductions.favour_progress = !gave_up_partial_order_;
       space_.reset();
       explore();
       return;

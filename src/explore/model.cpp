@@ -13,7 +13,8 @@ Model::Model(const System& system, Reductions allowed, Budget& budget) : origina
   if (allowed.slicing) slice_ = unwedge::slice(*reduced_);
   if (allowed.symmetry) symmetry_ = find_symmetry(*reduced_, budget);
   if (allowed.partial_order && system.steps.size() <= kMostStepsForPartialOrder) {
-    stubborn_.emplace(*reduced_, find_interference(*reduced_, budget));
+    stubborn_.emplace(*reduced_, find_interference(*reduced_, budget), allowed.favour_progress);
+    favours_progress_ = allowed.favour_progress;
   }
   layout_.emplace(this->system());
   if (!symmetry_.groups.empty()) sorter_.emplace(*layout_, symmetry_.groups);

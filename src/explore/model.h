@@ -28,7 +28,9 @@ class Model {
   const Kernel& kernel() const { return *kernel_; }
 
   /// Those that found something to reduce.
-  Reductions reductions() const { return {sorter_.has_value(), stubborn_.has_value(), !slice_.empty()}; }
+  Reductions reductions() const {
+    return {sorter_.has_value(), stubborn_.has_value(), !slice_.empty(), favours_progress_};
+  }
   const Slice& slice() const { return slice_; }
   const Symmetry& symmetry() const { return symmetry_; }
   const Sorter* sorter() const { return sorter_ ? &*sorter_ : nullptr; }
@@ -43,6 +45,7 @@ class Model {
   Slice slice_;
   Symmetry symmetry_;
   std::optional<StubbornSets> stubborn_;
+  bool favours_progress_ = false;
   std::optional<Layout> layout_;
   std::optional<Sorter> sorter_;
   std::optional<Kernel> kernel_;

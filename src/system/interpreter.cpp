@@ -76,6 +76,9 @@ void run(const System& system, const std::vector<Effect>& effects, State& state,
       continue;
     }
     const Variable& variable = system.variables[*effect.target];
+    if (variable.role == Variable::Role::Lock && !variable.range.contains(value)) {
+      throw EvaluationError(variable.name + " is unlocked by a process that does not hold it", effect.span);
+    }
     if (!variable.range.contains(value)) {
       throw EvaluationError(fmt::format("{} would become {}, outside its range {}..{}", variable.name, value,
                                         variable.range.low, variable.range.high),

@@ -11,8 +11,11 @@ namespace unwedge::testing {
 namespace {
 
 /// Each alone, then all together.
-constexpr std::array<Reductions, 4> kChoices{
-    {{.symmetry = true}, {.partial_order = true}, {.slicing = true}, Reductions::all()}};
+constexpr std::array<Reductions, 5> kChoices{{{.symmetry = true},
+                                              {.partial_order = true},
+                                              {.partial_order = true, .favour_progress = true},
+                                              {.slicing = true},
+                                              Reductions::all()}};
 constexpr std::uint64_t kMostStates = 5'000;
 
 struct Comparison {

@@ -51,6 +51,8 @@ class Analysis {
       budget.check_time();
       add_guard_influence(index);
       add_effect_conflicts(index);
+      result_.actions[index].makes_progress = std::ranges::any_of(
+          footprints_[index].allowed, [&](const auto& entry) { return leaves_for_good(index, entry.first); });
     }
     for (std::uint32_t index = 0; index < atoms_.size(); ++index) {
       Interference::Action& action = result_.actions[index];
@@ -89,6 +91,30 @@ class Analysis {
         atoms_.push_back({expressions.binary(Op::Less, property.condition, expressions.constant(0))});
       }
     }
+  }
+
+  /// The values that the step may give a small variable, as Footprint::allowed has them.
+  std::uint64_t written_values(std::uint32_t step, VariableId variable) const {
+    const auto& written = footprints_[step].writes.at(variable);
+    if (!written) return ~std::uint64_t{0};
+    const Range range = system_.variables[variable].range;
+    std::uint64_t values = 0;
+    for (const Value value : *written)
+      values |= range.contains(value) ? std::uint64_t{1} << (value - range.low) : 0;
+    return values;
+  }
+
+  bool leaves_for_good(std::uint32_t step, VariableId variable) {
+    if (!footprints_[step].writes.contains(variable)) return false;
+    std::uint64_t reached = written_values(step, variable);
+    for (std::uint64_t before = 0; std::exchange(before, reached) != reached;) {
+      for (const std::uint32_t writer : writers_[variable]) {
+        const auto from = footprints_[writer].allowed.find(variable);
+        if (from == footprints_[writer].allowed.end() || (from->second & reached) != 0)
+          reached |= written_values(writer, variable);
+      }
+    }
+    return (reached & footprints_[step].allowed.at(variable)) == 0;
   }
 
   void add_conflict(std::uint32_t step, std::uint32_t other) {

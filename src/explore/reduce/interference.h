@@ -24,6 +24,8 @@ struct Interference {
     /// Those that can be enabled together with it, and can disable it, be disabled by it, or give
     /// another result in the other order.
     Actions conflicts;
+    /// It seems to move a variable where it can never come back from. This only guides a choice.
+    bool makes_progress = false;
   };
 
   std::vector<StepId> steps;  ///< The first actions. Timeouts are not among them.

@@ -25,11 +25,12 @@ std::size_t count_bits(Word bits) {
 
 }  // namespace
 
-StubbornSets::StubbornSets(const System& system, const Interference& interference)
+StubbornSets::StubbornSets(const System& system, const Interference& interference, bool favour_progress)
     : steps_(interference.steps) {
   std::map<ExprId, std::uint32_t> numbers;
   for (const Interference::Action& source : interference.actions) {
     Action action{actions_.size() < steps_.size() && system.steps[steps_[actions_.size()]].is_own(),
+                  favour_progress && source.makes_progress,
                   {},
                   sparse(source.conflicts)};
     for (const Interference::Atom& atom : source.atoms) {
@@ -103,17 +104,23 @@ std::span<const std::uint32_t> StubbornSets::choose(const View& view, Scratch& s
   }
   for (const std::uint32_t action : view.enabled) insert(scratch.enabled, action);
   for (const std::uint32_t action : view.moving) insert(scratch.moving, action);
-  for (const std::uint32_t seed : view.moving) {
-    if (!actions_[seed].is_own) continue;
-    if (close(seed, best.size(), view, scratch) < best.size()) {
-      scratch.chosen.clear();
-      for (const std::uint32_t action : view.moving) {
-        if (contains(scratch.set, action)) scratch.chosen.push_back(action);
+  // A set that only goes round a loop is soon widened to every step, so one that makes progress may be
+  // larger.
+  for (const bool progressing : {true, false}) {
+    std::size_t too_many = best.size() - (best.size() < view.moving.size() ? 1 : 0);
+    for (const std::uint32_t seed : view.moving) {
+      if (too_many <= 1) break;
+      if (!actions_[seed].is_own || actions_[seed].makes_progress != progressing) continue;
+      if (close(seed, too_many, view, scratch) < too_many) {
+        scratch.chosen.clear();
+        for (const std::uint32_t action : view.moving) {
+          if (contains(scratch.set, action)) scratch.chosen.push_back(action);
+        }
+        best = scratch.chosen;
+        too_many = best.size();
       }
-      best = scratch.chosen;
-      if (best.size() == 1) break;
+      insert(scratch.tried, seed);
     }
-    insert(scratch.tried, seed);
   }
   return best;
 }

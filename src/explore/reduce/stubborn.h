@@ -48,13 +48,13 @@ class StubbornSets {
     std::vector<std::uint32_t> chosen;
   };
 
-  StubbornSets(const System& system, const Interference& interference);
+  StubbornSets(const System& system, const Interference& interference, bool favour_progress);
 
   std::span<const StepId> steps() const { return steps_; }
   /// What a View must give the truth of.
   std::span<const ExprId> conditions() const { return conditions_; }
 
-  /// The moving actions of the smallest set found.
+  /// The moving actions of a small set.
   std::span<const std::uint32_t> choose(const View& view, Scratch& scratch) const;
 
  private:
@@ -72,6 +72,7 @@ class StubbornSets {
 
   struct Action {
     bool is_own = false;
+    bool makes_progress = false;
     std::vector<Atom> atoms;
     Sparse conflicts;
   };
