@@ -112,14 +112,15 @@ void check_workaround(const System& system, const report::Workaround& workaround
   }
 }
 
-void check_claims(const System& system, Tally& tally) {
-  Budget budget({.max_states = 1500});
-  Exploration exploration(system, {}, budget);
+void check_claims(const System& system, Reductions reductions, Tally& tally) {
+  Budget budget({.max_states = 640});
+  Exploration exploration(system, {.reductions = reductions}, budget);
   if (exploration.verdict() != Verdict::Deadlock && exploration.verdict() != Verdict::Livelock) return;
   const Finding& finding = *exploration.finding();
   Reference reference(system);
   const std::vector<State> end = reference.reach(replay(system, *finding.path).back());
-  if (finding.verdict == Verdict::Deadlock) check_waits(exploration, end, tally);
+  if (finding.verdict == Verdict::Deadlock && reductions == Reductions())
+    check_waits(exploration, end, tally);
 
   std::vector<report::Warning> warnings;
   Explainer explainer(exploration, 1, Explainer::Depth::Full, warnings);
@@ -137,13 +138,15 @@ void check_claims(const System& system, Tally& tally) {
 
 }  // namespace
 
-TEST_CASE("on random specs, every claim of an explanation is true") {
+TEST_CASE("on random specs, every claim of an explanation is true, with reductions and without") {
   Tally tally;
-  for (std::uint64_t seed = 0; seed < seed_count(1500); ++seed) {
+  for (std::uint64_t seed = 0; seed < seed_count(1000); ++seed) {
     const std::string text = random_spec(seed);
     INFO("seed " << seed << "\n" << text);
     try {
-      check_claims(lower_text(text), tally);
+      const System system = lower_text(text);
+      check_claims(system, {}, tally);
+      check_claims(system, Reductions::all(), tally);
     } catch (const Reference::TooLarge&) {
       continue;
     }

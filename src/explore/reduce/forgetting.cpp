@@ -92,7 +92,8 @@ bool forget(System& system, const Flow& flow, VariableId variable) {
     Step& step = system.steps[move.step];
     const bool may_hold_value = is_live(move.from) || std::ranges::binary_search(writes_of(step), variable);
     // The `on` blocks run after the step's own effects, and may still want the value.
-    const bool is_wanted = std::ranges::binary_search(reads_of(system, Step{.reactions = step.reactions}), variable);
+    const bool is_wanted =
+        std::ranges::binary_search(reads_of(system, Step{.reactions = step.reactions}), variable);
     if (!may_hold_value || is_wanted || std::ranges::any_of(move.to, is_live)) continue;
     step.effects.push_back({.target = variable, .expr = initial, .span = step.span});
     forgotten = true;

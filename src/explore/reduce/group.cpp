@@ -17,7 +17,8 @@ class Places {
  public:
   explicit Places(const MemberPaths& members) {
     for (std::size_t member = 0; member < members.size(); ++member) {
-      for (std::size_t path = 0; path < members[member].size(); ++path) paths_[members[member][path]] = {member, path};
+      for (std::size_t path = 0; path < members[member].size(); ++path)
+        paths_[members[member][path]] = {member, path};
     }
   }
 
@@ -37,7 +38,8 @@ class Places {
 
 /// Sorts named items into members, in matching order. Nothing unless every member has the same names.
 template <class Item, class Name>
-std::optional<std::vector<std::vector<Item>>> align(const Places& places, std::size_t members, std::size_t count, Name name) {
+std::optional<std::vector<std::vector<Item>>> align(const Places& places, std::size_t members,
+                                                    std::size_t count, Name name) {
   std::vector<std::vector<Item>> items(members);
   std::vector<std::vector<std::pair<std::size_t, std::string>>> names(members);
   for (std::size_t index = 0; index < count; ++index) {
@@ -58,8 +60,9 @@ bool names_instances(const System& system, const Variable& variable) {
 
 std::optional<Group> make_group(const System& system, const std::string& name, const MemberPaths& members) {
   const Places places(members);
-  auto variables = align<VariableId>(places, members.size(), system.variables.size(),
-                                     [&](std::size_t index) -> const std::string& { return system.variables[VariableId(index)].name; });
+  auto variables = align<VariableId>(
+      places, members.size(), system.variables.size(),
+      [&](std::size_t index) -> const std::string& { return system.variables[VariableId(index)].name; });
   if (!variables) return std::nullopt;
   Group group{name, std::move(*variables)};
 
@@ -81,7 +84,9 @@ std::optional<Group> make_group(const System& system, const std::string& name, c
   }
 
   const auto are_alike = [&](VariableId a, VariableId b) {
-    if (system.variables[a].range != system.variables[b].range || pointers.contains(a) != pointers.contains(b)) return false;
+    if (system.variables[a].range != system.variables[b].range ||
+        pointers.contains(a) != pointers.contains(b))
+      return false;
     return !pointers.contains(a) || *pointers.at(a) == *pointers.at(b);
   };
   for (const auto& member : group.variables) {

@@ -38,15 +38,18 @@ const std::vector<Value>& Influence::table(ExprId id) {
 }
 
 Footprint Influence::footprint(const Step& step, std::span<const ExprId> atoms) {
-  Footprint footprint{.effect_reads = reads_of(
-                          system_, Step{.effects = step.effects, .reactions = step.reactions, .wakeups = step.wakeups})};
+  Footprint footprint{
+      .effect_reads = reads_of(
+          system_, Step{.effects = step.effects, .reactions = step.reactions, .wakeups = step.wakeups})};
   for (const ExprId atom : atoms) {
     // Past this point the step can fail, whatever the later atoms say.
     if (system_.expressions[atom].can_fail) break;
     if (!small_variable_[atom]) continue;
-    std::uint64_t& allowed = footprint.allowed.try_emplace(*small_variable_[atom], ~std::uint64_t{0}).first->second;
+    std::uint64_t& allowed =
+        footprint.allowed.try_emplace(*small_variable_[atom], ~std::uint64_t{0}).first->second;
     std::uint64_t satisfying = 0;
-    for (std::size_t at = 0; at < table(atom).size(); ++at) satisfying |= std::uint64_t{table(atom)[at] != 0} << at;
+    for (std::size_t at = 0; at < table(atom).size(); ++at)
+      satisfying |= std::uint64_t{table(atom)[at] != 0} << at;
     allowed &= satisfying;
   }
   const auto add_write = [&](VariableId variable, std::optional<Value> constant) {
@@ -70,7 +73,8 @@ Direction Influence::direction_by_table(ExprId id, const Footprint& step) {
   const std::vector<Value>& values = table(id);
   Direction direction;
   for (std::size_t to = 0; to < values.size(); ++to) {
-    if (written->second && !written->second->contains(system_.variables[variable].range.low + Value(to))) continue;
+    if (written->second && !written->second->contains(system_.variables[variable].range.low + Value(to)))
+      continue;
     for (std::size_t from = 0; from < values.size(); ++from) {
       if (((allowed >> from) & 1) == 0) continue;
       direction.may_rise = direction.may_rise || values[to] > values[from];
@@ -94,9 +98,11 @@ Direction Influence::direction(ExprId id, const Footprint& step, Memo& memo) {
     auto [rises, falls] = direction(expr.operands[at], step, memo);
     const bool compares = expr.op == Op::Less || expr.op == Op::LessEqual;
     const bool chooses = expr.op == Op::IfElse || expr.op == Op::Select;
-    const bool goes_against = expr.op == Op::Not || (compares && at == 0) || (expr.op == Op::Subtract && at == 1);
+    const bool goes_against =
+        expr.op == Op::Not || (compares && at == 0) || (expr.op == Op::Subtract && at == 1);
     const bool goes_with = compares || (chooses && at > 0) || expr.op == Op::Named || expr.op == Op::And ||
-                           expr.op == Op::Or || expr.op == Op::Count || expr.op == Op::Add || expr.op == Op::Subtract;
+                           expr.op == Op::Or || expr.op == Op::Count || expr.op == Op::Add ||
+                           expr.op == Op::Subtract;
     if (goes_against) {
       std::swap(rises, falls);
     } else if (!goes_with) {

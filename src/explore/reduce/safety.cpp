@@ -50,7 +50,8 @@ bool Safety::find_suppositions(ExprId id, std::map<VariableId, std::vector<Value
       if (std::ranges::count(values, value) == 0) values.push_back(value);
     }
   }
-  return std::ranges::all_of(expr.operands, [&](ExprId operand) { return find_suppositions(operand, bad_values, seen); });
+  return std::ranges::all_of(expr.operands,
+                             [&](ExprId operand) { return find_suppositions(operand, bad_values, seen); });
 }
 
 /// Visits all that might be evaluated, and gives the value if the supposition decides it.

@@ -25,7 +25,8 @@ class Safety {
     std::map<ExprId, std::optional<Value>> known;
   };
 
-  bool find_suppositions(ExprId id, std::map<VariableId, std::vector<Value>>& bad_values, std::map<ExprId, bool>& seen) const;
+  bool find_suppositions(ExprId id, std::map<VariableId, std::vector<Value>>& bad_values,
+                         std::map<ExprId, bool>& seen) const;
   std::optional<Value> value_under(ExprId id, Supposition& supposition) const;
   std::optional<Value> compute(const Expr& expr, Supposition& supposition) const;
 

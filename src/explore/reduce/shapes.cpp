@@ -20,7 +20,8 @@ void sort_from(std::vector<Shape>& parts, std::size_t first) {
 }  // namespace
 
 std::size_t Shapes::PartsHash::operator()(const std::vector<Shape>& parts) const noexcept {
-  return std::hash<std::string_view>()({reinterpret_cast<const char*>(parts.data()), parts.size() * sizeof(Shape)});
+  return std::hash<std::string_view>()(
+      {reinterpret_cast<const char*>(parts.data()), parts.size() * sizeof(Shape)});
 }
 
 Shape Shapes::intern(std::vector<Shape> parts) {
@@ -40,7 +41,9 @@ const std::vector<Shape>& Shapes::levels(const std::vector<Effect>& effects) {
     for (const VariableId variable : reads_of(system_, alone)) accesses.push_back({variable, {Use::Read, 0}});
     for_each_effect(alone, [&](const Effect& inner) {
       const auto constant = system_.expressions.constant_value(inner.expr);
-      if (inner.target) accesses.push_back({*inner.target, {constant ? Use::WriteConstant : Use::Write, constant.value_or(0)}});
+      if (inner.target)
+        accesses.push_back(
+            {*inner.target, {constant ? Use::WriteConstant : Use::Write, constant.value_or(0)}});
     });
     Shape level = 0;
     for (const auto& [variable, access] : accesses) {
@@ -48,7 +51,8 @@ const std::vector<Shape>& Shapes::levels(const std::vector<Effect>& effects) {
         if (earlier != access || access.first == Use::Write) level = std::max(level, at + 1);
       }
     }
-    for (const auto& [variable, access] : accesses) highest[variable][access] = std::max(highest[variable][access], level);
+    for (const auto& [variable, access] : accesses)
+      highest[variable][access] = std::max(highest[variable][access], level);
     entry->second.push_back(level);
   }
   return entry->second;
@@ -86,7 +90,9 @@ Shape Shapes::Renamed::of(ExprId id, ValueMap map) {
 }
 
 Shape Shapes::Renamed::compute(const Expr& expr, ValueMap map) {
-  const auto mapped = [](ValueMap by, Value value) { return by != nullptr && value >= 0 && value < std::ssize(*by) ? (*by)[value] : value; };
+  const auto mapped = [](ValueMap by, Value value) {
+    return by != nullptr && value >= 0 && value < std::ssize(*by) ? (*by)[value] : value;
+  };
   const auto& operands = expr.operands;
   std::vector<Shape> parts{static_cast<Shape>(expr.op)};
   switch (expr.op) {
@@ -121,7 +127,8 @@ Shape Shapes::Renamed::compute(const Expr& expr, ValueMap map) {
     if (expr.op == Op::Equal && operand_map == nullptr) operand_map = natural_map(operand);
   }
   for (const ExprId operand : operands) parts.push_back(of(operand, operand_map));
-  if (expr.op == Op::Equal || expr.op == Op::Count || expr.op == Op::Add || expr.op == Op::Multiply) sort_from(parts, 1);
+  if (expr.op == Op::Equal || expr.op == Op::Count || expr.op == Op::Add || expr.op == Op::Multiply)
+    sort_from(parts, 1);
   return shapes_.intern(std::move(parts));
 }
 
@@ -144,8 +151,9 @@ Shape Shapes::Renamed::of(const std::vector<Effect>& effects) {
   for (std::size_t at = 0; at < effects.size(); ++at) {
     const Effect& effect = effects[at];
     const Shape shape =
-        effect.target ? shapes_.intern({kAssignment, renamed(*effect.target), of(effect.expr, map_of(*effect.target))})
-                      : shapes_.intern({kBranch, of(effect.expr, nullptr), of(effect.if_true), of(effect.if_false)});
+        effect.target
+            ? shapes_.intern({kAssignment, renamed(*effect.target), of(effect.expr, map_of(*effect.target))})
+            : shapes_.intern({kBranch, of(effect.expr, nullptr), of(effect.if_true), of(effect.if_false)});
     parts.push_back(shapes_.intern({kAtLevel, effects.size() > 1 ? shapes_.levels(effects)[at] : 0, shape}));
   }
   sort_from(parts, 1);
@@ -156,11 +164,13 @@ Shape Shapes::Renamed::of(const Step& step) {
   std::vector<ExprId> guard;
   guard.reserve(step.guard.size());
   for (const Conjunct& conjunct : step.guard) guard.push_back(conjunct.condition);
-  std::vector<Shape> parts{kStep, static_cast<Shape>(step.kind), of_junction(Op::And, guard), of(step.effects)};
+  std::vector<Shape> parts{kStep, static_cast<Shape>(step.kind), of_junction(Op::And, guard),
+                           of(step.effects)};
   const std::size_t unordered = parts.size();
   for (const auto& reaction : step.reactions) parts.push_back(of(reaction));
   for (const Wakeup& wakeup : step.wakeups) {
-    parts.push_back(shapes_.intern({kWakeup, renamed(wakeup.queued), of(wakeup.watched, natural_map(wakeup.watched))}));
+    parts.push_back(
+        shapes_.intern({kWakeup, renamed(wakeup.queued), of(wakeup.watched, natural_map(wakeup.watched))}));
   }
   sort_from(parts, unordered);
   return shapes_.intern(std::move(parts));

@@ -22,9 +22,13 @@ class Relevance {
       const Step& step = system.steps[id];
       if (!step.is_explored()) continue;
       for (const VariableId variable : writes_of(step)) writers_[variable].push_back(id);
-      const auto can_fail = [&](const Conjunct& conjunct) { return system.expressions[conjunct.condition].can_fail; };
+      const auto can_fail = [&](const Conjunct& conjunct) {
+        return system.expressions[conjunct.condition].can_fail;
+      };
       // A pass says whether the scenario's steps and faults fired, so those must be explored.
-      if (keep_every_step || step.from_scenario || !step.is_own() || std::ranges::any_of(step.guard, can_fail)) keep(id);
+      if (keep_every_step || step.from_scenario || !step.is_own() ||
+          std::ranges::any_of(step.guard, can_fail))
+        keep(id);
       review(id);
     }
     while (!unreviewed_.empty()) {
@@ -43,9 +47,11 @@ class Relevance {
   bool matters(const Effect& effect) const {
     const Expr& expr = system_.expressions[effect.expr];
     if (expr.can_fail) return true;
-    if (effect.target) return matters(*effect.target) || !system_.variables[*effect.target].range.contains(expr.range);
+    if (effect.target)
+      return matters(*effect.target) || !system_.variables[*effect.target].range.contains(expr.range);
     const auto inner_matters = [this](const Effect& inner) { return matters(inner); };
-    return std::ranges::any_of(effect.if_true, inner_matters) || std::ranges::any_of(effect.if_false, inner_matters);
+    return std::ranges::any_of(effect.if_true, inner_matters) ||
+           std::ranges::any_of(effect.if_false, inner_matters);
   }
 
  private:

@@ -40,8 +40,10 @@ Sorter::Plan Sorter::plan_for(const Layout& layout, const Group& group) {
   std::map<VariableId, std::size_t> pointer_index;
   for (const Group::Pointer& source : group.pointers) {
     const Layout::Field& field = layout.field(source.variable);
-    Pointer pointer{{field.first_bit, field.width}, std::vector<std::int32_t>(std::size_t{1} << field.width, -1),
-                    std::vector<std::uint32_t>(std::size_t{1} << field.width), source.values};
+    Pointer pointer{{field.first_bit, field.width},
+                    std::vector<std::int32_t>(std::size_t{1} << field.width, -1),
+                    std::vector<std::uint32_t>(std::size_t{1} << field.width),
+                    source.values};
     for (std::size_t member = 0; member < group.size(); ++member) {
       for (std::uint32_t part = 0; part < source.values[member].size(); ++part) {
         pointer.member_of[source.values[member][part]] = static_cast<std::int32_t>(member);
@@ -54,15 +56,20 @@ Sorter::Plan Sorter::plan_for(const Layout& layout, const Group& group) {
   }
 
   for (std::size_t slot = 0; slot < group.variables.front().size(); ++slot) {
-    Run run{layout.field(group.variables.front()[slot]).width, {}, pointer_index.contains(group.variables.front()[slot])};
+    Run run{layout.field(group.variables.front()[slot]).width,
+            {},
+            pointer_index.contains(group.variables.front()[slot])};
     if (run.width == 0) continue;
     for (std::size_t member = 0; member < group.size(); ++member) {
       const VariableId variable = group.variables[member][slot];
       run.firsts.push_back(layout.field(variable).first_bit);
-      if (run.has_pointer) plan.pointers[pointer_index.at(variable)].owner = static_cast<std::int32_t>(member);
+      if (run.has_pointer)
+        plan.pointers[pointer_index.at(variable)].owner = static_cast<std::int32_t>(member);
     }
     Run* last = plan.runs.empty() ? nullptr : &plan.runs.back();
-    const auto follows = [&](std::size_t first, std::size_t earlier) { return first == earlier + last->width; };
+    const auto follows = [&](std::size_t first, std::size_t earlier) {
+      return first == earlier + last->width;
+    };
     if (last != nullptr && last->has_pointer == run.has_pointer && last->width + run.width <= kWordBits &&
         std::ranges::equal(run.firsts, last->firsts, follows)) {
       last->width += run.width;
@@ -87,7 +94,8 @@ void Sorter::describe_pointers(const Layout& layout, std::span<const Group> grou
         const Layout::Field& field = layout.field(variable);
         if (field.width == 0 || all_pointers.contains(variable)) continue;
         Bits* last = context.empty() ? nullptr : &context.back();
-        if (last != nullptr && last->first + last->width == field.first_bit && last->width + field.width <= kWordBits) {
+        if (last != nullptr && last->first + last->width == field.first_bit &&
+            last->width + field.width <= kWordBits) {
           last->width += field.width;
         } else {
           context.push_back({field.first_bit, field.width});
@@ -149,7 +157,8 @@ void Sorter::sort(Word* state, Scratch& scratch, std::vector<Rearrangement>* don
     // Busier members go first, so that a step of the first idle one moves nothing.
     const auto goes_before = [&](std::size_t a, std::size_t b) {
       if (length == 1) return keys[a] > keys[b];
-      return std::lexicographical_compare(keys + b * length, keys + (b + 1) * length, keys + a * length, keys + (a + 1) * length);
+      return std::lexicographical_compare(keys + b * length, keys + (b + 1) * length, keys + a * length,
+                                          keys + (a + 1) * length);
     };
     // One step seldom moves more than one member, which suits an insertion sort.
     scratch.order.resize(plan.members);
@@ -173,7 +182,8 @@ void Sorter::rearrange(const Plan& plan, Word* state, Scratch& scratch) const {
   for (const Run& run : plan.runs) {
     for (std::size_t place = 0; place < plan.members; ++place) {
       if (order[place] == place) continue;
-      write(state, {run.firsts[place], run.width}, read(scratch.copy.data(), {run.firsts[order[place]], run.width}));
+      write(state, {run.firsts[place], run.width},
+            read(scratch.copy.data(), {run.firsts[order[place]], run.width}));
     }
   }
   if (plan.pointers.empty()) return;
@@ -182,13 +192,15 @@ void Sorter::rearrange(const Plan& plan, Word* state, Scratch& scratch) const {
   for (const Pointer& pointer : plan.pointers) {
     const Word value = read(state, pointer.bits);
     if (pointer.member_of[value] < 0) continue;
-    write(state, pointer.bits, pointer.values[scratch.places[pointer.member_of[value]]][pointer.part_of[value]]);
+    write(state, pointer.bits,
+          pointer.values[scratch.places[pointer.member_of[value]]][pointer.part_of[value]]);
   }
 }
 
 void Sorter::undo(Word* state, const Rearrangement& rearrangement, Scratch& scratch) const {
   scratch.order.resize(rearrangement.order.size());
-  for (std::uint32_t place = 0; place < scratch.order.size(); ++place) scratch.order[rearrangement.order[place]] = place;
+  for (std::uint32_t place = 0; place < scratch.order.size(); ++place)
+    scratch.order[rearrangement.order[place]] = place;
   rearrange(plans_[rearrangement.group], state, scratch);
 }
 

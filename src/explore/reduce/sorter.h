@@ -33,7 +33,8 @@ class Sorter {
   /// Appends what it did to `done`, unless that is null.
   void sort(Word* state, Scratch& scratch, std::vector<Rearrangement>* done = nullptr) const;
   void undo(Word* state, const Rearrangement& rearrangement, Scratch& scratch) const;
-  /// The logarithm, to base 10, of the number of states that a sorted one stands for. Ties make it an estimate.
+  /// The logarithm, to base 10, of the number of states that a sorted one stands for. Ties make it an
+  /// estimate.
   double log_multiplicity(const Word* state, Scratch& scratch) const;
 
  private:
