@@ -6,7 +6,8 @@ function(unwedge_compile_by_folder target)
   foreach(source ${ARGN})
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+    # Clang's analyzer looks into included .cpp files only if the unit has this word in its name.
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP UnifiedSource_${group})
   endforeach()
 endfunction()
 

@@ -58,13 +58,14 @@ void add_witnesses(const Exploration& exploration, report::Result& result) {
   }
 }
 
-report::Stats stats_of(const Exploration& exploration, Reductions allowed, unsigned threads,
-                       std::chrono::duration<double> elapsed) {
+/// Which steps fired is read from `shown`, which knows of those that slicing dropped if it is unreduced.
+report::Stats stats_of(const Exploration& exploration, const Exploration& shown, Reductions allowed,
+                       unsigned threads, std::chrono::duration<double> elapsed) {
   report::Stats stats{elapsed.count(), threads,
                       exploration.model() ? exploration.model()->layout().bits() : 0,
                       exploration.ends() != nullptr ? exploration.ends()->all().size() : 0};
-  if (exploration.is_exhaustive()) {
-    for (const StepId step : unfired_steps(exploration)) {
+  if (shown.is_exhaustive()) {
+    for (const StepId step : unfired_steps(shown)) {
       stats.unfired_steps.push_back(exploration.system().steps[step].name);
     }
   }
@@ -111,9 +112,10 @@ report::Result check(const System& system, const CheckOptions& options) {
 
   const bool has_witness =
       std::ranges::count(system.properties, Property::Kind::Reachable, &Property::kind) > 0;
-  const std::unique_ptr<Exploration> plain = exploration.finding() || (has_witness && options.in_full)
-                                                 ? explore_again_unreduced(exploration, explore_options)
-                                                 : nullptr;
+  const std::unique_ptr<Exploration> plain =
+      exploration.finding() || options.stats || (has_witness && options.in_full)
+          ? explore_again_unreduced(exploration, explore_options)
+          : nullptr;
   Exploration& shown = plain ? *plain : exploration;
   result.verdict = shown.verdict();
   if (shown.finding()) {
@@ -129,7 +131,7 @@ report::Result check(const System& system, const CheckOptions& options) {
     result.warnings = doubts_about_pass(shown, options.threads);
   }
   if (options.stats) {
-    result.stats = stats_of(exploration, explore_options.reductions, options.threads,
+    result.stats = stats_of(exploration, shown, explore_options.reductions, options.threads,
                             std::chrono::steady_clock::now() - started);
   }
   return result;

@@ -22,27 +22,9 @@ ExprId Substitution::rewrite(ExprId id) {
   const Expr expr = expressions_[id];
   std::vector<ExprId> operands = expr.operands;
   for (ExprId& operand : operands) operand = rewrite(operand);
-  const auto rebuild = [&] {
-    switch (expr.op) {
-      case Op::Named:
-        return operands[0];  // It no longer says what its name does.
-      case Op::Not:
-        return expressions_.negation(operands[0]);
-      case Op::And:
-        return expressions_.all(operands);
-      case Op::Or:
-        return expressions_.any(operands);
-      case Op::Count:
-        return expressions_.count(operands);
-      case Op::IfElse:
-        return expressions_.if_else(operands[0], operands[1], operands[2]);
-      case Op::Select:
-        return expressions_.select(operands[0], {operands.begin() + 1, operands.end()});
-      default:
-        return expressions_.binary(expr.op, operands[0], operands[1]);
-    }
-  };
-  return done_[id] = operands == expr.operands ? id : rebuild();
+  if (operands == expr.operands) return done_[id] = id;
+  // A `def` no longer says what its name does.
+  return done_[id] = expr.op == Op::Named ? operands[0] : expressions_.apply(expr.op, operands);
 }
 
 Writes::Writes(const System& system)

@@ -118,13 +118,10 @@ class Search {
     lock.lock();
     pending_.pop_front();
     job.in_use = false;
-    if (space_.alarm) {
+    if (space_.alarm || space_.expanded == space_.size()) {
       finished_ = true;
     } else if (space_.expanded < level_end_) {
       changed_.notify_all();
-    } else if (level_end_ == space_.size()) {
-      finished_ = true;
-
     } else {
       ++space_.depth;
       if (space_.kernel.arrivals > 0) arrivals_.swap(next_arrivals_);

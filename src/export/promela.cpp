@@ -104,7 +104,8 @@ class Exporter {
   std::string value(ExprId id) {
     const Expr& expr = system_.expressions[id];
     if (!kPromelaInt.contains(expr.range)) refuse(current_, "arithmetic beyond 32 bits");
-    if ((written_ += 8) > kMostBytes) refuse(current_, "written out, the model would be larger than 256 MB");
+    written_ += 8;
+    if (written_ > kMostBytes) refuse(current_, "written out, the model would be larger than 256 MB");
     switch (expr.op) {
       case Op::Constant:
         return expr.value < 0 ? fmt::format("({})", expr.value) : std::to_string(expr.value);

@@ -157,6 +157,24 @@ ExprId Expressions::select(ExprId index, const std::vector<ExprId>& choices) {
   return intern(std::move(expr));
 }
 
+ExprId Expressions::apply(Op op, const std::vector<ExprId>& operands) {
+  switch (op) {
+    case Op::Not:
+      return negation(operands[0]);
+    case Op::And:
+    case Op::Or:
+      return junction(op, operands);
+    case Op::Count:
+      return count(operands);
+    case Op::IfElse:
+      return if_else(operands[0], operands[1], operands[2]);
+    case Op::Select:
+      return select(operands[0], {operands.begin() + 1, operands.end()});
+    default:
+      return binary(op, operands[0], operands[1]);
+  }
+}
+
 ExprId Expressions::intern(Expr expr) {
   constexpr std::size_t kMultiplier = 0x9E3779B97F4A7C15;
   std::size_t hash = static_cast<std::size_t>(expr.value) * 32 + static_cast<std::size_t>(expr.op);

@@ -86,6 +86,8 @@ class Expressions {
   ExprId binary(Op op, ExprId left, ExprId right);
   ExprId if_else(ExprId condition, ExprId if_true, ExprId if_false);
   ExprId select(ExprId index, const std::vector<ExprId>& choices);
+  /// Whichever of the above builds that operator, for Not to Select.
+  ExprId apply(Op op, const std::vector<ExprId>& operands);
 
   /// The variables that the expressions mention, sorted.
   std::vector<VariableId> variables_in(std::vector<ExprId> roots) const;

@@ -82,20 +82,8 @@ class Renumberer {
       }
       case Op::Named:
         return pool.named(definitions_[expr.definition()], operands[0]);
-      case Op::Not:
-        return pool.negation(operands[0]);
-      case Op::And:
-        return pool.all(operands);
-      case Op::Or:
-        return pool.any(operands);
-      case Op::Count:
-        return pool.count(operands);
-      case Op::IfElse:
-        return pool.if_else(operands[0], operands[1], operands[2]);
-      case Op::Select:
-        return pool.select(operands[0], {operands.begin() + 1, operands.end()});
       default:
-        return pool.binary(expr.op, operands[0], operands[1]);
+        return pool.apply(expr.op, operands);
     }
   }
 
