@@ -127,7 +127,7 @@ TEST_CASE("arithmetic in the kernel is the interpreter's") {
                                    op + " b }");
   Budget budget({});
   const Exploration exploration(system, {}, budget);
-  REQUIRE(exploration.states() > 19 * 12);
+  REQUIRE(exploration.states() > std::size_t{19} * 12);
   for (StateId id(0); id.index < exploration.states(); ++id.index) {
     REQUIRE(replay(system, exploration.space()->path_to(id)).back() == exploration.space()->state(id));
   }

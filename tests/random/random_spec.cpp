@@ -29,10 +29,10 @@ class Generator {
   explicit Generator(std::uint64_t seed) : random_(seed) {}
 
   std::string spec() {
-    careless_ = chance(12);
+    careless_ = chance(14);
     loose_ = chance(45);
     with_timeouts_ = chance(15);
-    lucky_ = chance(12);
+    lucky_ = chance(17);
     const int units = pick(4) == 0 ? 3 : 2;
     text_ = "enum Phase { A, B, C }\nmutex turn\n";
     line(
@@ -178,9 +178,10 @@ class Generator {
     const std::string last_wait = lucky_ ? "f" : chance(50) ? condition(scope(), 1) : "true";
     line("step finish when phase == B && ", last_wait, " { phase = C }");
     if (lucky_ || chance(20)) line("step flap when phase != C { f = !f }");
-    if (chance(12)) line("step again when phase == C && ", condition(scope(), 0), " { phase = A }");
+    if (chance(22)) line("step again when phase == C && ", condition(scope(), 0), " { phase = A }");
     for (int count = pick(3); count > 0; --count) line(join({"step ", step_name(), body(scope(), 90)}));
     if (chance(25)) process(scope(), "work");
+    if (chance(10)) line("finish needs peers.all(p, p == self || p.phase != B)");
     if (chance(6)) {
       line("leaves = [2]Leaf(phase == B)");
       line("finish needs leaves.exists(l, l.open)");
@@ -239,7 +240,7 @@ class Generator {
     if (kind == 8 || chance(12))
       line(join({"invariant safe: ", condition(top_, 1), " || ", condition(top_, 0)}));
     if (chance(4)) line("for u in units { invariant tidy: u.phase != C || !u.f }");
-    if (kind == 9 || chance(15))
+    if (kind == 9 || chance(22))
       line(join({"reachable witness: ", condition(top_, 1), " && ", condition(top_, 0)}));
     if (chance(lucky_ ? 85 : 12)) line("fairness weak");
   }
