@@ -52,7 +52,21 @@ class Teller {
       const std::string& name = system_.steps[step].name;
       if (!is_ever_enabled(step) && std::ranges::count(told.then, name) == 0) told.then.push_back(name);
     }
+    if (told.detail.empty() && !stall.behind) told.detail = further_need(stall, out.lack.condition);
     return wait;
+  }
+
+  /// What a later step of the same way lacks, if that is one plain thing and the first step does not wait for
+  /// it.
+  std::string further_need(const Stall& stall, ExprId first_need) {
+    for (const Conjunct& later : stall.unmet_later) {
+      const std::vector<VariableId> read = expressions_.variables_in({later.condition});
+      if (read.size() != 1 || scene_.end.ever(later.condition) ||
+          read == expressions_.variables_in({first_need}))
+        continue;
+      return "and after that for " + describe_condition(system_, expressions_, later.condition);
+    }
+    return "";
   }
 
   /// Adds the wait of the step between two links, after that of the later step that is really wanted, if any.

@@ -54,6 +54,15 @@ TEST_CASE("the examples get their exact cycles") {
               "* fleet[1].evict_store: fleet[0].store is Ready"});
 }
 
+TEST_CASE("after a reboot the plugin also waits for the driver, and in an upgrade it does not") {
+  const auto detail_in = [](const std::string& scenario) {
+    const System system = Spec::load("examples/gpu-reboot.uw").lower(scenario);
+    return check(system, {}).findings.at(0).cycle.at(1).detail;
+  };
+  CHECK(detail_in("reboot") == "and after that for node.driver_loaded");
+  CHECK(detail_in("upgrade").empty());
+}
+
 TEST_CASE("the library's KMM drain is explained through copies, caches and the pods' life cycles") {
   CHECK(cycle_of(load("scenarios/kmm-drain.uw")) ==
         Lines{"kmm.unloader.succeed", "kmm.plugin.daemon_set.delete", "kmm.nmc_reconciler.remove_ready",
