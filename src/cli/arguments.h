@@ -6,13 +6,11 @@
 
 namespace unwedge::cli {
 
-/// The command line, as typed. A command is offered only the flags that it honours.
+/// The flags that commands share, as typed. A command is offered only the flags that it honours.
 struct Arguments {
   std::vector<std::string> paths;
-  std::optional<std::string> name;  ///< What `library` is to show, or `init` to write.
   std::vector<std::string> scenarios;
   std::vector<std::string> settings;
-  std::vector<std::string> proposal;  ///< The settings after --with.
   std::string fairness;
 
   std::string format;

@@ -3,6 +3,7 @@
 #include "report/render.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_check(const Arguments& arguments) {
   const report::CheckReport checked = search_as_asked(arguments, check_all);
@@ -14,6 +15,16 @@ ExitCode run_check(const Arguments& arguments) {
   }
   write_output(arguments.output, render(checked, arguments.format));
   return code;
+}
+
+}  // namespace
+
+void add_check(Commands& commands) {
+  commands.add("check", "Give a verdict, a trace and an explanation for each scenario", run_check)
+      .paths()
+      .selection()
+      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .search();
 }
 
 }  // namespace unwedge::cli

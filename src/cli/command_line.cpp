@@ -12,122 +12,27 @@
 namespace unwedge::cli {
 namespace {
 
-/// Adds groups of flags to one command.
-class Command {
- public:
-  Command(CLI::App& app, Arguments& arguments) : app_(app), arguments_(arguments) {}
-
-  Command& paths() {
-    app_.add_option("PATH", arguments_.paths, "Spec files, folders of them, or - for standard input")
-        ->required();
-    return *this;
-  }
-
-  Command& files(const std::string& name, const std::string& help, int least, int most) {
-    app_.add_option(name, arguments_.paths, help)->required()->expected(least, most);
-    return *this;
-  }
-
-  Command& selection() {
-    repeatable("--scenario", "NAME", arguments_.scenarios, "Only this scenario");
-    return repeatable("--set", "NAME=VALUE", arguments_.settings, "Change an option");
-  }
-
-  /// The first format is the default.
-  Command& formats(const std::vector<std::string>& names) {
-    app_.add_option("--format", arguments_.format, "How to write the result")
-        ->check(CLI::IsMember(names))
-        ->type_name("")
-        ->default_str(names.front());
-    app_.parse_complete_callback([&format = arguments_.format, first = names.front()] {
-      if (format.empty()) format = first;
-    });
-    return value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
-  }
-
-  Command& limits() {
-    value("--threads", "N", arguments_.threads, "Threads to search with (default: all cores)");
-    value("--timeout", "DURATION", arguments_.timeout, "Stop after this long in all, such as 30s");
-    value("--max-memory", "SIZE", arguments_.max_memory,
-          "Stop at this much, such as 4G (default: most of it)");
-    return value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
-  }
-
-  Command& search() {
-    app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
-        ->check(CLI::IsMember({"weak"}))
-        ->type_name("");
-    limits();
-    app_.add_flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
-    app_.add_flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
-    app_.add_flag("--stats", arguments_.stats, "Add timings, and the steps that never fired");
-    return *this;
-  }
-
-  Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,
-                      const std::string& help) {
-    app_.add_option(flag, values, help + "; may be repeated")->type_name(type)->allow_extra_args(false);
-    return *this;
-  }
-
-  Command& value(const std::string& flag, const std::string& type, std::optional<std::string>& text,
-                 const std::string& help) {
-    app_.add_option_function<std::string>(
-            flag, [&text](const std::string& given) { text = given; }, help)
-        ->type_name(type);
-    return *this;
-  }
-
- private:
-  CLI::App& app_;
-  Arguments& arguments_;
-};
-
-class CommandLine {
+class CommandLine final : public Commands {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "unwedge " UNWEDGE_VERSION);
     app_.require_subcommand(0, 1);
     app_.footer("Exit codes: 0 all is well, 1 a finding, 2 bad input, 3 incomplete, 70 a bug in unwedge.");
-    add("check", "Give a verdict, a trace and an explanation for each scenario", run_check)
-        .paths()
-        .selection()
-        .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
-        .search();
-    add("test", "Run the `expect` lines", run_test)
-        .paths()
-        .selection()
-        .formats({"text", "json", "markdown", "md", "sarif", "junit"})
-        .search();
-    add("compare", "Judge a proposal against its baseline, over every scenario", run_compare)
-        .files("FILE", "A spec file, with --with; or the old file and the new one", 1, 2)
-        .repeatable("--with", "NAME=VALUE", arguments_.proposal, "Change an option in the proposal only")
-        .selection()
-        .formats({"text", "json", "markdown", "md"})
-        .search();
-    add("lint", "Validate every scenario and `expect` line, without searching", run_lint)
-        .paths()
-        .selection()
-        .formats({"text", "json", "sarif", "junit"});
-    add("replay", "Run saved traces against today's spec, and say where they diverge", run_replay)
-        .files("FILE", "A spec file, then the output of `check --format json`; either may be -", 2, 2)
-        .selection()
-        .formats({"text", "json"})
-        .limits();
-    add("graph", "Draw the components and their dependencies", run_graph)
-        .files("FILE", "A spec file, or - for standard input", 1, 1)
-        .selection()
-        .formats({"mermaid", "dot", "json"});
-    add("export", "Write one scenario as a model for SPIN", run_export)
-        .files("FILE", "A spec file, or - for standard input", 1, 1)
-        .selection()
-        .formats({"promela"});
-    add("library", "Show the built-in components", run_library)
-        .value("NAME", "TEXT", arguments_.name,
-               "A component, or a file as `import` names it (default: list all)")
-        .formats({"text", "json", "markdown", "md"});
-    add("init", "Write a starter spec", run_init)
-        .value("FILE", "TEXT", arguments_.name, "Where to write it, or - to print it (default: starter.uw)");
+    add_check(*this);
+    add_test(*this);
+    add_compare(*this);
+    add_simulate(*this);
+    add_prove(*this);
+    add_fix(*this);
+    add_scan(*this);
+    add_conform(*this);
+    add_lint(*this);
+    add_replay(*this);
+    add_merge(*this);
+    add_graph(*this);
+    add_export(*this);
+    add_library(*this);
+    add_init(*this);
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -147,14 +52,12 @@ class CommandLine {
     return runners_.at(app_.get_subcommands()[0]->get_name())(arguments_);
   }
 
- private:
-  using Runner = ExitCode (*)(const Arguments&);
-
-  Command add(const std::string& name, const std::string& job, Runner runner) {
-    runners_[name] = runner;
+  Command add(const std::string& name, const std::string& job, Runner runner) override {
+    runners_[name] = std::move(runner);
     return {*app_.add_subcommand(name, job), arguments_};
   }
 
+ private:
   [[noreturn]] void refuse(const CLI::ParseError& error) {
     if (app_.get_subcommands().empty()) throw InputError("usage", error.what(), "see `unwedge --help`");
     const CLI::App& command = *app_.get_subcommands()[0];
@@ -184,6 +87,70 @@ class CommandLine {
 };
 
 }  // namespace
+
+Command& Command::paths() {
+  app_.add_option("PATH", arguments_.paths, "Spec files, folders of them, or - for standard input")
+      ->required();
+  return *this;
+}
+
+Command& Command::files(const std::string& name, const std::string& help, int least, int most) {
+  app_.add_option(name, arguments_.paths, help)->required()->expected(least, most);
+  return *this;
+}
+
+Command& Command::selection() {
+  repeatable("--scenario", "NAME", arguments_.scenarios, "Only this scenario");
+  return repeatable("--set", "NAME=VALUE", arguments_.settings, "Change an option");
+}
+
+Command& Command::formats(const std::vector<std::string>& names) {
+  app_.add_option("--format", arguments_.format, "How to write the result")
+      ->check(CLI::IsMember(names))
+      ->type_name("")
+      ->default_str(names.front());
+  app_.parse_complete_callback([&format = arguments_.format, first = names.front()] {
+    if (format.empty()) format = first;
+  });
+  return value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
+}
+
+Command& Command::limits() {
+  value("--threads", "N", arguments_.threads, "Threads to search with (default: all cores)");
+  value("--timeout", "DURATION", arguments_.timeout, "Stop after this long in all, such as 30s");
+  value("--max-memory", "SIZE", arguments_.max_memory, "Stop at this much, such as 4G (default: most of it)");
+  return value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
+}
+
+Command& Command::search() {
+  app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
+      ->check(CLI::IsMember({"weak"}))
+      ->type_name("");
+  limits();
+  flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
+  flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
+  flag("--stats", arguments_.stats, "Add timings, and the steps that never fired");
+  return *this;
+}
+
+Command& Command::repeatable(const std::string& flag, const std::string& type,
+                             std::vector<std::string>& values, const std::string& help) {
+  app_.add_option(flag, values, help + "; may be repeated")->type_name(type)->allow_extra_args(false);
+  return *this;
+}
+
+Command& Command::value(const std::string& flag, const std::string& type, std::optional<std::string>& text,
+                        const std::string& help) {
+  app_.add_option_function<std::string>(
+          flag, [&text](const std::string& given) { text = given; }, help)
+      ->type_name(type);
+  return *this;
+}
+
+Command& Command::flag(const std::string& name, bool& is_given, const std::string& help) {
+  app_.add_flag(name, is_given, help);
+  return *this;
+}
 
 ExitCode run(int argc, const char* const* argv) {
   // A closed pipe is then a failed write, with a message and an exit code.

@@ -1,22 +1,69 @@
 #pragma once
 
+#include <functional>
+#include <memory>
+
 #include "cli/arguments.h"
 #include "cli/exit_code.h"
 
+namespace CLI {
+class App;
+}
+
 namespace unwedge::cli {
+
+/// Adds flags to one command. What a flag is stored in must outlive the parsing.
+class Command {
+ public:
+  Command(CLI::App& app, Arguments& arguments) : app_(app), arguments_(arguments) {}
+
+  // The groups that commands share, stored in Arguments.
+  Command& paths();
+  Command& files(const std::string& name, const std::string& help, int least, int most);
+  Command& selection();
+  /// The first format is the default.
+  Command& formats(const std::vector<std::string>& names);
+  Command& limits();
+  Command& search();
+
+  Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,
+                      const std::string& help);
+  Command& value(const std::string& flag, const std::string& type, std::optional<std::string>& text,
+                 const std::string& help);
+  Command& flag(const std::string& name, bool& is_given, const std::string& help);
+
+ private:
+  CLI::App& app_;
+  Arguments& arguments_;
+};
+
+class Commands {
+ public:
+  /// It throws InputError.
+  using Runner = std::function<ExitCode(const Arguments&)>;
+
+  virtual ~Commands() = default;
+  virtual Command add(const std::string& name, const std::string& job, Runner runner) = 0;
+};
+
+// One file each.
+void add_check(Commands& commands);
+void add_test(Commands& commands);
+void add_compare(Commands& commands);
+void add_simulate(Commands& commands);
+void add_prove(Commands& commands);
+void add_fix(Commands& commands);
+void add_scan(Commands& commands);
+void add_conform(Commands& commands);
+void add_lint(Commands& commands);
+void add_replay(Commands& commands);
+void add_merge(Commands& commands);
+void add_graph(Commands& commands);
+void add_export(Commands& commands);
+void add_library(Commands& commands);
+void add_init(Commands& commands);
 
 /// Parses the command line and runs its command. Nothing is thrown.
 ExitCode run(int argc, const char* const* argv);
-
-// One file each. They throw InputError.
-ExitCode run_check(const Arguments& arguments);
-ExitCode run_test(const Arguments& arguments);
-ExitCode run_compare(const Arguments& arguments);
-ExitCode run_lint(const Arguments& arguments);
-ExitCode run_replay(const Arguments& arguments);
-ExitCode run_graph(const Arguments& arguments);
-ExitCode run_export(const Arguments& arguments);
-ExitCode run_library(const Arguments& arguments);
-ExitCode run_init(const Arguments& arguments);
 
 }  // namespace unwedge::cli

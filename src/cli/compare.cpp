@@ -4,9 +4,10 @@
 #include "cli/search_command.h"
 
 namespace unwedge::cli {
+namespace {
 
-ExitCode run_compare(const Arguments& arguments) {
-  const std::vector<Setting> proposed = settings_of("--with", arguments.proposal);
+ExitCode run_compare(const Arguments& arguments, const std::vector<std::string>& proposal) {
+  const std::vector<Setting> proposed = settings_of("--with", proposal);
   const report::CompareReport compared =
       search_as_asked(arguments, [&](const Selection& selection, const CheckOptions& options) {
         return compare(selection, proposed, options);
@@ -19,6 +20,20 @@ ExitCode run_compare(const Arguments& arguments) {
   }
   write_output(arguments.output, render(compared, arguments.format));
   return code;
+}
+
+}  // namespace
+
+void add_compare(Commands& commands) {
+  const auto proposal = std::make_shared<std::vector<std::string>>();
+  commands
+      .add("compare", "Judge a proposal against its baseline, over every scenario",
+           [proposal](const Arguments& arguments) { return run_compare(arguments, *proposal); })
+      .files("FILE", "A spec file, with --with; or the old file and the new one", 1, 2)
+      .repeatable("--with", "NAME=VALUE", *proposal, "Change an option in the proposal only")
+      .selection()
+      .formats({"text", "json", "markdown", "md"})
+      .search();
 }
 
 }  // namespace unwedge::cli

@@ -4,11 +4,21 @@
 #include "export/promela.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_export(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
   write_output(arguments.output, to_promela(load_one_input(selection_of(arguments)).system));
   return ExitCode::Ok;
+}
+
+}  // namespace
+
+void add_export(Commands& commands) {
+  commands.add("export", "Write one scenario as a model for SPIN", run_export)
+      .files("FILE", "A spec file, or - for standard input", 1, 1)
+      .selection()
+      .formats({"promela"});
 }
 
 }  // namespace unwedge::cli

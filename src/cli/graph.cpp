@@ -4,12 +4,22 @@
 #include "export/dependencies.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_graph(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
   write_output(arguments.output,
                render(dependencies_of(load_one_system(selection_of(arguments))), arguments.format));
   return ExitCode::Ok;
+}
+
+}  // namespace
+
+void add_graph(Commands& commands) {
+  commands.add("graph", "Draw the components and their dependencies", run_graph)
+      .files("FILE", "A spec file, or - for standard input", 1, 1)
+      .selection()
+      .formats({"mermaid", "dot", "json"});
 }
 
 }  // namespace unwedge::cli

@@ -3,11 +3,23 @@
 #include "export/library_reference.h"
 
 namespace unwedge::cli {
+namespace {
 
-ExitCode run_library(const Arguments& arguments) {
+ExitCode run_library(const Arguments& arguments, const std::optional<std::string>& name) {
   require_writable(arguments.output, {});
-  write_output(arguments.output, render(library_reference(arguments.name), arguments.format));
+  write_output(arguments.output, render(library_reference(name), arguments.format));
   return ExitCode::Ok;
+}
+
+}  // namespace
+
+void add_library(Commands& commands) {
+  const auto name = std::make_shared<std::optional<std::string>>();
+  commands
+      .add("library", "Show the built-in components",
+           [name](const Arguments& arguments) { return run_library(arguments, *name); })
+      .value("NAME", "TEXT", *name, "A component, or a file as `import` names it (default: list all)")
+      .formats({"text", "json", "markdown", "md"});
 }
 
 }  // namespace unwedge::cli

@@ -9,6 +9,7 @@
 #include "report/render.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_lint(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
@@ -19,6 +20,15 @@ ExitCode run_lint(const Arguments& arguments) {
                   linted.errors.empty() ? "no errors" : report::counted(linted.errors.size(), "error"));
   write_output(arguments.output, arguments.format == "text" ? summary : render(linted, arguments.format));
   return linted.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+}
+
+}  // namespace
+
+void add_lint(Commands& commands) {
+  commands.add("lint", "Validate every scenario and `expect` line, without searching", run_lint)
+      .paths()
+      .selection()
+      .formats({"text", "json", "sarif", "junit"});
 }
 
 }  // namespace unwedge::cli

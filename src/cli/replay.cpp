@@ -4,6 +4,7 @@
 #include "cli/search_command.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_replay(const Arguments& arguments) {
   const report::ReplayReport replayed = search_as_asked(arguments, replay_all);
@@ -14,6 +15,16 @@ ExitCode run_replay(const Arguments& arguments) {
   }
   write_output(arguments.output, render(replayed, arguments.format));
   return code;
+}
+
+}  // namespace
+
+void add_replay(Commands& commands) {
+  commands.add("replay", "Run saved traces against today's spec, and say where they diverge", run_replay)
+      .files("FILE", "A spec file, then the output of `check --format json`; either may be -", 2, 2)
+      .selection()
+      .formats({"text", "json"})
+      .limits();
 }
 
 }  // namespace unwedge::cli

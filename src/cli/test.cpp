@@ -4,6 +4,7 @@
 #include "report/render.h"
 
 namespace unwedge::cli {
+namespace {
 
 ExitCode run_test(const Arguments& arguments) {
   const report::TestReport tested = search_as_asked(arguments, test_all);
@@ -17,6 +18,16 @@ ExitCode run_test(const Arguments& arguments) {
   }
   write_output(arguments.output, render(tested, arguments.format));
   return code;
+}
+
+}  // namespace
+
+void add_test(Commands& commands) {
+  commands.add("test", "Run the `expect` lines", run_test)
+      .paths()
+      .selection()
+      .formats({"text", "json", "markdown", "md", "sarif", "junit"})
+      .search();
 }
 
 }  // namespace unwedge::cli

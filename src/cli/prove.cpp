@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace unwedge::cli {
+
+void add_prove(Commands& /*commands*/) {}
+
+}  // namespace unwedge::cli

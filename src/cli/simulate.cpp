@@ -1,0 +1,7 @@
+#include "cli/commands.h"
+
+namespace unwedge::cli {
+
+void add_simulate(Commands& /*commands*/) {}
+
+}  // namespace unwedge::cli
