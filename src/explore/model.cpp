@@ -33,10 +33,6 @@ std::vector<Word> Model::image(const State& state, std::vector<Sorter::Rearrange
   return packed;
 }
 
-bool has_timeouts(const System& system) {
-  return std::ranges::count(system.steps, Step::Kind::Timeout, &Step::kind) > 0;
-}
-
 System without_faults(System system) {
   for (Step& step : system.steps) {
     if (step.kind == Step::Kind::Fault) step.kind = Step::Kind::DormantFault;

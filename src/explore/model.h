@@ -54,7 +54,6 @@ class Model {
 /// Analysing every pair of steps is slow past this many.
 constexpr std::size_t kMostStepsForPartialOrder = 20'000;
 
-bool has_timeouts(const System& system);
 /// The system's own steps alone, and with no regard for fairness.
 System without_faults(System system);
 

@@ -138,8 +138,7 @@ class Reader {
     for (const syntax::Expr& from : step.from)
       text += (&from == &step.from.front() ? ": " : " | ") + source(from.span);
     if (step.to) text += (step.from.empty() ? ": -> " : " -> ") + source(step.to->span);
-    if (step.delay) text += " after " + source(step.delay->earliest.span);
-    if (step.delay && step.delay->latest) text += ".." + source(step.delay->latest->span);
+    if (step.delay) text += " after " + source(step.delay->span);
     return text;
   }
 

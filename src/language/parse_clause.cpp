@@ -64,6 +64,7 @@ std::optional<Delay> parse_delay(Cursor& cursor) {
   if (!cursor.accept_keyword("after")) return std::nullopt;
   Delay delay{parse_expression(cursor)};
   if (cursor.accept("..")) delay.latest = parse_expression(cursor);
+  delay.span = cursor.since(delay.earliest.span);
   return delay;
 }
 
@@ -78,7 +79,8 @@ void parse_step_clauses(Cursor& cursor, Step& step) {
 }
 
 Expect parse_expectation(Cursor& cursor) {
-  Expect node{parse_verdict(cursor)};
+  const bool timed = cursor.accept("timed");
+  Expect node{.verdict = parse_verdict(cursor), .timed = timed};
   while (true) {
     if (!node.property && cursor.accept_keyword("of")) {
       node.property = parse_path(cursor, "the name of a property");

@@ -189,7 +189,24 @@ Node parse_on(const Site& site) {
 
 Node parse_allow(const Site& site) {
   Expr path = parse_path(site.cursor, "the name of a fault");
-  return Allow{std::move(path), parse_clause(site.cursor, "max")};
+  Allow node{std::move(path), parse_clause(site.cursor, "max")};
+  node.every = parse_clause(site.cursor, "every");
+  if (!node.every) node.delay = parse_delay(site.cursor);
+  if (!node.max) node.max = parse_clause(site.cursor, "max");
+  return node;
+}
+
+Node parse_patchable(const Site& site) {
+  Patchable node;
+  do {
+    node.paths.push_back(parse_path(site.cursor, "the name of an instance"));
+  } while (site.cursor.accept(","));
+  return node;
+}
+
+Node parse_check(const Site& site) {
+  site.cursor.expect("timed");
+  return Timed{};
 }
 
 Node parse_if(const Site& site) {
@@ -274,6 +291,8 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"scenario", kFile, parse_scenario},
     {"fairness", kTop, parse_fairness},
     {"default", kTop, parse_default},
+    {"check", kTop, parse_check},
+    {"patchable", kDeclaring, parse_patchable},
     {"expect", kTop, [](const Site& site) -> Node { return parse_expectation(site.cursor); }},
     {"either", kRunning, parse_either},
     {"lock", kRunning, parse_lock},
@@ -303,10 +322,12 @@ std::string_view phrase_for(Place place) {
   }
 }
 
-/// A member that begins with no keyword: an instance or a dependency.
+/// A member that begins with no keyword: an instance, a dependency or a delay.
 Node parse_unmarked(Cursor& cursor, Member& member, Place place) {
   const bool is_running = (place & kRunning) != 0;
-  const bool is_path = cursor.at_path() || (cursor.at_word() && cursor.at("needs", 1));
+  const bool is_path =
+      cursor.at_path() ||
+      (cursor.at_word() && (cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1)));
   if (is_running && is_path) {
     cursor.expected("a step", "effects go inside a step, as in 'step name { x = true }'");
   }
@@ -319,7 +340,9 @@ Node parse_unmarked(Cursor& cursor, Member& member, Place place) {
   }
   if (!cursor.at("=", 1)) {
     Expr path = parse_path(cursor, "the name of a step");
-    if (!cursor.accept("needs")) cursor.expected("'needs'", cursor.at("=") ? "effects go inside a step" : "");
+    if (std::optional<Delay> delay = parse_delay(cursor)) return Retime{std::move(path), std::move(*delay)};
+    if (!cursor.accept("needs"))
+      cursor.expected("'needs' or 'after'", cursor.at("=") ? "effects go inside a step" : "");
     return Needs{std::move(path), parse_expression(cursor)};
   }
   member.name = cursor.name("an instance's name");

@@ -81,6 +81,7 @@ struct Parameter {
 struct Delay {
   Expr earliest;
   std::optional<Expr> latest;
+  Span span;
 };
 
 struct Effect {
@@ -208,6 +209,18 @@ struct On {
 struct Allow {
   Expr path;
   std::optional<Expr> max;
+  std::optional<Delay> delay;
+  std::optional<Expr> every;
+};
+
+/// `path after delay`
+struct Retime {
+  Expr path;
+  Delay delay;
+};
+
+struct Patchable {
+  std::vector<Expr> paths;
 };
 
 struct If {
@@ -227,6 +240,9 @@ struct Scenario {
 
 struct Fairness {};
 
+/// `check timed`
+struct Timed {};
+
 struct DefaultDelay {
   Delay delay;
 };
@@ -241,6 +257,7 @@ struct Expect {
   std::optional<Expr> property;
   std::optional<Expr> blocked_step;
   std::vector<Setting> settings;
+  bool timed = false;
 };
 
 struct Loop {
@@ -273,9 +290,10 @@ struct Lock {
 
 /// A member of a file, component or scenario, or an item of a process.
 struct Member {
-  using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
-                            Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
-                            Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock>;
+  using Node =
+      std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence, Mutex,
+                   Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario, Fairness,
+                   DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime, Patchable, Timed>;
 
   Span span;
   Name name;  ///< Its first word, if it declares no name.

@@ -38,6 +38,7 @@ struct TraceStep : StepRef {
   Kind kind = Kind::Step;
   bool outcome = false;  ///< Of a Test: a process's `if`, whose description is its condition.
   std::vector<Binding> changes;
+  std::optional<std::int64_t> time;  ///< In nanoseconds from the start, if the trace is a timed one.
 };
 
 /// A step that cannot do what is needed of it anywhere in the end.
@@ -88,6 +89,20 @@ struct PropertyRef {
   Location location;
 };
 
+/// What the durations must be for a finding's ordering to happen.
+struct Window {
+  enum class Kind {
+    Open,     ///< It can happen with the declared durations.
+    Closed,   ///< It cannot with those, but can with others.
+    None,     ///< No durations allow it.
+    Unknown,  ///< A limit came first.
+  };
+
+  Kind kind = Kind::Unknown;
+  std::string summary;
+  std::vector<std::string> conditions;
+};
+
 struct Finding {
   Verdict verdict = Verdict::Deadlock;
   std::optional<PropertyRef> property;  ///< Absent if a step is what is invalid.
@@ -108,6 +123,7 @@ struct Finding {
   std::vector<std::string> undone_by;   ///< Livelock: the steps that keep making the goal false.
   std::vector<std::string> needs_luck;  ///< Starvation: ways out of the loop that are open only now and then.
 
+  std::optional<Window> window;
   std::optional<Certainty> certainty;
   std::optional<PointOfNoReturn> point_of_no_return;
   std::vector<Workaround> workarounds;
@@ -151,6 +167,17 @@ struct Stats {
   std::vector<ReductionNote> reductions;
 };
 
+/// What `prove` made of one property.
+struct Proof {
+  enum class Status { Proved, Refuted, Open };
+
+  std::string property;
+  Status status = Status::Open;
+  std::string method;       ///< How it was proved, or what is known if it is open.
+  std::uint64_t depth = 0;  ///< No counterexample has this many steps or fewer.
+  std::vector<std::string> lemmas;
+};
+
 struct Result {
   std::string file;
   std::optional<std::string> scenario;
@@ -159,6 +186,8 @@ struct Result {
   std::vector<FaultBudget> faults;
   std::vector<PropertyRef> properties;  ///< Those that were checked.
   bool weak_fairness = false;
+  bool timed = false;
+  std::vector<Proof> proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
 
   Verdict verdict = Verdict::Incomplete;
   std::uint64_t states = 0;

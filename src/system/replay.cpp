@@ -40,7 +40,7 @@ void confirm_end(const System& system, const Finding& finding, const State& entr
       std::ranges::count_if(*end, [&](const State& state) { return holds(system, condition, state); });
   require(finding.verdict != Verdict::Deadlock || met == 0, "the property is met in the end");
   require(end->size() <= finding.end_size, "the end can be left");
-  if (std::ranges::count(system.steps, Step::Kind::Timeout, &Step::kind) > 0) return;
+  if (has_timeouts(system)) return;
   require(end->size() == finding.end_size, "the end has other states");
   require(finding.verdict != Verdict::Livelock || (met > 0 && met < end->size()),
           "the goal does not come and go");

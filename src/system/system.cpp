@@ -40,4 +40,8 @@ std::vector<VariableId> writes_of(const Step& step) {
   return written;
 }
 
+bool has_timeouts(const System& system) {
+  return std::ranges::count(system.steps, Step::Kind::Timeout, &Step::kind) > 0;
+}
+
 }  // namespace unwedge

@@ -99,11 +99,28 @@ struct Wakeup {
   VariableId queued;
 };
 
+/// How long a step takes. A timed check uses the bounds alone, and a simulation draws between them.
 struct Delay {
+  enum class Shape {
+    Uniform,
+    Exponential,  ///< `centre` is the mean.
+    Normal,       ///< `centre` is the mean, and `spread` the standard deviation.
+    LogNormal,    ///< `centre` is the median, and `spread` the 99th percentile.
+    Backoff,      ///< `earliest` at first, and twice as long on each retry, up to `latest`.
+  };
+  static constexpr std::chrono::nanoseconds kNoLimit = std::chrono::nanoseconds::max();
+
   std::chrono::nanoseconds earliest{};
   std::chrono::nanoseconds latest{};
+  Shape shape = Shape::Uniform;
+  std::chrono::nanoseconds centre{};
+  std::chrono::nanoseconds spread{};
+  std::optional<Span> span;  ///< What follows `after`. Equal delays may be written in different places.
 
-  friend bool operator==(const Delay&, const Delay&) = default;
+  friend bool operator==(const Delay& a, const Delay& b) {
+    return a.earliest == b.earliest && a.latest == b.latest && a.shape == b.shape && a.centre == b.centre &&
+           a.spread == b.spread;
+  }
 };
 
 struct Step : Declared {
@@ -173,7 +190,11 @@ struct Expectation {
   Span span;
   /// The steps of this system that `blocked_step` names, the copies of a sequence's step included.
   std::vector<StepId> blocked_steps;
+  bool timed = false;
 };
+
+/// How the system shows in an API server's audit log.
+struct AuditView;
 
 /// Every table is in declaration order, with an instance's members at the place of the instance.
 struct System {
@@ -194,14 +215,23 @@ struct System {
   std::vector<Allowance> allowances;
   std::vector<Expectation> expectations;
 
+  /// What `fix` may change, with all that is inside. Empty if the spec does not say.
+  std::vector<InstanceId> patchable;
+  std::shared_ptr<const AuditView> audit;
+
   bool weak_fairness = false;
+  bool timed = false;  ///< Whether a check keeps to the steps' delays.
   Delay default_delay{std::chrono::seconds(0), std::chrono::milliseconds(100)};
+
+  const Delay& delay_of(const Step& step) const { return step.delay ? *step.delay : default_delay; }
 };
 
 /// Sorted sets of variables. They are worked out on demand: stored, one `count` over a fleet would
 /// put the whole fleet in every step's set.
 std::vector<VariableId> reads_of(const System& system, const Step& step);
 std::vector<VariableId> writes_of(const Step& step);
+
+bool has_timeouts(const System& system);
 
 /// Calls `visit` for every assignment and `if` of the step and of its `on` blocks, nested ones included.
 void for_each_effect(const Step& step, const std::function<void(const Effect&)>& visit);

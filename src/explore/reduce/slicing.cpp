@@ -15,8 +15,7 @@ class Relevance {
         expressions_(system.expressions.size()),
         steps_(system.steps.size()),
         writers_(system.variables.size()) {
-    const bool keep_every_step =
-        system.weak_fairness || std::ranges::count(system.steps, Step::Kind::Timeout, &Step::kind) > 0;
+    const bool keep_every_step = system.weak_fairness || has_timeouts(system);
     for (const Property& property : system.properties) need(property.condition);
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];

@@ -295,20 +295,6 @@ bool constant_condition(Draft& draft, const syntax::Expr& expr, const Scope& sco
   return require_constant(draft, condition_of(draft, expr, scope), expr.span, "an 'if' among members") != 0;
 }
 
-Delay delay_of(Draft& draft, const syntax::Delay& delay, const Scope& scope) {
-  const auto bound = [&](const syntax::Expr& expr) {
-    const ExprId duration = evaluate_like(draft, expr, scope, {Kind::Duration}).expr;
-    const Value value = require_constant(draft, duration, expr.span, "a duration");
-    if (value < 0) draft.mistakes.fail(expr.span, "out-of-range", "a delay cannot be negative");
-    return std::chrono::nanoseconds(value);
-  };
-  const auto earliest = bound(delay.earliest);
-  const auto latest = delay.latest ? bound(*delay.latest) : earliest;
-  if (latest < earliest)
-    draft.mistakes.fail(delay.latest->span, "out-of-range", "this delay ends before it begins");
-  return {earliest, latest};
-}
-
 Term string_term(Draft& draft, const std::string& text) {
   const auto [known, is_new] = draft.string_numbers.try_emplace(text, draft.strings.size());
   if (is_new) draft.strings.push_back(text);

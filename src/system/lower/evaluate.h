@@ -20,7 +20,6 @@ void add_conjuncts(Draft& draft, const syntax::Expr& expr, const Scope& scope, C
 Value require_constant(Draft& draft, ExprId expr, Span span, std::string_view what);
 Value constant_integer(Draft& draft, const syntax::Expr& expr, const Scope& scope, std::string_view what);
 bool constant_condition(Draft& draft, const syntax::Expr& expr, const Scope& scope);
-Delay delay_of(Draft& draft, const syntax::Delay& delay, const Scope& scope);
 
 Term string_term(Draft& draft, const std::string& text);
 /// Checks the operands that folding passed over.

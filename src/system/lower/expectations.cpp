@@ -57,7 +57,7 @@ class ExpectationWriter {
 
   void write(const Placed& placed) {
     const auto& written = *placed.member->as<syntax::Expect>();
-    Expectation expectation{.verdict = written.verdict, .span = placed.member->span};
+    Expectation expectation{.verdict = written.verdict, .span = placed.member->span, .timed = written.timed};
     for (const syntax::Expect::Setting& setting : written.settings) {
       const Span span{setting.option.span.file, setting.option.span.begin, setting.value.span.end};
       expectation.settings.push_back({setting.option.text, setting.value.text, span});

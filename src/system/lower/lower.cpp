@@ -1,11 +1,13 @@
 #include "system/lower/lower.h"
 
+#include "system/lower/delays.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/expand.h"
 #include "system/lower/expectations.h"
 #include "system/lower/followers.h"
 #include "system/lower/names.h"
 #include "system/lower/options.h"
+#include "system/lower/paths.h"
 #include "system/lower/processes.h"
 #include "system/lower/renumber.h"
 #include "system/lower/steps.h"
@@ -69,6 +71,8 @@ class Passes {
     if (member.is<syntax::Step>()) lower_free_step(draft_, placed);
     if (member.is<syntax::Property>()) write_property(placed);
     if (member.is<syntax::Fairness>()) draft_.system.weak_fairness = true;
+    if (member.is<syntax::Timed>()) draft_.system.timed = true;
+    if (member.is<syntax::Patchable>()) write_patchable(placed);
     if (member.is<syntax::DefaultDelay>()) write_default_delay(placed);
     if (member.is<syntax::Cache>() && symbols_[place] != nullptr)
       lower_cache_sync(draft_, placed, *symbols_[place]);
@@ -87,6 +91,13 @@ class Passes {
     const ExprId condition = condition_of(draft_, property.condition, *placed.scope);
     draft_.system.properties.add(
         {{name, description, member.name.span, block.id}, property_kind(property), condition});
+  }
+
+  void write_patchable(const Placed& placed) {
+    for (const syntax::Expr& path : placed.member->as<syntax::Patchable>()->paths) {
+      for (const InstanceId instance : instances_at(draft_, path, *placed.scope))
+        draft_.system.patchable.push_back(instance);
+    }
   }
 
   void write_default_delay(const Placed& placed) {

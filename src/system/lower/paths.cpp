@@ -130,6 +130,15 @@ std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const S
   return reached;
 }
 
+std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  std::vector<InstanceId> instances;
+  for (const Reached& owner : owners_at(draft, path, scope, false)) {
+    if (owner.term.kind != Kind::Instance) fail_type(draft, path.span, "an instance", owner.term);
+    instances.push_back(owner.term.block->id);
+  }
+  return instances;
+}
+
 std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
   StepFinder finder(draft, path.name);
   if (path.kind == Form::Name) {

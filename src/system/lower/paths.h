@@ -18,6 +18,7 @@ struct ReachedStep {
 };
 
 std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope);
+std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 /// In order, and each once. A step that the options leave out is passed over; one declared nowhere fails.
 std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 

@@ -5,6 +5,7 @@
 #include "language/lexer.h"
 #include "language/limits.h"
 #include "system/lower/choices.h"
+#include "system/lower/delays.h"
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"

@@ -6,6 +6,7 @@
 
 #include "language/limits.h"
 #include "system/lower/access.h"
+#include "system/lower/delays.h"
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/names.h"

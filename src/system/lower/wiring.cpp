@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "language/limits.h"
+#include "system/lower/delays.h"
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"
@@ -13,11 +14,6 @@
 
 namespace unwedge::lower {
 namespace {
-
-std::string place_text(const Draft& draft, Span span) {
-  const Location at = draft.program.sources->locate(span);
-  return fmt::format("{}:{}:{}", at.file, at.line, at.column);
-}
 
 /// Returns the number of effects, nested ones included.
 std::size_t gather_assignments(const std::vector<Effect>& effects, std::vector<const Effect*>& assignments) {
@@ -187,6 +183,7 @@ void wire(Draft& draft, const std::vector<Placed>& members) {
     if (placed.member->is<syntax::Allow>()) draft.mistakes.attempt([&] { allowances.claim(placed, place); });
   }
   allowances.grant();
+  retime_steps(draft, members);
   for (const Step& step : draft.system.steps) {
     if (step.reactions.size() > 1) check_reactions(draft, step);
   }

@@ -131,4 +131,9 @@ void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& fou
                       lacks_unit ? "give it a unit, as in 30s" : "");
 }
 
+std::string place_text(const Draft& draft, Span span) {
+  const Location at = draft.program.sources->locate(span);
+  return fmt::format("{}:{}:{}", at.file, at.line, at.column);
+}
+
 }  // namespace unwedge::lower

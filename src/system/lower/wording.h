@@ -21,4 +21,7 @@ std::string describe(Draft& draft, const std::string& description, const Scope& 
 
 [[noreturn]] void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found);
 
+/// "file:line:column"
+std::string place_text(const Draft& draft, Span span);
+
 }  // namespace unwedge::lower
