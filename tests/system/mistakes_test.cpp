@@ -40,6 +40,29 @@ std::string def_chain(int length, bool is_upwards) {
 
 }  // namespace
 
+TEST_CASE("mistakes in delays") {
+  check_all({
+      {"step s after normal(1s)",
+       "[normal(1s)] argument-count: normal needs its 'stddev' (write normal(mean, stddev))"},
+      {"step s after exponential(1s, 2s)",
+       "[2s] argument-count: this is one argument too many (write exponential(mean))"},
+      {"step s after exponential(rate: 1s)",
+       "[rate: 1s] unknown-argument: exponential has no parameter 'rate' (write exponential(mean))"},
+      {"step s after backoff(0s, 1s)", "[backoff(0s, 1s)] out-of-range: the 'min' of backoff cannot be 0s"},
+      {"step s after backoff(2s, 1s)", "[backoff(2s, 1s)] out-of-range: this delay ends before it begins"},
+      {"step s after lognormal(2s, 1s)",
+       "[lognormal(2s, 1s)] out-of-range: the 99th percentile cannot be less than the median"},
+      {"step s after poisson(1s)",
+       "[poisson] unknown-name: there is no distribution or def 'poisson' (write a range such as 1s..30s, or "
+       "call exponential, normal, lognormal or backoff)"},
+      {"fault f allow f every 0s", "[0s] out-of-range: 'every' cannot be 0s"},
+      {"step s; s after 1s; s after 2s",
+       "[s] conflicting-delays: s is given two delays (the other is at t.uw:1:17)"},
+      {"component C { step s } cs = [2]C() var c in cs = none; c.s after 1s",
+       "[c.s] not-constant: a delay cannot be set through a reference (name the instances that it may refer to)"},
+  });
+}
+
 TEST_CASE("a mistake is shown with its line, once for all instances") {
   CHECK_THROWS_WITH(
       lowered(
