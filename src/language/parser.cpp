@@ -204,6 +204,21 @@ Node parse_patchable(const Site& site) {
   return node;
 }
 
+Node parse_audit(const Site& site) {
+  Cursor& cursor = site.cursor;
+  Audit node{parse_expression(cursor)};
+  cursor.expect("as");
+  const std::vector<std::string> forms = {"object", "presence", "field", "write", "answer", "refusal"};
+  const auto form = std::ranges::find(forms, cursor.peek().text);
+  if (form == forms.end())
+    cursor.expected("object, presence, field, write, answer or refusal", suggest(cursor.peek().text, forms));
+  node.form = static_cast<Audit::Form>(form - forms.begin());
+  node.call = parse_path(cursor, "a call");
+  if (node.call.kind != Expr::Kind::Call || node.call.operands[0].kind != Expr::Kind::Name)
+    cursor.fail(node.call.span, "syntax", fmt::format("expected {}(...), and nothing after it", *form));
+  return node;
+}
+
 Node parse_check(const Site& site) {
   site.cursor.expect("timed");
   return Timed{};
@@ -286,6 +301,7 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"reachable", kWiring, parse_property<Property::Kind::Reachable>},
     {"on", kWiring, parse_on},
     {"allow", kWiring, parse_allow},
+    {"audit", kWiring, parse_audit},
     {"if", kWiring | kRunning, parse_if},
     {"for", kWiring | kRunning, parse_for},
     {"scenario", kFile, parse_scenario},

@@ -223,6 +223,15 @@ struct Patchable {
   std::vector<Expr> paths;
 };
 
+/// `audit subject as form(arguments)`
+struct Audit {
+  enum class Form { Object, Presence, Field, Write, Answer, Refusal };
+
+  Expr subject;
+  Form form = Form::Object;
+  Expr call;
+};
+
 struct If {
   Expr condition;
   Members body;
@@ -290,10 +299,10 @@ struct Lock {
 
 /// A member of a file, component or scenario, or an item of a process.
 struct Member {
-  using Node =
-      std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence, Mutex,
-                   Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario, Fairness,
-                   DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime, Patchable, Timed>;
+  using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
+                            Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
+                            Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime,
+                            Patchable, Timed, Audit>;
 
   Span span;
   Name name;  ///< Its first word, if it declares no name.

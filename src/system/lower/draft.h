@@ -45,6 +45,7 @@ struct Draft {
   const std::vector<Setting>& settings;
   Mistakes mistakes;
   System system;
+  std::shared_ptr<AuditView> audit;
 
   std::deque<Block> blocks;  ///< The first is the file.
   std::deque<Scope> scopes;

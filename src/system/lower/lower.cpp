@@ -1,5 +1,6 @@
 #include "system/lower/lower.h"
 
+#include "system/lower/audits.h"
 #include "system/lower/delays.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/expand.h"
@@ -170,6 +171,7 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   const std::vector<Placed> members = expand(draft, scenario);
   Passes(draft, members).run();
   wire(draft, members);
+  lower_audits(draft, members);
   lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
   check_skipped(draft);
   draft.mistakes.raise();
@@ -180,6 +182,7 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   start_caches(draft);
   add_wakeups(draft);
   draft.mistakes.raise();
+  draft.system.audit = draft.audit;
   return std::move(draft.system);
 }
 

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "system/audit.h"
+
 namespace unwedge::lower {
 namespace {
 
@@ -49,6 +51,9 @@ class Renumberer {
       for (Draft::Follower& each : *followers)
         each = {variables_[each.variable], copy(each.source), each.span};
     }
+    if (!draft_.audit) return;
+    for (AuditedField& field : draft_.audit->fields) field.condition = copy(field.condition);
+    for (AuditedAnswer& answer : draft_.audit->answers) answer.condition = copy(answer.condition);
   }
 
  private:

@@ -1,0 +1,95 @@
+#pragma once
+
+// A spec's `audit` lines: which objects of a cluster its instances are, and how its state and its steps show
+// in the writes to them. No check reads this, so it never changes a verdict.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "system/system.h"
+
+namespace unwedge {
+
+using ObjectId = Id<struct ObjectTag>;
+using FieldId = Id<struct FieldTag>;
+
+/// An expression over a JSON document.
+struct BodyTest {
+  enum class Kind {
+    Constant,  ///< `text`: a string, an integer, "true" or "false"
+    Bound,     ///< The document if `level` is 0, and otherwise the element of the `level`-th quantifier
+    Member,    ///< `text`, of the one operand
+    Has,       ///< The operand is there, and is not an empty list or map
+    Matches,   ///< The operand fits the pattern `text`
+    Equal,
+    Not,
+    And,
+    Or,
+    Exists,  ///< Some element of the first operand, or some key of it, passes the second
+  };
+
+  Kind kind = Kind::Constant;
+  std::string text;
+  std::size_t level = 0;
+  std::vector<BodyTest> operands;
+};
+
+/// Requests to one object. In a pattern, `*` is any text and `|` parts alternatives.
+struct RequestPattern {
+  std::string verb = "*";
+  std::string subresource = "*";
+  std::string by = "*";       ///< The user's name.
+  std::string controller;     ///< One of the controller manager's, in place of `by`.
+  std::optional<Value> code;  ///< The response's. Without one, any success.
+  std::optional<BodyTest> shows;
+  Span span;
+
+  bool names_writer() const { return by != "*" || !controller.empty(); }
+};
+
+/// `audit INSTANCE as object(...)`, with the instance's `presence`.
+struct AuditedObject {
+  InstanceId instance;
+  std::string resource;  ///< As kubectl writes it: "pods", "daemonsets.apps".
+  std::string name;      ///< A pattern.
+  std::string in_namespace = "*";
+  std::vector<BodyTest> where;  ///< An object is this one from when it passes all of these.
+  std::optional<FieldId> presence;
+  std::vector<FieldId> fields;  ///< Its presence comes first.
+  Span span;
+};
+
+/// A condition of the spec that can be read from an object.
+struct AuditedField {
+  ObjectId object;
+  ExprId condition;
+  std::optional<BodyTest> test;  ///< A presence has none.
+  Span span;
+};
+
+/// `audit STEP as write(...)`
+struct AuditedWrite {
+  StepId step;
+  /// With an object, the step always shows as this write. Without, it does when it changes a field.
+  std::optional<ObjectId> object;
+  RequestPattern request;
+};
+
+/// `audit CONDITION as answer(...)` and `audit STEP as refusal(...)`: what holds when a request is answered.
+struct AuditedAnswer {
+  ObjectId object;
+  RequestPattern request;
+  ExprId condition;
+  std::optional<StepId> refused;
+};
+
+/// It has only what concerns objects that are bound.
+struct AuditView {
+  Table<ObjectId, AuditedObject> objects;
+  Table<FieldId, AuditedField> fields;
+  std::vector<AuditedWrite> writes;
+  std::vector<AuditedAnswer> answers;
+};
+
+}  // namespace unwedge

@@ -1,0 +1,196 @@
+#include "system/lower/audits.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "system/lower/arguments.h"
+#include "system/lower/body_tests.h"
+#include "system/lower/evaluate.h"
+#include "system/lower/paths.h"
+#include "system/lower/wording.h"
+
+namespace unwedge::lower {
+namespace {
+
+/// One `audit` line, with its arguments by name.
+class AuditLine {
+ public:
+  /// The first `required` of the parameters must be given.
+  AuditLine(Draft& draft, const Placed& placed, const std::vector<std::string>& names, std::size_t required)
+      : audit(*placed.member->as<syntax::Audit>()), scope(*placed.scope), draft_(draft) {
+    std::vector<syntax::Parameter> parameters;
+    for (const std::string& name : names) {
+      parameters.push_back({{name}});
+      if (parameters.size() > required) parameters.back().fallback.emplace();
+    }
+    const auto matched = match_arguments(draft, audit.call.operands[0].name.text, parameters, audit.call);
+    for (std::size_t index = 0; index < names.size(); ++index) arguments_[names[index]] = matched[index];
+  }
+
+  const syntax::Expr* given(const std::string& name) const {
+    const auto found = arguments_.find(name);
+    return found == arguments_.end() ? nullptr : found->second;
+  }
+
+  std::string text(const std::string& name, const std::string& fallback = "*") const {
+    return given(name) != nullptr ? constant_string(draft_, *given(name), scope) : fallback;
+  }
+
+  std::optional<BodyTest> test(const std::string& name) const {
+    if (given(name) == nullptr) return std::nullopt;
+    return body_test_of(draft_, *given(name), scope);
+  }
+
+  RequestPattern request() const {
+    if (given("by") != nullptr && given("controller") != nullptr) {
+      draft_.mistakes.fail(given("controller")->span, "argument-count",
+                           "give 'by' or 'controller', not both");
+    }
+    RequestPattern request{text("verb"), text("subresource"), text("by"), text("controller", "")};
+    if (given("code") != nullptr) request.code = constant_integer(draft_, *given("code"), scope, "'code'");
+    request.shows = test("shows");
+    request.span = audit.call.span;
+    return request;
+  }
+
+  const syntax::Audit& audit;
+  const Scope& scope;
+
+ private:
+  Draft& draft_;
+  std::map<std::string, const syntax::Expr*> arguments_;
+};
+
+class AuditWriter {
+ public:
+  explicit AuditWriter(Draft& draft) : draft_(draft) {}
+
+  AuditView take() { return std::move(view_); }
+
+  void write(const Placed& placed) {
+    using Form = syntax::Audit::Form;
+    const std::vector<std::string> request = {"object", "verb", "subresource", "by", "controller", "shows"};
+    std::vector<std::string> response = request;
+    response.emplace_back("code");
+    switch (placed.member->as<syntax::Audit>()->form) {
+      case Form::Object:
+        return bind({draft_, placed, {"resource", "name", "namespace", "where"}, 2});
+      case Form::Presence:
+        return add_presence({draft_, placed, {"object", "where"}, 1});
+      case Form::Field:
+        return add_field({draft_, placed, {"object", "shows"}, 2});
+      case Form::Write:
+        return add_write({draft_, placed, request, 0});
+      case Form::Answer:
+        return add_answer({draft_, placed, response, 1});
+      case Form::Refusal:
+        return add_refusal({draft_, placed, response, 1});
+    }
+  }
+
+ private:
+  void bind(const AuditLine& line) {
+    const Span span = line.audit.subject.span;
+    for (const InstanceId instance : instances_at(draft_, line.audit.subject, line.scope)) {
+      AuditedObject object{instance, line.text("resource"), line.text("name"), line.text("namespace")};
+      object.span = span;
+      if (auto where = line.test("where")) object.where.push_back(std::move(*where));
+      const auto [first, is_first] = objects_.emplace(instance, ObjectId(view_.objects.size()));
+      if (!is_first) {
+        draft_.mistakes.fail(span, "duplicate",
+                             fmt::format("{} is bound twice", draft_.system.instances[instance].name),
+                             "the other is at " + place_text(draft_, view_.objects[first->second].span));
+      }
+      view_.objects.add(std::move(object));
+    }
+  }
+
+  /// Nothing if the instance is none, or is not bound.
+  std::optional<ObjectId> object_of(const AuditLine& line) {
+    const syntax::Expr& named = *line.given("object");
+    const Term term = evaluate(draft_, named, line.scope);
+    if (term.kind == Term::Kind::None) return std::nullopt;
+    if (term.kind != Term::Kind::Instance) fail_type(draft_, named.span, "one particular instance", term);
+    const auto found = objects_.find(term.block->id);
+    return found == objects_.end() ? std::nullopt : std::optional(found->second);
+  }
+
+  void add_presence(const AuditLine& line) {
+    const ExprId condition = condition_of(draft_, line.audit.subject, line.scope);
+    std::optional<BodyTest> where = line.test("where");
+    const std::optional<ObjectId> id = object_of(line);
+    if (!id) return;
+    AuditedObject& object = view_.objects[*id];
+    if (object.presence) {
+      draft_.mistakes.fail(line.audit.subject.span, "duplicate", "this object already has a presence",
+                           "the other is at " + place_text(draft_, view_.fields[*object.presence].span));
+    }
+    object.presence = view_.fields.add({*id, condition, std::nullopt, line.audit.subject.span});
+    object.fields.insert(object.fields.begin(), *object.presence);
+    if (where) object.where.push_back(std::move(*where));
+  }
+
+  void add_field(const AuditLine& line) {
+    const ExprId condition = condition_of(draft_, line.audit.subject, line.scope);
+    std::optional<BodyTest> test = line.test("shows");
+    if (const std::optional<ObjectId> id = object_of(line)) {
+      view_.objects[*id].fields.push_back(
+          view_.fields.add({*id, condition, std::move(test), line.audit.subject.span}));
+    }
+  }
+
+  void add_write(const AuditLine& line) {
+    const RequestPattern request = line.request();
+    const std::vector<ReachedStep> steps = steps_at(draft_, line.audit.subject, line.scope);
+    const bool names_object = line.given("object") != nullptr;
+    const std::optional<ObjectId> object = names_object ? object_of(line) : std::nullopt;
+    if (names_object && !object) return;
+    for (const ReachedStep& reached : steps) view_.writes.push_back({reached.step, object, request});
+  }
+
+  void add_answer(const AuditLine& line) {
+    const ExprId condition = condition_of(draft_, line.audit.subject, line.scope);
+    RequestPattern request = line.request();
+    if (const auto object = object_of(line))
+      view_.answers.push_back({*object, std::move(request), condition});
+  }
+
+  void add_refusal(const AuditLine& line) {
+    RequestPattern request = line.request();
+    const std::vector<ReachedStep> steps = steps_at(draft_, line.audit.subject, line.scope);
+    const std::optional<ObjectId> object = object_of(line);
+    if (!object || steps.empty()) return;
+    std::vector<ExprId> needs;
+    for (const ReachedStep& reached : steps) {
+      for (const Conjunct& conjunct : draft_.system.steps[reached.step].guard) {
+        if (conjunct.origin == Conjunct::Origin::Needs) needs.push_back(conjunct.condition);
+      }
+    }
+    const ExprId held_back = draft_.pool().negation(draft_.pool().all(needs));
+    view_.answers.push_back({*object, std::move(request), held_back, steps.front().step});
+  }
+
+  Draft& draft_;
+  AuditView view_;
+  std::map<InstanceId, ObjectId> objects_;
+};
+
+}  // namespace
+
+void lower_audits(Draft& draft, const std::vector<Placed>& members) {
+  std::vector<const Placed*> lines;
+  for (const Placed& placed : members) {
+    if (placed.member->is<syntax::Audit>()) lines.push_back(&placed);
+  }
+  const auto binds = [](const Placed* placed) {
+    return placed->member->as<syntax::Audit>()->form == syntax::Audit::Form::Object;
+  };
+  if (std::ranges::none_of(lines, binds)) return;
+  std::ranges::stable_partition(lines, binds);
+  AuditWriter writer(draft);
+  for (const Placed* placed : lines) draft.mistakes.attempt([&] { writer.write(*placed); });
+  draft.audit = std::make_shared<AuditView>(writer.take());
+}
+
+}  // namespace unwedge::lower
