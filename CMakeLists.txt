@@ -37,6 +37,8 @@ unwedge_layer(timed USES language system explore explain report)
 unwedge_layer(solve USES language system explore report LIBRARIES PkgConfig::Z3)
 unwedge_layer(check USES language system explore timed solve explain report)
 unwedge_layer(simulate USES language system explore explain report check LIBRARIES Threads::Threads)
+# A fused multiply-add rounds differently, and a seed must give the same run on every machine.
+target_compile_options(unwedge_simulate PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
 unwedge_layer(repair USES language system explore solve explain report check LIBRARIES PkgConfig::Z3)
 unwedge_layer(kube USES language system explore explain report check)
 unwedge_layer(conform USES language system explore explain report check kube)
