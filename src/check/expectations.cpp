@@ -6,6 +6,7 @@
 #include <set>
 #include <sstream>
 
+#include "check/fingerprint.h"
 #include "report/phrases.h"
 
 namespace unwedge {
@@ -103,21 +104,33 @@ System system_for(const Input& input, const Selection& selection, const Expectat
 }
 
 report::TestReport test_all(const Selection& selection, const CheckOptions& options) {
-  report::TestReport report;
-  for (const Input& input : load_inputs(selection, report.errors)) {
+  return test_shard(selection, options, {}).report;
+}
+
+report::TestShard test_shard(const Selection& selection, const CheckOptions& options, report::Shard shard) {
+  report::TestShard tested;
+  report::TestReport& report = tested.report;
+  const std::vector<Input> inputs = load_inputs(selection, report.errors);
+  tested.fingerprint = fingerprint_of(inputs);
+  tested.error_places.resize(report.errors.size());
+  std::uint64_t lines = 0;
+  for (const Input& input : inputs) {
     for (const Expectation& expectation : input.system.expectations) {
+      if (!shard.has(lines++)) continue;
       try {
         report.cases.push_back(run_case(system_for(input, selection, expectation), expectation, options));
       } catch (const InputError& error) {
         add_errors(report.errors, error);
       }
+      tested.case_places.resize(report.cases.size(), lines);
+      tested.error_places.resize(report.errors.size(), lines);
     }
   }
-  if (report.cases.empty() && report.errors.empty()) {
+  if (lines == 0 && report.errors.empty()) {
     throw InputError("no-expectation", "there is no `expect` line to test",
                      "add one, such as `expect ok`, or use `unwedge check`");
   }
-  return report;
+  return tested;
 }
 
 }  // namespace unwedge

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "check/check.h"
+#include "report/shard.h"
 
 namespace unwedge {
 
@@ -10,5 +11,7 @@ System system_for(const Input& input, const Selection& selection, const Expectat
 
 /// Runs every `expect` line of the selected scenarios.
 report::TestReport test_all(const Selection& selection, const CheckOptions& options);
+/// Runs a shard's part of them.
+report::TestShard test_shard(const Selection& selection, const CheckOptions& options, report::Shard shard);
 
 }  // namespace unwedge

@@ -16,15 +16,6 @@ namespace {
   throw InputError("usage", fmt::format("{} cannot be '{}'", flag, text), "give " + wanted);
 }
 
-std::uint64_t count_of(const std::string& flag, const std::string& text, std::uint64_t most) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), count);
-  if (error != std::errc() || end != text.data() + text.size() || count < 1 || count > most) {
-    refuse(flag, text, fmt::format("a whole number from 1 to {}", most));
-  }
-  return count;
-}
-
 /// 4G, 4GB and 4Gi all mean 4 GiB.
 std::size_t bytes_of(const std::string& text) {
   constexpr double kLeast = 1 << 20;
@@ -67,6 +58,30 @@ const std::atomic<bool>* catch_interrupt() {
 }
 
 }  // namespace
+
+std::uint64_t number_of(const std::string& flag, const std::string& text, std::uint64_t least,
+                        std::uint64_t most) {
+  std::uint64_t number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size() || number < least || number > most) {
+    refuse(flag, text, fmt::format("a whole number from {} to {}", least, most));
+  }
+  return number;
+}
+
+std::uint64_t count_of(const std::string& flag, const std::string& text, std::uint64_t most) {
+  return number_of(flag, text, 1, most);
+}
+
+report::Shard shard_of(const std::string& text) {
+  constexpr std::uint64_t kMostShards = 100'000;
+  const std::size_t slash = text.find('/');
+  if (slash == std::string::npos) refuse("--shard", text, "I/N, such as 2/8");
+  const std::uint64_t count = count_of("the N of --shard", text.substr(slash + 1), kMostShards);
+  // A Kubernetes Job counts from 0 and most CI systems from 1, so shard 0 is also shard N.
+  const std::uint64_t number = number_of("the I of --shard", text.substr(0, slash), 0, count);
+  return {number == 0 ? count : number, count};
+}
 
 std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts) {
   const auto trimmed = [](const std::string& text) {

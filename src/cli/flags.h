@@ -4,9 +4,15 @@
 
 #include "check/check.h"
 #include "cli/arguments.h"
+#include "report/shard.h"
 
 namespace unwedge::cli {
 
+std::uint64_t number_of(const std::string& flag, const std::string& text, std::uint64_t least,
+                        std::uint64_t most);
+/// The same, from 1.
+std::uint64_t count_of(const std::string& flag, const std::string& text, std::uint64_t most);
+report::Shard shard_of(const std::string& text);
 /// Each is NAME=VALUE.
 std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts);
 Selection selection_of(const Arguments& arguments);

@@ -35,6 +35,7 @@ class Sources {
  public:
   FileId add(std::string path, std::string text);
 
+  std::size_t size() const { return files_.size(); }
   const std::string& path(FileId file) const { return files_[file.index].path; }
   std::string_view text(FileId file) const { return files_[file.index].text; }
   std::string_view text(Span span) const { return text(span.file).substr(span.begin, span.end - span.begin); }

@@ -44,12 +44,17 @@ std::string path_of(const Result& result) {
 
 }  // namespace
 
-std::string reproducing_command(const Result& result) {
-  std::string command = "unwedge check " + shell_word(path_of(result));
+std::string selecting_arguments(const Result& result) {
+  std::string command = shell_word(path_of(result));
   if (result.scenario) command += " --scenario " + shell_word(*result.scenario);
   for (const OptionValue& option : result.options) {
     if (!option.is_default) command += " --set " + shell_word(setting_of(option));
   }
+  return command;
+}
+
+std::string reproducing_command(const Result& result) {
+  std::string command = "unwedge check " + selecting_arguments(result);
   if (result.weak_fairness) command += " --fairness weak";
   if (result.findings.size() > 1) command += " --keep-going";
   return command;
