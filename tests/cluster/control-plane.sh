@@ -34,6 +34,7 @@ trap 'exit 143' TERM
 serve() {
   setpriv --pdeathsig KILL env -i PATH="$PATH" HOME="$CLUSTER" GOGC=200 "$@" </dev/null &>"$CLUSTER/$1.log" &
   servers[$1]=$!
+  echo "$!" >"$CLUSTER/$1.pid"
 }
 
 # while_serving COMMAND...: the command, unless a server has exited, which ends the script.
