@@ -219,6 +219,31 @@ Node parse_audit(const Site& site) {
   return node;
 }
 
+Node parse_patch(const Site& site) {
+  Cursor& cursor = site.cursor;
+  const bool is_automate = site.keyword() == "automate";
+  Patch node{is_automate ? Patch::Kind::Automate : Patch::Kind::Skip,
+             parse_path(cursor, is_automate ? "the name of a remedy" : "the name of a step")};
+  if (site.keyword() == "move") {
+    if (!cursor.at("after") && !cursor.at("before")) cursor.expected("'after' or 'before'");
+    node.kind = cursor.next().text == "after" ? Patch::Kind::MoveAfter : Patch::Kind::MoveBefore;
+  }
+  if (node.is_move() || (!is_automate && cursor.accept_keyword("through"))) {
+    node.other = node.path;
+    node.other->name = cursor.name("the name of a step");
+    node.other->span = node.other->name.span;
+    if (cursor.at(".")) cursor.expected("the end of the line", "the second step is named without its path");
+  }
+  if (!node.is_move()) node.when = parse_clause(cursor, "when");
+  return node;
+}
+
+/// `skip needs (a || b)` and `move after 5s` are about steps with those names.
+bool names_a_step(const Cursor& cursor) {
+  const bool is_ambiguous = cursor.at("skip") || cursor.at("move") || cursor.at("automate");
+  return is_ambiguous && (cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1));
+}
+
 Node parse_check(const Site& site) {
   site.cursor.expect("timed");
   return Timed{};
@@ -308,6 +333,9 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"fairness", kTop, parse_fairness},
     {"default", kTop, parse_default},
     {"check", kTop, parse_check},
+    {"skip", kWiring, parse_patch},
+    {"move", kWiring, parse_patch},
+    {"automate", kWiring, parse_patch},
     {"patchable", kDeclaring, parse_patchable},
     {"expect", kTop, [](const Site& site) -> Node { return parse_expectation(site.cursor); }},
     {"either", kRunning, parse_either},
@@ -378,7 +406,7 @@ Member parse_member(Cursor& cursor, Place place) {
   const Token& first = cursor.peek();
   Member member{first.span, {std::string(first.text), first.span}, first.description};
   const auto keyword = std::ranges::find(kKeywords, first.text, &Keyword::word);
-  if (keyword == kKeywords.end() || cursor.at_path()) {
+  if (keyword == kKeywords.end() || cursor.at_path() || names_a_step(cursor)) {
     member.node = parse_unmarked(cursor, member, place);
   } else {
     if ((keyword->places & place) == 0) {

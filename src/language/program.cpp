@@ -37,7 +37,7 @@ std::string identity_of(const std::string& path) {
 
 class Loader {
  public:
-  explicit Loader(const std::vector<LibraryFile>& library) : library_(library) {}
+  Loader(const std::vector<LibraryFile>& library, const Texts& texts) : library_(library), texts_(texts) {}
 
   Program run(const std::string& path, std::string text) {
     add(path, std::move(text));
@@ -121,6 +121,7 @@ class Loader {
   }
 
   std::optional<std::string> from_disk(const Name& written, const std::string& path) {
+    if (const auto given = texts_.find(path); given != texts_.end()) return given->second;
     try {
       return read_spec_file(path);
     } catch (const InputError& error) {
@@ -145,6 +146,7 @@ class Loader {
   }
 
   const std::vector<LibraryFile>& library_;
+  const Texts& texts_;
   Program program_{std::make_shared<Sources>()};
   std::vector<Diagnostic> diagnostics_;
   std::map<std::string, FileId> known_;
@@ -170,8 +172,9 @@ std::string read_spec_file(const std::string& path) {
   return text;
 }
 
-Program load_program(const std::string& path, std::string text, const std::vector<LibraryFile>& library) {
-  return Loader(library).run(path, std::move(text));
+Program load_program(const std::string& path, std::string text, const std::vector<LibraryFile>& library,
+                     const Texts& texts) {
+  return Loader(library, texts).run(path, std::move(text));
 }
 
 }  // namespace unwedge::syntax

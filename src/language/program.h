@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -16,9 +17,12 @@ struct Program {
   std::deque<File> files;  ///< By FileId. The first is the one that was asked for.
 };
 
+/// Texts that stand in for imported files, by the paths that a program's sources give them.
+using Texts = std::map<std::string, std::string>;
+
 /// These throw InputError.
 std::string read_spec_file(const std::string& path);
 Program load_program(const std::string& path, std::string text,
-                     const std::vector<LibraryFile>& library = library_files());
+                     const std::vector<LibraryFile>& library = library_files(), const Texts& texts = {});
 
 }  // namespace unwedge::syntax

@@ -219,6 +219,19 @@ struct Retime {
   Delay delay;
 };
 
+/// `skip path through other when c`, `move path after other`, `move path before other`, `automate path when
+/// c`
+struct Patch {
+  enum class Kind { Skip, MoveAfter, MoveBefore, Automate };
+
+  Kind kind = Kind::Skip;
+  Expr path;
+  std::optional<Expr> other;  ///< Written as a name, and held as `path` with that name at its end.
+  std::optional<Expr> when;
+
+  bool is_move() const { return kind == Kind::MoveAfter || kind == Kind::MoveBefore; }
+};
+
 struct Patchable {
   std::vector<Expr> paths;
 };
@@ -302,7 +315,7 @@ struct Member {
   using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
                             Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
                             Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime,
-                            Patchable, Timed, Audit>;
+                            Patchable, Timed, Audit, Patch>;
 
   Span span;
   Name name;  ///< Its first word, if it declares no name.

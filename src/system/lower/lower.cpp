@@ -8,6 +8,7 @@
 #include "system/lower/followers.h"
 #include "system/lower/names.h"
 #include "system/lower/options.h"
+#include "system/lower/patches.h"
 #include "system/lower/paths.h"
 #include "system/lower/processes.h"
 #include "system/lower/renumber.h"
@@ -171,6 +172,7 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   const std::vector<Placed> members = expand(draft, scenario);
   Passes(draft, members).run();
   wire(draft, members);
+  apply_patches(draft, members);
   lower_audits(draft, members);
   lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
   check_skipped(draft);
