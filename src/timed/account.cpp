@@ -1,0 +1,198 @@
+#include "timed/account.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <deque>
+#include <set>
+
+#include "explain/narrate.h"
+#include "explain/waits.h"
+#include "language/duration.h"
+#include "report/phrases.h"
+#include "system/describe.h"
+
+namespace unwedge::timed {
+namespace {
+
+void stamp(std::vector<report::TraceStep>& trace, const std::vector<Ticks>& times) {
+  for (std::size_t index = 0; index < times.size(); ++index) trace[index].time = times[index];
+}
+
+/// The steps of the rut's moves that pass the test, each once.
+template <class Test>
+std::vector<StepId> steps_in(const Rut& rut, Test test) {
+  std::vector<StepId> steps;
+  for (const Move* move : rut.moves) {
+    if (test(*move) && std::ranges::count(steps, move->step) == 0) steps.push_back(move->step);
+  }
+  return steps;
+}
+
+std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps) {
+  std::vector<std::string> names;
+  for (const StepId step : steps) {
+    if (std::ranges::count(names, system.steps[step].name) == 0) names.push_back(system.steps[step].name);
+  }
+  return names;
+}
+
+/// The moves that are enabled in the rut, and whose time never comes there.
+std::vector<const Move*> outrun_in(const Places& places, const Rut& rut) {
+  const std::set<const Move*> made(rut.moves.begin(), rut.moves.end());
+  std::vector<const Move*> outrun;
+  for (const StateId place : rut.places) {
+    for (const Move& move : places[place].moves) {
+      if (move.is_own && !made.contains(&move)) outrun.push_back(&move);
+    }
+  }
+  return outrun;
+}
+
+/// The outrun move that begins the shortest way to the property if durations are ignored. Null if none is found.
+const Move* missed_way_out(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun,
+                           ExprId condition) {
+  constexpr std::size_t kMostValues = 2'000'000;
+  const System& system = places.system();
+  std::set<State> seen;
+  for (const StateId place : rut.places) seen.insert(places.state(place));
+  std::deque<std::pair<const State*, const Move*>> open;
+  const auto take = [&](const Step& step, const State& state, const Move* first) {
+    try {
+      const auto [next, is_new] = seen.insert(successor(system, step, state));
+      if (is_new) open.emplace_back(&*next, first);
+    } catch (const EvaluationError&) {
+      return;  // That is no way out.
+    }
+  };
+  for (const Move* move : outrun) take(system.steps[move->step], places.state(move->from), move);
+  for (; !open.empty() && seen.size() * system.variables.size() < kMostValues; open.pop_front()) {
+    places.budget().check_time();
+    const auto [state, first] = open.front();
+    if (try_evaluate(system.expressions, condition, *state) == 1) return first;
+    for (const Step& step : system.steps) {
+      if (step.is_own() && is_enabled(system, step, *state)) take(step, *state, first);
+    }
+  }
+  return nullptr;
+}
+
+void tell_outrun(const Places& places, const Rut& rut, const Move& missed, report::Finding& told) {
+  const System& system = places.system();
+  const Step& step = system.steps[missed.step];
+  const bool ever_fires = std::ranges::count(rut.moves, missed.step, &Move::step) > 0;
+  // A step that never fires loses its clock to others. One that does is never due in the right state.
+  const std::vector<StepId> rivals = steps_in(rut, [&](const Move& move) {
+    if (ever_fires) return move.from == missed.from;
+    const std::vector<Move>& moves = places[move.from].moves;
+    const auto same = std::ranges::find(moves, missed.step, &Move::step);
+    return same != moves.end() && move.targets[same->clock] == 0;
+  });
+  std::vector<std::string> names;
+  for (const StepId rival : rivals) {
+    names.push_back(fmt::format("{} ({})", system.steps[rival].name, describe(bounds_of(system, system.steps[rival]))));
+  }
+  const std::string needed = duration_text(bounds_of(system, step).earliest);
+  report::Wait wait{refer_to(system, missed.step)};
+  wait.waits_for = needed + (ever_fires ? " to be up at the right moment" : " without interruption");
+  wait.runs_in_vain = ever_fires;
+  wait.condition_location = system.sources->locate(system.delay_of(step).span.value_or(step.span));
+  told.dead_end = {wait.waits_for, fmt::format("{}{} always comes first", names.size() > 1 ? "one of " : "",
+                                               report::listed(names, 4))};
+  told.lead_in = {std::move(wait)};
+}
+
+void tell_waits(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun, PropertyId property,
+                report::Finding& told) {
+  const System system = without_faults(places.system());
+  const Model model(system, Reductions(), places.budget());
+  StateSpace space(model, {}, Limits::kMostStates, places.budget());
+  std::vector<StateId> members;
+  members.reserve(rut.places.size());
+  for (const StateId place : rut.places) members.push_back(space.store.add(model.image(places.state(place)).data()));
+  Writes writes(places.system());
+  Waits waits = explain_waits(space, members, writes, property);
+  told.unmet = waits.unmet;
+  // The waits take it that a step which is enabled can fire, so they stand only if they name no step that cannot.
+  for (const Move* move : outrun) {
+    const auto is_named = [&](const auto& list) { return std::ranges::count(list, move->step, &ClaimedWait::step) > 0; };
+    if (is_named(waits.lead_in) || is_named(waits.cycle)) return;
+    if (waits.dead_end && waits.dead_end->reason.find(system.steps[move->step].name) != std::string::npos) return;
+  }
+  for (ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(std::move(wait.told));
+  for (ClaimedWait& wait : waits.cycle) told.cycle.push_back(std::move(wait.told));
+  for (ClaimedWait& wait : waits.also_blocked) told.also_blocked.push_back(std::move(wait.told));
+  told.dead_end = std::move(waits.dead_end);
+}
+
+void tell_hang(const Places& places, const TimedFinding& found, report::Finding& told) {
+  const System& system = places.system();
+  const Rut& rut = *found.rut;
+  const PropertyId property = *found.finding.property;
+  for (const StepId step : steps_in(rut, [](const Move&) { return true; })) told.repeats.push_back(narrate(system, step));
+  told.unmet = told.property->condition;
+  if (found.is_certain && system.allowances.empty()) told.certainty = report::Certainty::Always;
+  if (found.finding.verdict == Verdict::Livelock) {
+    told.undone_by = names_of(system, steps_in(rut, [&](const Move& move) {
+                                return places[move.from].meets[property] && !places[move.to].meets[property];
+                              }));
+    return;
+  }
+  const std::vector<const Move*> outrun = outrun_in(places, rut);
+  if (const Move* missed = missed_way_out(places, rut, outrun, system.properties[property].condition)) {
+    tell_outrun(places, rut, *missed, told);
+  } else {
+    tell_waits(places, rut, outrun, property, told);
+  }
+}
+
+Diagnostic standstill(const System& system, const Rut& rut) {
+  const std::vector<StepId> steps =
+      steps_in(rut, [&](const Move& move) { return bounds_of(system, system.steps[move.step]).limit() == 0; });
+  const Step& first = system.steps[steps.front()];
+  return diagnose(*system.sources, system.delay_of(first).span.value_or(first.span), "time-stands-still",
+                  fmt::format("time stands still, since {} can only repeat for ever with no delay",
+                              report::listed(names_of(system, steps), 4)),
+                  "give a step of the loop some time, as in `after 0s..1ms`");
+}
+
+}  // namespace
+
+std::vector<report::TraceStep> narrate_run(const TimedExploration& exploration, const Run& run) {
+  const TimedPath timed = exploration.path_of(run);
+  std::vector<report::TraceStep> trace = narrate(exploration.places()->system(), timed.path);
+  stamp(trace, timed.times);
+  return trace;
+}
+
+report::Finding account_of(const TimedExploration& exploration, const TimedFinding& found,
+                           std::vector<report::Warning>& warnings) {
+  const Places& places = *exploration.places();
+  const System& system = places.system();
+  if (!found.run) {
+    report::Finding told = narrate(system, found.finding);
+    told.unmet = told.property->condition;
+    return told;
+  }
+  TimedPath timed = exploration.path_of(*found.run);
+  Finding finding = found.finding;
+  finding.path = timed.path;
+  // Whether the path enters a timed end is not for the interpreter to say.
+  report::Finding told = found.rut ? narrate_unconfirmed(system, finding) : narrate(system, finding);
+  if (finding.failing_step) timed.times.push_back((timed.times.empty() ? 0 : timed.times.back()) + found.run->waits.back());
+  stamp(told.trace, timed.times);
+  if (finding.verdict == Verdict::Violation) told.unmet = broken_part(system, *finding.property, places.state(found.run->end.place));
+  if (!found.rut) return told;
+  if (finding.verdict == Verdict::Invalid) {
+    told.error = standstill(system, *found.rut);
+    return told;
+  }
+  try {
+    tell_hang(places, found, told);
+  } catch (const LimitReached&) {
+    warnings.push_back({"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
+  }
+  return told;
+}
+
+}  // namespace unwedge::timed
