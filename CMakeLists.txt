@@ -34,7 +34,7 @@ unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
 unwedge_layer(export USES language system report)
 unwedge_layer(explain USES language system explore report LIBRARIES Boost::headers)
 unwedge_layer(timed USES language system explore explain report)
-unwedge_layer(solve USES language system explore report LIBRARIES PkgConfig::Z3)
+unwedge_layer(solve USES language system explore timed report LIBRARIES PkgConfig::Z3)
 unwedge_layer(check USES language system explore timed solve explain report)
 unwedge_layer(simulate USES language system explore explain report check LIBRARIES Threads::Threads)
 # A fused multiply-add rounds differently, and a seed must give the same run on every machine.

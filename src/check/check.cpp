@@ -3,14 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "check/doubts.h"
+#include "check/limit_name.h"
 #include "check/reduction_notes.h"
+#include "check/timed_check.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
 #include "explore/savings.h"
+#include "solve/window/window.h"
 
 namespace unwedge {
 namespace {
@@ -42,8 +44,7 @@ void add_coverage(const Exploration& exploration, Reductions allowed, report::Re
   result.states = exploration.states();
   result.depth = space != nullptr ? space->depth : 0;
   if (const auto limit = exploration.limit()) {
-    constexpr std::array<const char*, 4> kNames = {"timeout", "max-memory", "max-states", "interrupt"};
-    result.incomplete = {kNames[static_cast<std::size_t>(*limit)], space != nullptr ? space->expanded : 0,
+    result.incomplete = {limit_name(*limit), space != nullptr ? space->expanded : 0,
                          advice_on_size(exploration, allowed)};
   }
 }
@@ -100,6 +101,7 @@ report::Result check(const System& system, const CheckOptions& options) {
                                  system.scenario ? ", scenario " + *system.scenario + "," : ""),
                      "add a goal, an invariant, or a recurring or reachable condition");
   }
+  if (system.timed) return check_timed(system, options, describe_check(system));
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);
   const ExploreOptions explore_options{.threads = options.threads,
@@ -124,6 +126,7 @@ report::Result check(const System& system, const CheckOptions& options) {
     for (const Finding& finding :
          options.keep_going ? explainer.distinct_findings() : std::vector{*shown.finding()}) {
       result.findings.push_back(explainer.explain(finding));
+      if (options.in_full) result.findings.back().window = solve::window_of(system, finding, budget);
     }
   }
   if (result.verdict == Verdict::Ok && options.in_full) {

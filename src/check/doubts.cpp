@@ -51,37 +51,6 @@ bool was_never_false(const Exploration& exploration, PropertyId id, unsigned thr
   return verdict_on(variant, exploration, threads) == Verdict::Ok;
 }
 
-void doubt_triggers(const Exploration& exploration, unsigned threads, Warnings& warnings) {
-  const System& system = exploration.system();
-  const Table<StepId, bool> fired = exploration.fired();
-  const auto warn = [&](const char* code, std::string message, Span span) {
-    warnings.push_back({code, std::move(message), system.sources->locate(span)});
-  };
-  for (const PropertyId id : system.properties.ids()) {
-    const Property& property = system.properties[id];
-    const bool is_about_ends =
-        property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
-    if (is_about_ends && was_never_false(exploration, id, threads)) {
-      warn("goal-never-false",
-           fmt::format("The {} {} was never false, so nothing had to happen for it to be met.",
-                       property.kind == Property::Kind::Goal ? "goal" : "recurring condition", property.name),
-           property.span);
-    }
-  }
-  for (const StepId id : unfired_steps(exploration)) {
-    const Step& step = system.steps[id];
-    if (step.from_scenario && step.is_own() && step.kind != Step::Kind::Timeout) {
-      warn("step-never-fired", fmt::format("The scenario's step {} never fired.", step.name), step.span);
-    }
-  }
-  for (const Allowance& allowance : system.allowances) {
-    if (allowance.max > 0 && std::ranges::none_of(allowance.faults, [&](StepId id) { return fired[id]; })) {
-      warn("fault-never-fired", fmt::format("The fault {} is allowed, but never fired.", allowance.name),
-           allowance.span);
-    }
-  }
-}
-
 void doubt_luck(Exploration& exploration, unsigned threads, Warnings& warnings) {
   const System& system = exploration.system();
   if (system.weak_fairness) return;
@@ -165,8 +134,10 @@ void doubt_timeouts(const Exploration& exploration, unsigned threads, Warnings& 
 }  // namespace
 
 std::vector<StepId> unfired_steps(const Exploration& exploration) {
-  const System& system = exploration.system();
-  const Table<StepId, bool> fired = exploration.fired();
+  return unfired_steps(exploration.system(), exploration.fired());
+}
+
+std::vector<StepId> unfired_steps(const System& system, const Table<StepId, bool>& fired) {
   std::set<std::string_view> accounted_for;
   for (const StepId id : system.steps.ids()) {
     if (fired[id]) accounted_for.insert(system.steps[id].name);
@@ -181,9 +152,42 @@ std::vector<StepId> unfired_steps(const Exploration& exploration) {
   return unfired;
 }
 
-std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads) {
+std::vector<report::Warning> doubts_about_triggers(const System& system, const Table<StepId, bool>& fired,
+                                                   const std::function<bool(PropertyId)>& is_never_false) {
   Warnings warnings;
-  doubt_triggers(exploration, threads, warnings);
+  const auto warn = [&](const char* code, std::string message, Span span) {
+    warnings.push_back({code, std::move(message), system.sources->locate(span)});
+  };
+  for (const PropertyId id : system.properties.ids()) {
+    const Property& property = system.properties[id];
+    const bool is_about_ends =
+        property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
+    if (is_about_ends && is_never_false(id)) {
+      warn("goal-never-false",
+           fmt::format("The {} {} was never false, so nothing had to happen for it to be met.",
+                       property.kind == Property::Kind::Goal ? "goal" : "recurring condition", property.name),
+           property.span);
+    }
+  }
+  for (const StepId id : unfired_steps(system, fired)) {
+    const Step& step = system.steps[id];
+    if (step.from_scenario && step.is_own() && step.kind != Step::Kind::Timeout) {
+      warn("step-never-fired", fmt::format("The scenario's step {} never fired.", step.name), step.span);
+    }
+  }
+  for (const Allowance& allowance : system.allowances) {
+    if (allowance.max > 0 && std::ranges::none_of(allowance.faults, [&](StepId id) { return fired[id]; })) {
+      warn("fault-never-fired", fmt::format("The fault {} is allowed, but never fired.", allowance.name),
+           allowance.span);
+    }
+  }
+  return warnings;
+}
+
+std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads) {
+  Warnings warnings = doubts_about_triggers(exploration.system(), exploration.fired(), [&](PropertyId id) {
+    return was_never_false(exploration, id, threads);
+  });
   if (has_end_property(exploration.system())) doubt_luck(exploration, threads, warnings);
   doubt_timeouts(exploration, threads, warnings);
   return warnings;

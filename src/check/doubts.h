@@ -13,5 +13,10 @@ std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigne
 /// The steps and allowed faults that are enabled in no state of an exhaustive search. Steps that share a
 /// name count as one.
 std::vector<StepId> unfired_steps(const Exploration& exploration);
+std::vector<StepId> unfired_steps(const System& system, const Table<StepId, bool>& fired);
+
+/// The doubts that nothing was tested: a goal that held all along, or a trigger that never fired.
+std::vector<report::Warning> doubts_about_triggers(const System& system, const Table<StepId, bool>& fired,
+                                                   const std::function<bool(PropertyId)>& is_never_false);
 
 }  // namespace unwedge

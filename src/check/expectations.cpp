@@ -86,6 +86,7 @@ report::TestCase run_case(const System& system, const Expectation& expectation, 
 
 System system_for(const Input& input, const Selection& selection, const Expectation& expectation) {
   System system = lower_again(input, selection, expectation.settings);
+  system.timed = system.timed || expectation.timed;
   if (!expectation.property) return system;
   Table<PropertyId, Property> chosen;
   std::vector<std::string> candidates;

@@ -39,6 +39,7 @@ System lower(const Spec& spec, const std::optional<std::string>& scenario, const
   settings.insert(settings.end(), further.begin(), further.end());
   System system = spec.lower(scenario, settings);
   system.weak_fairness = system.weak_fairness || selection.weak_fairness;
+  system.timed = system.timed || selection.timed;
   return system;
 }
 
@@ -156,6 +157,14 @@ std::string read_standard_input() {
 
 Spec load_spec(const std::string& path) {
   return path == "-" ? Spec::from_text(kStandardInput, read_standard_input()) : Spec::load(path);
+}
+
+void require_untimed(const System& system, const std::string& command) {
+  if (!system.timed) return;
+  throw InputError("timed",
+                   fmt::format("{}{} has `check timed`, and {} cannot keep to durations", system.file,
+                               system.scenario ? ", scenario " + *system.scenario + "," : "", command),
+                   "use `unwedge check`, or put `timed` on the `expect` lines instead");
 }
 
 void require_known(const std::string& name, const std::set<std::string>& known, const std::string& noun) {

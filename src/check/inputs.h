@@ -16,6 +16,7 @@ struct Selection {
   std::vector<std::string> scenarios;  ///< Empty for all.
   std::vector<Setting> settings;
   bool weak_fairness = false;
+  bool timed = false;
 };
 
 /// One scenario of one file, lowered with the selection's settings.
@@ -62,6 +63,8 @@ System load_one_system(const Selection& selection);
 /// A file, or "-" for standard input.
 Spec load_spec(const std::string& path);
 std::string read_standard_input();
+/// For a command that knows nothing of durations.
+void require_untimed(const System& system, const std::string& command);
 /// `noun` is "option" or "scenario".
 void require_known(const std::string& name, const std::set<std::string>& known, const std::string& noun);
 

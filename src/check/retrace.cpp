@@ -7,6 +7,7 @@
 
 #include "explain/narrate.h"
 #include "explore/exploration.h"
+#include "language/duration.h"
 #include "language/lexer.h"
 #include "report/phrases.h"
 #include "system/describe.h"
@@ -94,7 +95,9 @@ class Retracer {
     }
     std::set<Retraced> ways;
     for_each_initial_state(narrowed, [&](const State& state) {
-      add_way(ways, {state});
+      Retraced way{state};
+      if (replay_.saved.timed) way.clocks.enter(system_, state);
+      add_way(ways, std::move(way));
       return true;
     });
     return ways;
@@ -105,12 +108,14 @@ class Retracer {
     std::optional<Mismatch> nearest;
     for (const StepId id : candidates_for(saved)) {
       for (const Retraced& way : ways) {
-        if (auto mismatch = try_step(id, saved, way.last)) {
+        if (auto mismatch = try_step(id, saved, way)) {
           if (!nearest || mismatch->progress > nearest->progress) nearest = std::move(mismatch);
           continue;
         }
-        add_way(next,
-                {successor(system_, system_.steps[id], way.last), begins_loop ? way.last : way.loop_start});
+        Retraced further{successor(system_, system_.steps[id], way.last),
+                         begins_loop ? way.last : way.loop_start, way.clocks};
+        if (replay_.saved.timed) further.clocks.fire(system_, id, *saved.time, further.last);
+        add_way(next, std::move(further));
       }
     }
     if (next.empty()) replay_.divergence = nearest ? nearest->divergence : no_such_step(saved);
@@ -143,7 +148,8 @@ class Retracer {
     return {Kind::NoStep, "it no longer exists" + (hint.empty() ? "." : "; " + hint)};
   }
 
-  std::optional<Mismatch> try_step(StepId id, const SavedStep& saved, const State& state) {
+  std::optional<Mismatch> try_step(StepId id, const SavedStep& saved, const Retraced& way) {
+    const State& state = way.last;
     const Step& step = system_.steps[id];
     try {
       if (auto blocked = why_blocked(step, state)) return blocked;
@@ -152,6 +158,14 @@ class Retracer {
       return Mismatch{Mismatch::Progress::Taken,
                       {Kind::Invalid, fmt::format("it is now invalid: {}.", error.what()),
                        locate(error.span.value_or(step.span))}};
+    }
+    if (const std::string objection =
+            replay_.saved.timed ? way.clocks.objection(system_, id, *saved.time) : "";
+        !objection.empty()) {
+      return Mismatch{
+          Mismatch::Progress::Blocked,
+          {Kind::NotEnabled, fmt::format("it cannot fire at {}: {}.", duration_text(*saved.time), objection),
+           locate(step.span)}};
     }
     const Values now = as_text(narrate(system_, Path{state, {id}}).front().changes);
     const Values before = as_text(saved.changes);
@@ -186,7 +200,7 @@ class Retracer {
       return blocked("the scenario does not allow this fault", step.span);
     if (step.kind == Step::Kind::Remedy)
       return blocked("it is now a remedy, which is never explored", step.span);
-    if (step.kind == Step::Kind::Timeout && !is_quiet(state)) {
+    if (step.kind == Step::Kind::Timeout && !replay_.saved.timed && !is_quiet(state)) {
       return blocked("a timeout waits until nothing else can make progress, and now something can",
                      step.span);
     }

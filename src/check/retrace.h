@@ -5,14 +5,15 @@
 
 #include "check/check.h"
 #include "report/replays.h"
-#include "system/interpreter.h"
+#include "timed/bounds.h"
 
 namespace unwedge {
 
 /// One way through the whole trace.
 struct Retraced {
   State last;
-  State loop_start;  ///< Where the saved loop begins, if there is one.
+  State loop_start;         ///< Where the saved loop begins, if there is one.
+  timed::Stopwatch clocks;  ///< If the trace is timed.
 
   friend auto operator<=>(const Retraced&, const Retraced&) = default;
 };

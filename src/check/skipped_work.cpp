@@ -7,6 +7,7 @@
 
 #include "explore/exploration.h"
 #include "system/describe.h"
+#include "timed/exploration.h"
 
 namespace unwedge {
 namespace {
@@ -18,8 +19,24 @@ struct Activity {
   bool is_complete = false;
 };
 
+Activity survey_in_time(const System& system, const CheckOptions& options) {
+  Budget budget(options.limits);
+  const timed::TimedExploration exploration(system, {.keep_going = true, .on_progress = options.on_progress},
+                                            budget);
+  Activity activity{.is_complete = !exploration.limit()};
+  const Table<StepId, bool> fired = exploration.fired();
+  for (const StepId id : system.steps.ids()) {
+    if (fired[id]) activity.fired.insert(system.steps[id].name);
+  }
+  for (const PropertyId id : system.properties.ids()) {
+    if (exploration.first_where(id, false)) activity.ever_false.insert(system.properties[id].name);
+  }
+  return activity;
+}
+
 /// Unlike a check, this goes on past a violation.
 Activity survey(const System& system, const CheckOptions& options) {
+  if (system.timed) return survey_in_time(system, options);
   Budget budget(options.limits);
   const Exploration exploration(
       system, {.threads = options.threads, .on_progress = options.on_progress, .keep_going = true}, budget);

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "explore/exploration.h"
+#include "timed/exploration.h"
 
 namespace unwedge {
 namespace {
@@ -61,11 +62,40 @@ Standing standing_of_hang(const System& system, const Property& property, Verdic
           property.name, name_of(verdict))};
 }
 
+/// With no property, only whether time stands still is asked.
+Standing standing_in_time(const System& system, const Property* property, const Retraced& way,
+                          const CheckOptions& options) {
+  System alone = without_faults(system);
+  alone.properties = {};
+  if (property != nullptr) alone.properties.add(*property);
+  Budget budget(options.limits);
+  const timed::TimedExploration exploration(
+      alone, {.on_progress = options.on_progress, .start = {{way.last, way.clocks}}}, budget);
+  if (exploration.limit()) throw LimitReached(*exploration.limit());
+  const Verdict verdict = exploration.verdict();
+  if (verdict == Verdict::Ok) {
+    return falls(property != nullptr ? fmt::format("from there, {} is now met in time", property->name)
+                                     : "nothing invalid follows");
+  }
+  const timed::TimedFinding& found = exploration.findings().front();
+  if (!found.rut || (property != nullptr && verdict == Verdict::Invalid))
+    return {false, "The system can now go on from there, into something invalid."};
+  if (!found.is_certain && !found.run->moves.empty())
+    return {false, fmt::format("The system is no longer stuck there, but from there the verdict is still {}.",
+                               name_of(verdict))};
+  if (property == nullptr) return stands("time stands still there");
+  return stands(fmt::format("from there, with the declared durations, {} is never met{}", property->name,
+                            verdict == Verdict::Livelock ? " for good" : ""));
+}
+
 }  // namespace
 
 Standing standing_of(const System& system, const report::SavedTrace& saved, const Retraced& way,
                      const CheckOptions& options) {
-  if (saved.failing_step) return standing_of_step(system, saved.failing_step->name, way.last);
+  if (saved.failing_step) {
+    const Standing standing = standing_of_step(system, saved.failing_step->name, way.last);
+    return standing.stands || !saved.timed ? standing : standing_in_time(system, nullptr, way, options);
+  }
   const auto property = std::ranges::find(system.properties, *saved.property, &Property::name);
   if (property == system.properties.end()) return falls("the spec has no property named " + *saved.property);
   bool is_met = false;
@@ -88,6 +118,7 @@ Standing standing_of(const System& system, const report::SavedTrace& saved, cons
     return is_met ? falls("the invariant " + property->name + " is now true there")
                   : stands("the invariant " + property->name + " is false there");
   }
+  if (saved.timed) return standing_in_time(system, &*property, way, options);
   if (saved.loop_length > 0 && way.last != way.loop_start)
     return falls("the loop does not come back to where it began");
   return standing_of_hang(system, *property, saved.verdict, way.last, options);

@@ -135,6 +135,12 @@ std::vector<report::Warning> weakenings(const System& baseline, const System& pr
   if (baseline.weak_fairness && !proposal.weak_fairness) {
     warnings.push_back({"fairness-dropped", "The proposal drops `fairness weak`, so it may pass by luck."});
   }
+  if (baseline.timed != proposal.timed) {
+    warnings.push_back(
+        {"timing-changed",
+         fmt::format("Only the {} has `check timed`, so the two verdicts answer different questions.",
+                     baseline.timed ? "baseline" : "proposal")});
+  }
   return warnings;
 }
 

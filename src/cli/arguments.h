@@ -20,6 +20,7 @@ struct Arguments {
   std::optional<std::string> timeout;
   std::optional<std::string> max_memory;
   std::optional<std::string> max_states;
+  bool timed = false;
   bool no_reduce = false;
   bool keep_going = false;
   bool stats = false;

@@ -126,6 +126,8 @@ Command& Command::search() {
   app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
       ->check(CLI::IsMember({"weak"}))
       ->type_name("");
+  flag("--timed", arguments_.timed,
+       "Keep to the declared durations, and report only what can happen in time");
   limits();
   flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
   flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");

@@ -8,7 +8,9 @@ namespace {
 
 ExitCode run_export(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
-  write_output(arguments.output, to_promela(load_one_input(selection_of(arguments)).system));
+  const Input input = load_one_input(selection_of(arguments));
+  require_untimed(input.system, "export");
+  write_output(arguments.output, to_promela(input.system));
   return ExitCode::Ok;
 }
 

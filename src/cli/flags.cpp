@@ -99,7 +99,7 @@ std::vector<Setting> settings_of(const std::string& flag, const std::vector<std:
 
 Selection selection_of(const Arguments& arguments) {
   return {arguments.paths, arguments.scenarios, settings_of("--set", arguments.settings),
-          arguments.fairness == "weak"};
+          arguments.fairness == "weak", arguments.timed};
 }
 
 CheckOptions check_options_of(const Arguments& arguments) {

@@ -12,6 +12,7 @@
 #include "report/phrases.h"
 #include "report/reproduce.h"
 #include "report/text.h"
+#include "report/timing.h"
 #include "report/viewer.h"
 
 namespace unwedge::report {
@@ -53,6 +54,7 @@ Json steps_json(const std::vector<TraceStep>& steps, Lanes& lanes) {
     set_text(json, "kind", name_of(step.kind));
     set_text(json, "caption", step_caption(step));
     set_text(json, "place", place(step.location));
+    set_text(json, "time", time_text(step));
     json["changes"] = Json::array();
     for (const Binding& change : step.changes) {
       json["changes"].push_back(Json::array(
@@ -122,6 +124,10 @@ Json finding_json(const Finding& finding) {
     if (finding.unmet != property->condition) set_text(json, "unmet", finding.unmet);
   }
   if (finding.error) json["error"] = render(*finding.error);
+  if (const auto& window = finding.window) {
+    set_text(json["timing"], "summary", window->summary);
+    json["timing"]["conditions"] = texts(window->conditions);
+  }
   add_waits(json, finding);
   add_orderings(json, finding);
   add_workarounds(json, finding);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/phrases.h"
+#include "report/timing.h"
 
 namespace unwedge::report {
 namespace {
@@ -46,6 +47,7 @@ Json trace_json(const std::vector<TraceStep>& steps) {
     Json json = step_json(step);
     json["kind"] = name_of(step.kind);
     if (step.kind == TraceStep::Kind::Test) json["outcome"] = step.outcome;
+    if (step.time) json["time_ns"] = *step.time;
     json["changes"] = object_of(step.changes);
     return json;
   });
@@ -114,6 +116,10 @@ void add_finding(Json& json, const Finding& finding) {
   if (!finding.also_blocked.empty()) json["also_blocked"] = waits_json(finding.also_blocked);
   if (!finding.undone_by.empty()) json["undone_by"] = finding.undone_by;
   if (!finding.needs_luck.empty()) json["needs_luck"] = finding.needs_luck;
+  if (const auto& window = finding.window) {
+    json["window"] = {
+        {"kind", name_of(window->kind)}, {"summary", window->summary}, {"conditions", window->conditions}};
+  }
   json["point_of_no_return"] = no_return_json(finding);
   json["workarounds"] = array_of(finding.workarounds, workaround_json);
 }
@@ -126,6 +132,7 @@ void add_coverage(Json& json, const Result& result) {
     return Json{{"fault", fault.name}, {"max", fault.max}};
   });
   json["fairness"] = result.weak_fairness ? "weak" : "none";
+  json["timed"] = result.timed;
   if (result.incomplete) {
     json["limit"] = result.incomplete->limit;
     json["advice"] = result.incomplete->advice;

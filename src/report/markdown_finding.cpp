@@ -6,6 +6,7 @@
 #include "report/diagrams.h"
 #include "report/phrases.h"
 #include "report/shorten.h"
+#include "report/timing.h"
 
 namespace unwedge::report {
 namespace {
@@ -76,6 +77,7 @@ void write_steps(MarkdownPage& page, const std::vector<TraceStep>& steps, std::s
     const TraceStep& step = steps[index];
     std::string name = page.code(step.name);
     if (!step_tag(step).empty()) name += fmt::format(" ({})", step_tag(step));
+    if (step.time) name += " at " + time_text(step);
     if (index == no_return) name += " **point of no return**";
     const std::string caption = page.text(step_caption(step));
     has_captions = has_captions || !caption.empty();
@@ -101,6 +103,15 @@ void write_trace(MarkdownPage& page, const Finding& finding, int level) {
     write_steps(page, finding.repeats, finding.trace.size() + 1);
   }
   for (const std::string& sentence : aftermath(finding)) page.block(page.text(sentence));
+}
+
+void write_window(MarkdownPage& page, const Finding& finding, int level) {
+  if (!finding.window) return;
+  page.heading(level, "Timing");
+  page.block(page.text(finding.window->summary));
+  std::vector<std::string> lines = finding.window->conditions;
+  for (std::string& line : lines) line = page.text(line);
+  if (!lines.empty()) page.list(lines);
 }
 
 void write_no_return(MarkdownPage& page, const Finding& finding, int level) {
@@ -143,6 +154,7 @@ void write_finding(MarkdownPage& page, const Finding& finding, int level) {
   write_summary(page, finding);
   write_waits(page, finding, level);
   write_trace(page, finding, level);
+  write_window(page, finding, level);
   write_no_return(page, finding, level);
   write_workarounds(page, finding, level);
 }

@@ -54,6 +54,7 @@ std::string subject(const Result& result) {
   for (const OptionValue& option : result.options) {
     if (!option.is_default) changed.push_back({option.name, option.value});
   }
+  if (result.timed) text += ", timed";
   return changed.empty() ? text : text + ", with " + assignments(changed);
 }
 
@@ -69,7 +70,9 @@ std::vector<std::string> coverage(const Result& result) {
   }
   std::vector<std::string> lines{fmt::format("Checked {} over {}{}.", listed(properties, 8),
                                              counted(result.states, "state"),
-                                             result.weak_fairness ? ", under weak fairness" : "")};
+                                             result.timed           ? ", with the declared durations"
+                                             : result.weak_fairness ? ", under weak fairness"
+                                                                    : "")};
   if (!result.options.empty()) {
     lines.push_back(fmt::format("Options: {}.", assignments({result.options.begin(), result.options.end()})));
   }

@@ -13,6 +13,7 @@ struct SavedTrace {
     std::string description;
     std::optional<bool> outcome;  ///< Of a process's `if`.
     std::vector<Binding> changes;
+    std::optional<std::int64_t> time;  ///< In nanoseconds. Each of the `steps` of a timed trace has one.
   };
 
   std::string file;
@@ -26,6 +27,7 @@ struct SavedTrace {
   std::size_t loop_length = 0;
   /// For Invalid, the step that could not be evaluated after `steps`, unless it was the property.
   std::optional<Step> failing_step;
+  bool timed = false;
 };
 
 /// The findings with a trace in what `check` or `test` wrote with --format json. `text` is UTF-8.

@@ -95,6 +95,7 @@ void add_steps(const Field& list, std::vector<SavedTrace::Step>& steps) {
     steps.push_back({step["step"].text(), step["description"].optional_text().value_or(""),
                      step["outcome"].is_null() ? std::nullopt : std::optional(step["outcome"].truth()),
                      step["changes"].bindings()});
+    if (!step["time_ns"].is_null()) steps.back().time = step["time_ns"].number();
   }
 }
 
@@ -118,6 +119,11 @@ void add_trace(const Field& result, const Field& finding, std::vector<SavedTrace
     if (verdict != Verdict::Invalid || trace.steps.empty()) finding["property"].refuse("a string");
     trace.failing_step = std::move(trace.steps.back());
     trace.steps.pop_back();
+  }
+  trace.timed = !result["timed"].is_null() && result["timed"].truth();
+  for (const SavedTrace::Step& step : trace.steps) {
+    if (trace.timed && step.time.value_or(-1) < 0)
+      finding["trace"].refuse("a list of steps with their time_ns");
   }
   traces.push_back(std::move(trace));
 }

@@ -8,6 +8,7 @@
 
 #include "report/page.h"
 #include "report/phrases.h"
+#include "report/timing.h"
 
 namespace unwedge::report {
 namespace {
@@ -25,10 +26,19 @@ std::size_t name_width(const Steps& steps) {
 void write_steps(Page& page, const std::vector<TraceStep>& steps, std::optional<std::size_t> no_return) {
   const std::size_t digits = std::to_string(steps.size()).size();
   const std::size_t width = name_width(steps);
+  std::size_t time_width = 0;
+  for (const TraceStep& step : steps)
+    time_width = std::max(time_width, step.time ? time_text(step).size() + 2 : 0);
+  const std::vector<Repetition> repetitions = repetitions_in(steps);
   for (std::size_t index = 0; index < steps.size(); ++index) {
+    if (const auto skipped = std::ranges::find(repetitions, index, &Repetition::first);
+        skipped != repetitions.end()) {
+      page.line(std::string(digits + 4, ' '), repetition_sentence(*skipped));
+      index += skipped->period * skipped->rounds;
+    }
     const TraceStep& step = steps[index];
-    std::string lead = fmt::format("{} {:>{}}. {:<{}}  ", index == no_return ? '>' : ' ', index + 1, digits,
-                                   step.name, width);
+    std::string lead = fmt::format("{} {:>{}}. {:<{}}{:<{}}  ", index == no_return ? '>' : ' ', index + 1,
+                                   digits, time_text(step), time_width, step.name, width);
     std::string said = step.description;
     if (step.kind == TraceStep::Kind::Test) said += step.outcome ? "? yes" : "? no";
     if (step.kind != TraceStep::Kind::Test && step.kind != TraceStep::Kind::Step) {
@@ -157,6 +167,11 @@ void write_finding(Page& page, const Finding& finding) {
   if (!finding.unmet.empty()) page.line("  Unmet: ", finding.unmet);
   write_waits(page, finding);
   write_trace(page, finding);
+  if (const auto& window = finding.window) {
+    page.heading("Timing");
+    page.line("  ", window->summary);
+    for (const std::string& condition : window->conditions) page.line("  - ", condition);
+  }
   write_ways_out(page, finding);
 }
 

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "explain/narrate.h"
+#include "explain/region.h"
 #include "explain/waits.h"
 #include "language/duration.h"
 #include "report/phrases.h"
@@ -49,7 +50,8 @@ std::vector<const Move*> outrun_in(const Places& places, const Rut& rut) {
   return outrun;
 }
 
-/// The outrun move that begins the shortest way to the property if durations are ignored. Null if none is found.
+/// The outrun move that begins the shortest way to the property if durations are ignored. Null if none is
+/// found.
 const Move* missed_way_out(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun,
                            ExprId condition) {
   constexpr std::size_t kMostValues = 2'000'000;
@@ -90,7 +92,8 @@ void tell_outrun(const Places& places, const Rut& rut, const Move& missed, repor
   });
   std::vector<std::string> names;
   for (const StepId rival : rivals) {
-    names.push_back(fmt::format("{} ({})", system.steps[rival].name, describe(bounds_of(system, system.steps[rival]))));
+    names.push_back(
+        fmt::format("{} ({})", system.steps[rival].name, describe(bounds_of(system, system.steps[rival]))));
   }
   const std::string needed = duration_text(bounds_of(system, step).earliest);
   report::Wait wait{refer_to(system, missed.step)};
@@ -102,22 +105,27 @@ void tell_outrun(const Places& places, const Rut& rut, const Move& missed, repor
   told.lead_in = {std::move(wait)};
 }
 
-void tell_waits(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun, PropertyId property,
-                report::Finding& told) {
+void tell_waits(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun,
+                PropertyId property, report::Finding& told) {
   const System system = without_faults(places.system());
   const Model model(system, Reductions(), places.budget());
   StateSpace space(model, {}, Limits::kMostStates, places.budget());
   std::vector<StateId> members;
   members.reserve(rut.places.size());
-  for (const StateId place : rut.places) members.push_back(space.store.add(model.image(places.state(place)).data()));
+  for (const StateId place : rut.places)
+    members.push_back(space.store.add(model.image(places.state(place)).data()));
   Writes writes(places.system());
   Waits waits = explain_waits(space, members, writes, property);
   told.unmet = waits.unmet;
-  // The waits take it that a step which is enabled can fire, so they stand only if they name no step that cannot.
+  // The waits take it that a step which is enabled can fire, so they stand only if they name no step that
+  // cannot.
   for (const Move* move : outrun) {
-    const auto is_named = [&](const auto& list) { return std::ranges::count(list, move->step, &ClaimedWait::step) > 0; };
+    const auto is_named = [&](const auto& list) {
+      return std::ranges::count(list, move->step, &ClaimedWait::step) > 0;
+    };
     if (is_named(waits.lead_in) || is_named(waits.cycle)) return;
-    if (waits.dead_end && waits.dead_end->reason.find(system.steps[move->step].name) != std::string::npos) return;
+    if (waits.dead_end && waits.dead_end->reason.find(system.steps[move->step].name) != std::string::npos)
+      return;
   }
   for (ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(std::move(wait.told));
   for (ClaimedWait& wait : waits.cycle) told.cycle.push_back(std::move(wait.told));
@@ -129,7 +137,8 @@ void tell_hang(const Places& places, const TimedFinding& found, report::Finding&
   const System& system = places.system();
   const Rut& rut = *found.rut;
   const PropertyId property = *found.finding.property;
-  for (const StepId step : steps_in(rut, [](const Move&) { return true; })) told.repeats.push_back(narrate(system, step));
+  for (const StepId step : steps_in(rut, [](const Move&) { return true; }))
+    told.repeats.push_back(narrate(system, step));
   told.unmet = told.property->condition;
   if (found.is_certain && system.allowances.empty()) told.certainty = report::Certainty::Always;
   if (found.finding.verdict == Verdict::Livelock) {
@@ -146,14 +155,28 @@ void tell_hang(const Places& places, const TimedFinding& found, report::Finding&
   }
 }
 
-Diagnostic standstill(const System& system, const Rut& rut) {
-  const std::vector<StepId> steps =
-      steps_in(rut, [&](const Move& move) { return bounds_of(system, system.steps[move.step]).limit() == 0; });
+void tell_path(const System& system, const Path& path, report::Finding& told) {
+  told.trace = narrate(system, path);
+  told.start = visible_values(system, path.start);
+  std::set<std::string_view> chosen;
+  for (const Variable& variable : system.variables) {
+    if (variable.initial.size() > 1) chosen.insert(variable.name);
+  }
+  for (const report::Binding& value : told.start) {
+    if (chosen.contains(value.name)) told.start_choices.push_back(value);
+  }
+}
+
+void tell_standstill(const System& system, const Rut& rut, report::Finding& told) {
+  const std::vector<StepId> steps = steps_in(
+      rut, [&](const Move& move) { return bounds_of(system, system.steps[move.step]).limit() == 0; });
   const Step& first = system.steps[steps.front()];
-  return diagnose(*system.sources, system.delay_of(first).span.value_or(first.span), "time-stands-still",
-                  fmt::format("time stands still, since {} can only repeat for ever with no delay",
-                              report::listed(names_of(system, steps), 4)),
-                  "give a step of the loop some time, as in `after 0s..1ms`");
+  told.trace.push_back(narrate(system, steps.front()));
+  told.error =
+      diagnose(*system.sources, system.delay_of(first).span.value_or(first.span), "time-stands-still",
+               fmt::format("time stands still, since {} can only repeat for ever with no delay",
+                           report::listed(names_of(system, steps), 4)),
+               "give a step of the loop some time, as in `after 0s..1ms`");
 }
 
 }  // namespace
@@ -176,21 +199,24 @@ report::Finding account_of(const TimedExploration& exploration, const TimedFindi
   }
   TimedPath timed = exploration.path_of(*found.run);
   Finding finding = found.finding;
-  finding.path = timed.path;
-  // Whether the path enters a timed end is not for the interpreter to say.
-  report::Finding told = found.rut ? narrate_unconfirmed(system, finding) : narrate(system, finding);
-  if (finding.failing_step) timed.times.push_back((timed.times.empty() ? 0 : timed.times.back()) + found.run->waits.back());
+  // Whether a path enters a timed end is not for the interpreter to say.
+  if (!found.rut) finding.path = timed.path;
+  report::Finding told = narrate(system, finding);
+  if (found.rut) tell_path(system, timed.path, told);
+  if (finding.failing_step)
+    timed.times.push_back((timed.times.empty() ? 0 : timed.times.back()) + found.run->waits.back());
   stamp(told.trace, timed.times);
-  if (finding.verdict == Verdict::Violation) told.unmet = broken_part(system, *finding.property, places.state(found.run->end.place));
+  if (finding.verdict == Verdict::Violation) told.unmet = told.property->condition;
   if (!found.rut) return told;
   if (finding.verdict == Verdict::Invalid) {
-    told.error = standstill(system, *found.rut);
+    tell_standstill(system, *found.rut, told);
     return told;
   }
   try {
     tell_hang(places, found, told);
   } catch (const LimitReached&) {
-    warnings.push_back({"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
+    warnings.push_back(
+        {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
   }
   return told;
 }

@@ -28,24 +28,46 @@ bool is_enabled(const System& system, const Step& step, const State& state) {
          });
 }
 
-std::optional<std::size_t> first_untimely(const System& system, const TimedPath& timed) {
-  Table<StepId, std::optional<Ticks>> since(system.steps.size());
-  State state = timed.path.start;
-  Ticks now = 0;
-  for (std::size_t index = 0; index < timed.times.size(); ++index) {
-    const Ticks then = timed.times[index];
-    if (then < now) return index;
-    for (const StepId id : system.steps.ids()) {
-      const Step& step = system.steps[id];
-      since[id] = is_enabled(system, step, state) ? since[id].value_or(now) : std::optional<Ticks>();
-      if (since[id] && then - *since[id] > bounds_of(system, step).limit()) return index;
+void Stopwatch::enter(const System& system, const State& state) {
+  for (const StepId id : system.steps.ids()) {
+    if (is_enabled(system, system.steps[id], state)) {
+      started.try_emplace(id, now);
+    } else {
+      started.erase(id);
     }
-    const StepId id = timed.path.steps[index];
-    const Bounds bounds = bounds_of(system, system.steps[id]);
-    if (!since[id] || then - *since[id] < bounds.earliest || then - *since[id] > bounds.latest) return index;
-    since[id].reset();
-    state = successor(system, system.steps[id], state);
-    now = then;
+  }
+}
+
+std::string Stopwatch::objection(const System& system, StepId step, Ticks time) const {
+  if (time < now) return "that is before the step ahead of it";
+  const auto own = started.find(step);
+  if (own == started.end()) return "it is not enabled";
+  const Bounds bounds = bounds_of(system, system.steps[step]);
+  if (const Ticks taken = time - own->second; taken < bounds.earliest || taken > bounds.latest) {
+    return "it takes " + describe(bounds) + ", and not " + duration_text(taken);
+  }
+  for (const auto& [other, since] : started) {
+    const Ticks limit = bounds_of(system, system.steps[other]).limit();
+    if (time - since > limit) return system.steps[other].name + " is due by " + duration_text(since + limit);
+  }
+  return "";
+}
+
+void Stopwatch::fire(const System& system, StepId step, Ticks time, const State& next) {
+  now = time;
+  started.erase(step);
+  enter(system, next);
+}
+
+std::optional<std::size_t> first_untimely(const System& system, const TimedPath& timed) {
+  State state = timed.path.start;
+  Stopwatch watch;
+  watch.enter(system, state);
+  for (std::size_t index = 0; index < timed.times.size(); ++index) {
+    const StepId step = timed.path.steps[index];
+    if (!watch.objection(system, step, timed.times[index]).empty()) return index;
+    state = successor(system, system.steps[step], state);
+    watch.fire(system, step, timed.times[index], state);
   }
   return std::nullopt;
 }

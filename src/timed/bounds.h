@@ -1,10 +1,11 @@
 #pragma once
 
-// What durations mean to a timed check. Like the interpreter, this is written to be read, and it replays every
-// timed trace before a user sees one.
+// What durations mean to a timed check. Like the interpreter, this is written to be read, and it replays
+// every timed trace before a user sees one.
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -38,6 +39,20 @@ std::string describe(const Bounds& bounds);
 
 /// Whether the step's clock runs. A guard that cannot be evaluated counts as false.
 bool is_enabled(const System& system, const Step& step, const State& state);
+
+/// The clocks of one run.
+struct Stopwatch {
+  Ticks now = 0;
+  std::map<StepId, Ticks> started;  ///< For each enabled step.
+
+  /// Starts and stops clocks, on coming to the state.
+  void enter(const System& system, const State& state);
+  /// Why the step cannot be the next to fire, at that time. Empty if it can.
+  std::string objection(const System& system, StepId step, Ticks time) const;
+  void fire(const System& system, StepId step, Ticks time, const State& next);
+
+  friend auto operator<=>(const Stopwatch&, const Stopwatch&) = default;
+};
 
 struct TimedPath {
   Path path;

@@ -43,7 +43,8 @@ class Retreat {
       if (move.targets[clock] == 0) ready.forget(clock);
     }
     const Place& place = places_[move.from];
-    if (place.keep_timely(ready) && place.keep_ready(move, ready)) enter({move.from, std::move(ready), id, &move});
+    if (place.keep_timely(ready) && place.keep_ready(move, ready))
+      enter({move.from, std::move(ready), id, &move});
   }
 
   void enter(Node node) {

@@ -10,17 +10,36 @@ TimedExploration::TimedExploration(const System& system, TimedOptions options, B
     : system_(system), options_(std::move(options)) {
   try {
     places_ = std::make_unique<Places>(system, budget);
-    for_each_initial_state(system, [&](const State& state) {
-      const StateId place = places_->add(state);
-      starts_.push_back({place, Point((*places_)[place].clocks.size())});
-      return true;
-    });
+    if (options_.start) {
+      add_start(options_.start->first, options_.start->second);
+    } else {
+      for_each_initial_state(system, [&](const State& state) { return add_start(state, {}); });
+    }
     is_decided_ = (options_.reduce && decide(true)) || decide(false);
   } catch (const LimitReached& reached) {
     limit_ = reached.limit;
   } catch (const std::bad_alloc&) {
     limit_ = Limit::Memory;
   }
+}
+
+bool TimedExploration::add_start(const State& state, const Stopwatch& watch) {
+  const StateId place = places_->add(state);
+  Point clocks((*places_)[place].clocks.size());
+  for (const Move& move : (*places_)[place].moves) {
+    const auto running = watch.started.find(move.step);
+    if (move.clock != 0 && running != watch.started.end()) clocks[move.clock] = watch.now - running->second;
+  }
+  starts_.push_back({place, std::move(clocks)});
+  return true;
+}
+
+Table<StepId, bool> TimedExploration::fired() const {
+  Table<StepId, bool> fired(system_.steps.size());
+  for (std::size_t index = 0; places_ && index < places_->size(); ++index) {
+    for (const Move* move : (*places_)[StateId(index)].arrivals) fired[move->step] = true;
+  }
+  return fired;
 }
 
 Verdict TimedExploration::verdict() const {
@@ -50,8 +69,10 @@ bool TimedExploration::decide(bool is_coarse) {
 }
 
 std::optional<NodeId> TimedExploration::first_where(PropertyId property, bool truth) const {
+  if (!reach_) return std::nullopt;
   for (const NodeId id : reach_->firsts()) {
-    if ((*places_)[reach_->tree()[id].place].meets[property] == truth) return id;
+    const Place& place = (*places_)[reach_->tree()[id].place];
+    if (!place.failure && place.meets[property] == truth) return id;
   }
   return std::nullopt;
 }
@@ -69,7 +90,9 @@ void TimedExploration::judge_places(Property::Kind kind) {
 
 /// Where time stands still no timer ever runs out, and a pass would be an empty one.
 bool TimedExploration::judge_time() {
-  const auto is_instant = [&](const Step& step) { return step.is_own() && bounds_of(system_, step).limit() == 0; };
+  const auto is_instant = [&](const Step& step) {
+    return step.is_own() && bounds_of(system_, step).limit() == 0;
+  };
   if (std::ranges::none_of(system_.steps, is_instant)) return true;
   Moments can_wait(places_->size());
   for (const StateId id : can_wait.ids()) {

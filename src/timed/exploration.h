@@ -1,10 +1,11 @@
 #pragma once
 
-// A check that keeps to the steps' delays. A moment is a state with the values of its clocks, and the verdicts are
-// those of a plain check with moments for states and with the passing of time as one more of the system's own steps.
+// A check that keeps to the steps' delays. A moment is a state with the values of its clocks, and the
+// verdicts are those of a plain check with moments for states and with the passing of time as one more of the
+// system's own steps.
 //
-// Some end never meets a condition exactly if some moment is cut off from it. A goal holds throughout every end
-// exactly if no moment is cut off from those that are cut off from its being false.
+// Some end never meets a condition exactly if some moment is cut off from it. A goal holds throughout every
+// end exactly if no moment is cut off from those that are cut off from its being false.
 
 #include <memory>
 #include <optional>
@@ -28,6 +29,8 @@ struct TimedOptions {
   /// Go on to one finding for each property that fails.
   bool keep_going = false;
   ProgressListener on_progress;
+  /// Where to start, if not in the system's initial states. The runs then have no path.
+  std::optional<std::pair<State, Stopwatch>> start;
 };
 
 class TimedExploration {
@@ -48,7 +51,11 @@ class TimedExploration {
   /// Held against the interpreter and the clock rules.
   TimedPath path_of(const Run& run) const;
 
+  /// For each step, whether it can fire in time.
+  Table<StepId, bool> fired() const;
+
  private:
+  bool add_start(const State& state, const Stopwatch& watch);
   /// These return false if it takes an exact search to tell.
   bool decide(bool is_coarse);
   bool judge_time();

@@ -27,10 +27,12 @@ Places::Places(const System& system, Budget& budget)
       store_(layout_.words(), budget, budget.limits().max_states) {
   for (const Step& step : system.steps) {
     const Bounds bounds = bounds_of(system, step);
-    if (!step.is_explored() || (bounds.latest == kForever ? bounds.earliest : bounds.latest) <= kLongest) continue;
-    throw InputError({diagnose(*system.sources, system.delay_of(step).span.value_or(step.span), "delay-too-long",
-                               "a timed check takes no bound over ten years, and " + step.name + " has one",
-                               "shorten it, or use a distribution with no upper bound")});
+    if (!step.is_explored() || (bounds.latest == kForever ? bounds.earliest : bounds.latest) <= kLongest)
+      continue;
+    throw InputError(
+        {diagnose(*system.sources, system.delay_of(step).span.value_or(step.span), "delay-too-long",
+                  "a timed check takes no bound over ten years, and " + step.name + " has one",
+                  "shorten it, or use a distribution with no upper bound")});
   }
 }
 
@@ -66,7 +68,8 @@ StateId Places::add(const State& state) {
   const Place& place = places_.emplace_back(examine(id, state));
   constexpr std::size_t kAllocations = 128;
   charge_.add(sizeof(Place) + kAllocations +
-              place.moves.size() * (2 * sizeof(Move) + kAllocations + 2 * place.clocks.size() * sizeof(Clock)));
+              place.moves.size() *
+                  (2 * sizeof(Move) + kAllocations + 2 * place.clocks.size() * sizeof(Clock)));
   return id;
 }
 

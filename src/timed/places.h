@@ -1,7 +1,7 @@
 #pragma once
 
-// The states of a timed system without their clocks' values, and the steps between them. The interpreter works
-// each out once, when a search first needs it.
+// The states of a timed system without their clocks' values, and the steps between them. The interpreter
+// works each out once, when a search first needs it.
 
 #include <deque>
 #include <optional>
@@ -28,7 +28,8 @@ struct Place {
   std::vector<Bounds> clocks;  ///< That of clock 0 allows anything.
   Table<PropertyId, bool> meets;
   std::vector<const Move*> arrivals;
-  std::optional<Finding> failure;  ///< A property or a guard that cannot be evaluated. Then there are no moves.
+  std::optional<Finding>
+      failure;  ///< A property or a guard that cannot be evaluated. Then there are no moves.
 
   /// Keeps the values at which no step is overdue. Returns whether there are any.
   bool keep_timely(Zone& zone) const;

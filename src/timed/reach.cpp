@@ -69,7 +69,8 @@ void Reach::store(Node node) {
   if (place.failure) alarm_ = Alarm{*place.failure, id, tree_[id].zone};
   if (place.failure || !options_.stops_at_violation) return;
   for (const PropertyId property : place.meets.ids()) {
-    if (place.meets[property] || places_.system().properties[property].kind != Property::Kind::Invariant) continue;
+    if (place.meets[property] || places_.system().properties[property].kind != Property::Kind::Invariant)
+      continue;
     alarm_ = Alarm{{Verdict::Violation, property}, id, tree_[id].zone};
     return;
   }

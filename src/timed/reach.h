@@ -4,9 +4,9 @@
 //
 // A clock with no deadline could grow for ever, so its values past the last one that matters become one.
 //
-// A coarse search also adds, for a step that has a deadline and may fire at once, every later value of its clock.
-// An earlier value allows all that a later one does, so the same places and moves are reached, with far fewer
-// zones. Only questions about the values themselves need an exact search.
+// A coarse search also adds, for a step that has a deadline and may fire at once, every later value of its
+// clock. An earlier value allows all that a later one does, so the same places and moves are reached, with
+// far fewer zones. Only questions about the values themselves need an exact search.
 
 #include <optional>
 #include <set>

@@ -1,5 +1,5 @@
-// From zones to one run with a time for each step. It is built from its end: each point of a node's zone, or one
-// that allows all that it does, follows from some point of the parent's.
+// From zones to one run with a time for each step. It is built from its end: each point of a node's zone, or
+// one that allows all that it does, follows from some point of the parent's.
 
 #include <algorithm>
 
@@ -53,7 +53,8 @@ Point Reach::unwind_rounds(const Node& node, Point point, Run& run, Charge& char
   Ticks left = rounds.gapless;
   for (Clock i = 0; i < point.size(); ++i) {
     for (Clock j = 0; j < point.size(); ++j) {
-      if (rounds.kept[i] != 0 && rounds.kept[j] == 0) left = std::max(left, point[i] - point[j] - before.at(i, j));
+      if (rounds.kept[i] != 0 && rounds.kept[j] == 0)
+        left = std::max(left, point[i] - point[j] - before.at(i, j));
     }
   }
   move_kept(-left);
@@ -83,7 +84,8 @@ Point Reach::unwind_move(const Node& node, const Point& point, Run& run) const {
   }
   Point arrival = stay.lowest();
   Ticks wait = 0;
-  for (Clock clock = 1; clock < point.size(); ++clock) wait = std::max(wait, arrival[clock] - entry.at(clock, 0));
+  for (Clock clock = 1; clock < point.size(); ++clock)
+    wait = std::max(wait, arrival[clock] - entry.at(clock, 0));
   for (Clock clock = 1; clock < point.size(); ++clock) arrival[clock] -= wait;
   run.waits.push_back(wait);
   if (!node.parent) {

@@ -58,8 +58,8 @@ Rut settle(Places& places, Run& run) {
       }
       return rut;
     }
-    const NodeId nearest =
-        *std::ranges::find_if(reach.firsts(), [&](NodeId id) { return component.contains(reach.tree()[id].place); });
+    const NodeId nearest = *std::ranges::find_if(
+        reach.firsts(), [&](NodeId id) { return component.contains(reach.tree()[id].place); });
     const Run further = reach.run_to(nearest, reach.tree()[nearest].zone);
     run.waits.back() += further.waits.front();
     run.waits.insert(run.waits.end(), further.waits.begin() + 1, further.waits.end());

@@ -72,7 +72,8 @@ void Zone::elapse() {
 void Zone::rewind() {
   for (Clock clock = 1; clock < clocks_; ++clock) {
     entry(0, clock) = 0;
-    for (Clock other = 1; other < clocks_; ++other) entry(0, clock) = std::min(at(0, clock), at(other, clock));
+    for (Clock other = 1; other < clocks_; ++other)
+      entry(0, clock) = std::min(at(0, clock), at(other, clock));
   }
 }
 

@@ -1,9 +1,9 @@
 #pragma once
 
-// A zone is a set of clock values, given by an upper bound on each difference of two clocks (Dill, 1989). Clock 0
-// always shows zero, so bounds on one clock are differences too. Every bound is kept as tight as the others
-// imply, which makes inclusion a comparison of entries. Bounds and values are whole numbers, and for those the
-// tight form is exact: each bound is met by some point of the zone.
+// A zone is a set of clock values, given by an upper bound on each difference of two clocks (Dill, 1989).
+// Clock 0 always shows zero, so bounds on one clock are differences too. Every bound is kept as tight as the
+// others imply, which makes inclusion a comparison of entries. Bounds and values are whole numbers, and for
+// those the tight form is exact: each bound is met by some point of the zone.
 
 #include <cstdint>
 #include <vector>
@@ -18,7 +18,9 @@ using Point = std::vector<Ticks>;
 /// For each clock of one state, the same step's clock in another, or 0 if it does not run on between them.
 using Carry = std::vector<Clock>;
 
-constexpr Ticks sum(Ticks a, Ticks b) { return a == kForever || b == kForever ? kForever : a + b; }
+constexpr Ticks sum(Ticks a, Ticks b) {
+  return a == kForever || b == kForever ? kForever : a + b;
+}
 
 /// Once an operation has said that a zone is empty, the zone must not be used.
 class Zone {

@@ -7,7 +7,8 @@ namespace unwedge::timed {
 
 bool ZoneTree::covers(StateId place, const Zone& zone) const {
   const std::vector<NodeId>& known = at(place);
-  return std::any_of(known.rbegin(), known.rend(), [&](NodeId id) { return (*this)[id].zone.includes(zone); });
+  return std::any_of(known.rbegin(), known.rend(),
+                     [&](NodeId id) { return (*this)[id].zone.includes(zone); });
 }
 
 NodeId ZoneTree::add(Node node, bool is_urgent) {

@@ -1,7 +1,7 @@
 #pragma once
 
-// The zones that a search has found, each with the one that it came from. A zone that lies within another of its
-// place adds nothing, and is not searched from.
+// The zones that a search has found, each with the one that it came from. A zone that lies within another of
+// its place adds nothing, and is not searched from.
 
 #include <deque>
 #include <memory>

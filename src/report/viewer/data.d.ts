@@ -9,6 +9,8 @@ interface Step {
   kind: "step" | "test" | "fault" | "timeout" | "remedy";
   caption?: string;
   place: string;
+  /** From the start, if the trace is timed. */
+  time?: string;
   changes: Change[];
 }
 
@@ -49,6 +51,7 @@ interface Finding {
   loop: Step[];
   aftermath: string[];
 
+  timing?: { summary: string; conditions: string[] };
   noReturn?: string;
   /** The index in the trace of the point of no return, where the lucky ordering branches off. */
   fork?: number;

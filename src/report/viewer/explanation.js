@@ -23,6 +23,13 @@ function waitsCard(finding) {
   );
 }
 
+/** @param {Finding} finding */
+function timingCard({ timing }) {
+  if (!timing) return undefined;
+  const items = timing.conditions.map((condition) => el("li", condition));
+  return card("Timing", el("p", timing.summary), items.length > 0 && el("ul", items));
+}
+
 /**
  * What follows the point of no return, next to what could have.
  * @param {Finding} finding

@@ -23,6 +23,7 @@ function stepCells(finding, step, columnOf) {
     isTest ? "span.cell.test" : "span.cell.actor",
     el("b", wrappable(isTest ? `if ${step.caption}` : within(step.lane, step.name))),
     !isTest && step.kind !== "step" && badge(step.kind),
+    ifText("small", step.time && `at ${step.time}`),
   );
   const cells = new Map([[step.lane, own]]);
   for (const [lane, name, value] of step.changes) {

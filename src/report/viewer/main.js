@@ -41,7 +41,7 @@ function showView(main, view) {
     steps?.show(ordering, position);
     steps?.element.scrollIntoView({ block: "nearest" });
   };
-  const columns = finding ? [[waitsCard(finding)], [noReturnCard(finding, jump), workaroundCard(finding)]] : [];
+  const columns = finding ? [[waitsCard(finding), timingCard(finding)], [noReturnCard(finding, jump), workaroundCard(finding)]] : [];
   const filled = columns.filter((cards) => cards.some(Boolean)).map((cards) => el("div", cards));
   main.replaceChildren(
     el("article", summaryOf(view), el("div.columns", filled), steps?.element, closingCards(result)),

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <array>
+#include <string>
+
+#include "explore/budget.h"
+
+namespace unwedge {
+
+/// As report::Incomplete has it.
+inline std::string limit_name(Limit limit) {
+  constexpr std::array<const char*, 4> kNames = {"timeout", "max-memory", "max-states", "interrupt"};
+  return kNames[static_cast<std::size_t>(limit)];
+}
+
+}  // namespace unwedge

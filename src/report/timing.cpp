@@ -1,0 +1,61 @@
+#include "report/timing.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "language/duration.h"
+#include "report/phrases.h"
+
+namespace unwedge::report {
+namespace {
+
+bool does_the_same(const TraceStep& a, const TraceStep& b) {
+  const auto is_same = [](const Binding& x, const Binding& y) {
+    return x.name == y.name && x.value == y.value;
+  };
+  return a.time && a.name == b.name && a.outcome == b.outcome &&
+         std::ranges::equal(a.changes, b.changes, is_same);
+}
+
+}  // namespace
+
+std::string_view name_of(Window::Kind kind) {
+  constexpr std::array<std::string_view, 4> kNames = {"open", "closed", "none", "unknown"};
+  return kNames[static_cast<std::size_t>(kind)];
+}
+
+std::string time_text(const TraceStep& step) {
+  return step.time ? duration_text(*step.time) : "";
+}
+
+std::vector<Repetition> repetitions_in(const std::vector<TraceStep>& steps) {
+  constexpr std::size_t kLongestPeriod = 200;
+  constexpr std::size_t kFewestRounds = 3;
+  std::vector<Repetition> found;
+  std::size_t shown_from = 0;
+  for (std::size_t first = 1; first < steps.size(); ++first) {
+    Repetition best{first};
+    for (std::size_t period = 1; period <= std::min(first - shown_from, kLongestPeriod); ++period) {
+      std::size_t end = first;
+      while (end + 1 < steps.size() && does_the_same(steps[end], steps[end - period])) ++end;
+      const std::size_t rounds = (end - first) / period;
+      if (rounds >= kFewestRounds && rounds * period > best.rounds * best.period)
+        best = {first, period, rounds};
+    }
+    if (best.rounds == 0) continue;
+    found.push_back(best);
+    first += best.period * best.rounds;
+    shown_from = first;
+  }
+  return found;
+}
+
+std::string repetition_sentence(const Repetition& repetition) {
+  return fmt::format("... the last {} {}",
+                     repetition.period == 1 ? "step repeats" : counted(repetition.period, "step") + " repeat",
+                     counted(repetition.rounds, "more time"));
+}
+
+}  // namespace unwedge::report
