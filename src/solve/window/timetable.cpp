@@ -134,6 +134,26 @@ bool Timetable::allows_other_durations() {
   return is_possible({assumption_of(z3::mk_and(claims))});
 }
 
+std::int64_t Timetable::least_seconds(std::size_t stretch, timed::Ticks unless) {
+  constexpr timed::Ticks kSecond = 1'000'000'000;
+  const auto can_be_under = [&](timed::Ticks length) {
+    std::vector<Bound> bounds = bounds_;
+    bounds.push_back({assumption_of(ends_[stretch] - starts_[stretch] < session_.context().int_val(length))});
+    return can_keep(bounds);
+  };
+  if (can_be_under(unless)) return 0;
+  std::int64_t least = unless / kSecond;
+  for (std::int64_t most = ordering_.stretches[stretch].bounds.latest / kSecond; least < most;) {
+    const std::int64_t middle = (least + most + 1) / 2;
+    if (can_be_under(middle * kSecond)) {
+      most = middle - 1;
+    } else {
+      least = middle;
+    }
+  }
+  return least;
+}
+
 bool Timetable::encloses(std::size_t outer, std::size_t inner) {
   return !is_possible({assumption_of(starts_[inner] < starts_[outer] || ends_[outer] < ends_[inner])});
 }

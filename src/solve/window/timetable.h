@@ -36,6 +36,9 @@ class Timetable {
   bool allows_other_durations();
   /// Whether one stretch lasts for all of another, whatever the durations.
   bool encloses(std::size_t outer, std::size_t inner);
+  /// The whole seconds for which a stretch must last if the declared bounds are kept, or 0 if `unless` will
+  /// do.
+  std::int64_t least_seconds(std::size_t stretch, timed::Ticks unless);
 
  private:
   struct Bound {

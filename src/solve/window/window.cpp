@@ -46,8 +46,22 @@ std::string sum_of(const System& system, const std::vector<const Stretch*>& stre
   return parts.size() == 1 ? parts.front() : report::listed(parts, 4) + " together";
 }
 
-/// "Needs 30m in which ... stays true", for the longest waits that are long beside ordinary work.
-void add_waits(const System& system, const Ordering& ordering, Lines& lines) {
+/// What the user wrote of a step's condition. Empty if nothing.
+std::string condition_of(const System& system, const Step& step) {
+  using Origin = Conjunct::Origin;
+  Lines parts;
+  for (const Conjunct& conjunct : step.guard) {
+    const bool is_written = conjunct.origin == Origin::From || conjunct.origin == Origin::When ||
+                            conjunct.origin == Origin::Needs;
+    if (is_written && !system.expressions.constant_value(conjunct.condition)) {
+      parts.push_back(describe_condition(system, system.expressions, conjunct.condition));
+    }
+  }
+  return report::listed(parts, 3);
+}
+
+/// The steps that must wait long beside ordinary work, the longest first.
+std::vector<const Stretch*> long_waits(const Ordering& ordering) {
   constexpr timed::Ticks kLong = std::chrono::nanoseconds(std::chrono::seconds(30)).count();
   std::vector<const Stretch*> waits;
   for (const Stretch& stretch : ordering.stretches) {
@@ -57,20 +71,43 @@ void add_waits(const System& system, const Ordering& ordering, Lines& lines) {
   std::ranges::stable_sort(waits, std::greater<>(),
                            [](const Stretch* wait) { return wait->bounds.earliest; });
   waits.resize(std::min(waits.size(), kMostOfAKind));
-  for (const Stretch* wait : waits) {
-    const Step& step = system.steps[wait->step];
-    Lines conditions;
-    for (const Conjunct& conjunct : step.guard) {
-      using Origin = Conjunct::Origin;
-      const bool is_written = conjunct.origin == Origin::From || conjunct.origin == Origin::When ||
-                              conjunct.origin == Origin::Needs;
-      if (is_written && !system.expressions.constant_value(conjunct.condition)) {
-        conditions.push_back(describe_condition(system, system.expressions, conjunct.condition));
-      }
-    }
-    lines.push_back(fmt::format("Needs {} to pass before {}{}{}.", duration_text(wait->bounds.earliest),
-                                step.name, conditions.empty() ? "" : ", all the while with ",
-                                report::listed(conditions, 3)));
+  return waits;
+}
+
+std::string wait_line(const System& system, const Path& path, const Stretch& wait) {
+  const Step& step = system.steps[wait.step];
+  std::string line =
+      fmt::format("Needs {} to pass before {}", duration_text(wait.bounds.earliest), step.name);
+  if (const std::string during = condition_of(system, step); !during.empty())
+    line += " (with " + during + " throughout)";
+  // A timer's process often looks next at what happened meanwhile.
+  const auto is_same_process = [&](StepId id) {
+    return step.process && system.steps[id].process == step.process;
+  };
+  const auto next = std::find_if(path.steps.begin() + static_cast<std::ptrdiff_t>(*wait.end) + 1,
+                                 path.steps.end(), is_same_process);
+  if (next == path.steps.end()) return line + ".";
+  const std::string then = condition_of(system, system.steps[*next]);
+  return line + (then.empty() ? "" : ", and then " + then) + ".";
+}
+
+/// The steps that could be quick, and must sit out much of the longest wait.
+void add_holdups(const System& system, const Ordering& ordering, Timetable& timetable, std::set<StepId>& told,
+                 Lines& lines) {
+  constexpr std::size_t kMostTries = 8;
+  const std::vector<const Stretch*> waits = long_waits(ordering);
+  if (waits.empty()) return;
+  const timed::Ticks much = waits.front()->bounds.earliest / 4;
+  std::size_t tries = 0;
+  for (std::size_t index = 0; index < ordering.stretches.size(); ++index) {
+    const Stretch& stretch = ordering.stretches[index];
+    if (!stretch.bounds.is_forced || stretch.bounds.earliest >= much || stretch.bounds.latest < much)
+      continue;
+    if (++tries > kMostTries || told.size() == kMostOfAKind) return;
+    const std::chrono::seconds least(timetable.least_seconds(index, much));
+    if (least.count() == 0 || !told.insert(stretch.step).second) continue;
+    lines.push_back(fmt::format("Needs {} to take at least {}.", with_bounds(system, stretch),
+                                duration_text(std::chrono::nanoseconds(least).count())));
   }
 }
 
@@ -112,6 +149,7 @@ std::vector<std::pair<std::size_t, std::size_t>> doubtful_pairs(const System& sy
 void add_races(const System& system, const Ordering& ordering, Timetable& timetable, Lines& lines) {
   constexpr std::size_t kMostQueries = 40;
   std::set<StepId> told;
+  add_holdups(system, ordering, timetable, told, lines);
   std::size_t queries = 0;
   for (const auto& [outer, inner] : doubtful_pairs(system, ordering)) {
     const Stretch& slow = ordering.stretches[outer];
@@ -130,8 +168,9 @@ report::Window solve_window(const System& system, const Path& path, const Orderi
   Timetable timetable(session, system, ordering);
   std::optional<std::vector<timed::Ticks>> times = timetable.solve();
   const bool is_run = times && is_a_run(system, path, *times);
-  Lines conditions;
-  add_waits(system, ordering, conditions);
+  Lines waits;
+  for (const Stretch* wait : long_waits(ordering)) waits.push_back(wait_line(system, path, *wait));
+  Lines conditions = waits;
   if (times) add_races(system, ordering, timetable, conditions);
   if (times && !is_run) {
     timetable.keep_whole_order();
@@ -151,7 +190,7 @@ report::Window solve_window(const System& system, const Path& path, const Orderi
         "No durations allow this ordering, since a fixed delay would have to differ from itself." + others,
         conditions};
   }
-  add_waits(system, ordering, conditions);
+  conditions.insert(conditions.end(), waits.begin(), waits.end());
   return {WindowKind::Closed, "The declared durations rule out this ordering." + others, conditions};
 }
 
