@@ -84,12 +84,19 @@ struct AuditedAnswer {
   std::optional<StepId> refused;
 };
 
+/// A remedy's description in pieces, some of which name an object.
+struct AuditedRemedy {
+  StepId step;
+  std::vector<std::pair<std::string, std::optional<ObjectId>>> command;
+};
+
 /// It has only what concerns objects that are bound.
 struct AuditView {
   Table<ObjectId, AuditedObject> objects;
   Table<FieldId, AuditedField> fields;
   std::vector<AuditedWrite> writes;
   std::vector<AuditedAnswer> answers;
+  std::vector<AuditedRemedy> remedies;
 };
 
 }  // namespace unwedge

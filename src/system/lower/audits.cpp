@@ -89,7 +89,38 @@ class AuditWriter {
     }
   }
 
+  /// Passes over a remedy with binders, whose description depends on them.
+  void add_remedy(const Placed& placed) {
+    const syntax::Member& member = *placed.member;
+    const auto* written = member.as<syntax::Step>();
+    if (written == nullptr || written->kind != syntax::Step::Kind::Remedy || !written->binders.empty())
+      return;
+    const Block& block = *placed.scope->block;
+    const std::string name = block.qualified(labelled(member.name.text, placed.labels));
+    const auto steps = block.steps.find(member.name.text);
+    if (steps == block.steps.end()) return;
+    for (const StepId id : steps->second) {
+      const Step& step = draft_.system.steps[id];
+      if (step.name == name && step.span == member.name.span)
+        view_.remedies.push_back({id, pieces_of(member.description, *placed.scope)});
+    }
+  }
+
  private:
+  decltype(AuditedRemedy::command) pieces_of(std::string_view rest, const Scope& scope) {
+    decltype(AuditedRemedy::command) pieces;
+    while (!rest.empty()) {
+      const std::size_t stop = rest.find_first_of("{}", 1);
+      const bool is_placeholder = rest[0] == '{' && stop != std::string_view::npos && rest[stop] == '}';
+      const std::string piece(rest.substr(0, is_placeholder ? stop + 1 : stop));
+      rest.remove_prefix(piece.size());
+      const std::string text = describe(draft_, piece, scope);
+      const auto named = is_placeholder ? by_name_.find(text) : by_name_.end();
+      pieces.emplace_back(text, named == by_name_.end() ? std::nullopt : std::optional(named->second));
+    }
+    return pieces;
+  }
+
   void bind(const AuditLine& line) {
     const Span span = line.audit.subject.span;
     for (const InstanceId instance : instances_at(draft_, line.audit.subject, line.scope)) {
@@ -102,7 +133,7 @@ class AuditWriter {
                              fmt::format("{} is bound twice", draft_.system.instances[instance].name),
                              "the other is at " + place_text(draft_, view_.objects[first->second].span));
       }
-      view_.objects.add(std::move(object));
+      by_name_[draft_.system.instances[instance].name] = view_.objects.add(std::move(object));
     }
   }
 
@@ -174,6 +205,7 @@ class AuditWriter {
   Draft& draft_;
   AuditView view_;
   std::map<InstanceId, ObjectId> objects_;
+  std::map<std::string, ObjectId> by_name_;
 };
 
 }  // namespace
@@ -190,6 +222,7 @@ void lower_audits(Draft& draft, const std::vector<Placed>& members) {
   std::ranges::stable_partition(lines, binds);
   AuditWriter writer(draft);
   for (const Placed* placed : lines) draft.mistakes.attempt([&] { writer.write(*placed); });
+  for (const Placed& placed : members) draft.mistakes.attempt([&] { writer.add_remedy(placed); });
   draft.audit = std::make_shared<AuditView>(writer.take());
 }
 
