@@ -41,6 +41,7 @@ need_build_tools() {
   need_header fmt/core.h libfmt-dev
   need_header CLI/CLI.hpp libcli11-dev
   need_header nlohmann/json.hpp nlohmann-json3-dev
+  need_header simdjson.h libsimdjson-dev
   need_header xxhash.h libxxhash-dev
   need_command pkg-config pkg-config
   need_header z3++.h libz3-dev

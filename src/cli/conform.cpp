@@ -1,7 +1,91 @@
+#include "conform/conform.h"
+
+#include <fmt/core.h>
+
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
 #include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/output.h"
+#include "language/duration.h"
 
 namespace unwedge::cli {
+namespace {
 
-void add_conform(Commands& /*commands*/) {}
+struct ConformFlags {
+  std::optional<std::string> log;
+  std::optional<std::string> since;
+  std::optional<std::string> clock_skew;
+  std::optional<std::string> patience;
+};
+
+kube::audit::Time log_duration_of(const std::string& flag, const std::string& text) {
+  const std::optional<std::int64_t> nanoseconds = parse_duration(text);
+  if (!nanoseconds || *nanoseconds < 0)
+    throw InputError("usage", fmt::format("{} cannot be '{}'", flag, text),
+                     "give a duration, such as 50ms or 5m");
+  return std::chrono::ceil<kube::audit::Time>(std::chrono::nanoseconds(*nanoseconds));
+}
+
+conform::ConformOptions conform_options_of(const Arguments& arguments, const ConformFlags& flags) {
+  const CheckOptions common = check_options_of(arguments);
+  conform::ConformOptions options{common.limits, common.threads};
+  if (flags.clock_skew) options.clock_skew = log_duration_of("--clock-skew", *flags.clock_skew);
+  if (flags.patience) options.patience = log_duration_of("--patience", *flags.patience);
+  if (flags.since) options.since = kube::audit::parse_time(*flags.since);
+  if (flags.since && !options.since) {
+    throw InputError("usage", fmt::format("--since cannot be '{}'", *flags.since),
+                     "give a time such as 2026-01-31T09:30:00Z");
+  }
+  return options;
+}
+
+std::ifstream open_log(const std::string& path) {
+  std::error_code ignored;
+  const bool is_folder = std::filesystem::is_directory(path, ignored);
+  std::ifstream file(path, std::ios::binary);
+  if (!file || is_folder)
+    throw InputError("audit-log",
+                     fmt::format("cannot read '{}': {}", path, std::strerror(is_folder ? EISDIR : errno)));
+  return file;
+}
+
+ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
+  if (!flags.log)
+    throw InputError("usage", "conform needs --audit-log", "give a file, or - for standard input");
+  const bool is_piped = *flags.log == "-";
+  if (is_piped && arguments.paths.front() == "-")
+    throw InputError("usage", "the spec and the log cannot both come from standard input");
+  require_writable(arguments.output, {arguments.paths.front(), *flags.log});
+  const conform::ConformOptions options = conform_options_of(arguments, flags);
+  const Input input = load_one_input(selection_of(arguments));
+  std::ifstream file = is_piped ? std::ifstream() : open_log(*flags.log);
+  const report::Conformance told = conform::conform(input.system, is_piped ? std::cin : file,
+                                                    is_piped ? "standard input" : *flags.log, options);
+  write_output(arguments.output, render(told, arguments.format));
+  if (told.is_finding()) return ExitCode::Finding;
+  return told.conforms && !told.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
+}
+
+}  // namespace
+
+void add_conform(Commands& commands) {
+  const auto flags = std::make_shared<ConformFlags>();
+  commands
+      .add("conform", "Hold a cluster's audit log against a spec, and diagnose a hang in it",
+           [flags](const Arguments& arguments) { return run_conform(arguments, *flags); })
+      .files("FILE", "A spec file whose `audit` lines bind its instances to objects", 1, 1)
+      .value("--audit-log", "LOG", flags->log, "The API server's audit log, or - for standard input")
+      .value("--since", "TIME", flags->since, "Take earlier writes as set-up, as in 2026-01-31T09:30:00Z")
+      .value("--patience", "DURATION", flags->patience, "How late a controller's step may be (default: 5m)")
+      .value("--clock-skew", "DURATION", flags->clock_skew,
+             "How far API servers' clocks differ (default: 0s)")
+      .selection()
+      .formats({"text", "json", "markdown", "md"})
+      .limits();
+}
 
 }  // namespace unwedge::cli
