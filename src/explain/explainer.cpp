@@ -131,7 +131,8 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
   const Hang hang = hang_of(finding);
   for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system_, step));
   if (hang.verdict() == Verdict::Deadlock) {
-    Waits waits = explain_waits(hang.space(), hang.members(), writes_, hang.property());
+    const History history(system_, *finding.path);
+    Waits waits = explain_waits(hang.space(), hang.members(), writes_, hang.property(), &history);
     told.unmet = std::move(waits.unmet);
     told.lead_in = told_of(waits.lead_in);
     told.cycle = told_of(waits.cycle);

@@ -64,6 +64,7 @@ bool Helpers::is_input(VariableId variable) const {
 
 /// Whether it is another component's step that is not in play, and only one of several that write there.
 bool Helpers::is_beside_the_point(const Request& request, const Stall& stall) const {
+  if (scene_.is_insistent && !request.waiter) return false;
   const VariableId variable = request.variables.front();
   const auto is_own = [&](StepId step) { return scene_.system.steps[step].is_own(); };
   return stall.is_hopeless && stall.price >= price::kDormant && stall.price < price::kLastResort &&
@@ -188,7 +189,8 @@ Stall Helpers::stall_of(const Move& move) {
   return {.kind = move.is_untimely ? Stall::Kind::Untimely : Stall::Kind::Blocked,
           .step = move.step,
           .unmet = move.unmet,
-          .is_hopeless = move.is_hopeless};
+          .is_hopeless = move.is_hopeless,
+          .requirements = move.requirements};
 }
 
 Stall Helpers::stall_of(const Request& request, const std::vector<Move>& moves) {

@@ -24,6 +24,7 @@ constexpr int kOpen = 10;
 constexpr int kWiring = 10;
 constexpr int kCircular = 20;
 constexpr int kLost = 45;
+constexpr int kBackslide = 100;
 constexpr int kDormant = 200;
 constexpr int kLastResort = 2000;
 }  // namespace price

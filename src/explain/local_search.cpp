@@ -21,6 +21,12 @@ void add_conjuncts(Expressions& expressions, ExprId id, bool wanted, std::vector
 
 }  // namespace
 
+std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition) {
+  std::vector<ExprId> parts;
+  add_conjuncts(expressions, condition, true, parts);
+  return parts;
+}
+
 bool is_wake_up(const Scene& scene, ExprId condition) {
   const Expr& expr = scene.writes.expressions()[condition];
   return expr.op == Op::Variable && scene.system.variables[expr.variable()].role == Variable::Role::Queued;
@@ -156,7 +162,8 @@ void LocalSearch::assess(const Node& from, Move& move) {
   }
   // A step that is ready, and that only its wiring holds back, is as natural a helper as there can be.
   const auto is_wiring = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Needs; };
-  if (std::ranges::all_of(move.unmet, is_wiring)) move.price = std::min(move.price, price::kWiring);
+  if (std::ranges::all_of(move.unmet, is_wiring) || scene_.attempts.contains(move.step))
+    move.price = std::min(move.price, price::kWiring);
   if (move.unmet.empty() && from.parent == nullptr) check_timing(from, move);
 }
 
@@ -165,9 +172,7 @@ void LocalSearch::check_timing(const Node& from, Move& move) {
   for (const auto& [variable, value] : from.values)
     together.push_back(expressions_.binary(Op::Equal, scene_.writes.read(variable), value));
   for (const Conjunct& requirement : move.requirements) {
-    std::vector<ExprId> parts;
-    add_conjuncts(expressions_, requirement.condition, true, parts);
-    for (const ExprId part : parts) {
+    for (const ExprId part : conjuncts_of(expressions_, requirement.condition)) {
       together.push_back(part);
       if (scene_.end.ever(expressions_.all(together))) continue;
       move.unmet = {{requirement.origin, part, requirement.span}};

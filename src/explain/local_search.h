@@ -20,6 +20,9 @@ struct Scene {
   Writes& writes;
   Region& end;
   Lacks& lacks;
+  std::set<StepId> attempts;  ///< Steps to favour, since the end keeps trying them.
+  /// Whether the property is given a helper even if it is far-fetched.
+  bool is_insistent = false;
 };
 
 /// A step of a plan.
@@ -89,6 +92,9 @@ class LocalSearch {
   std::size_t most_nodes_ = 0;
   std::set<Values> seen_;
 };
+
+/// The conditions that must all hold for this one to, looking into `def`s.
+std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition);
 
 /// Whether the condition is that a reconciler has been woken.
 bool is_wake_up(const Scene& scene, ExprId condition);

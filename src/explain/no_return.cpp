@@ -28,15 +28,17 @@ std::optional<std::size_t> last_hopeful(const System& system, const Path& path,
   return std::nullopt;
 }
 
-/// The own steps that keep a good end within reach. If some also take the harm out of the fatal step,
-/// only those: the others merely put the choice off.
-std::vector<std::string> alternatives(const System& system, const State& before, StepId fatal,
-                                      Prospects& prospects) {
+/// The own steps that keep a good end within reach.
+struct Alternatives {
+  std::vector<std::string> defusing;    ///< They also take the harm out of the fatal step.
+  std::vector<std::string> postponing;  ///< They merely put the choice off.
+};
+
+Alternatives alternatives(const System& system, const State& before, StepId fatal, Prospects& prospects) {
   // In a fleet, a few members speak for the rest.
   constexpr int kMostAlike = 3;
   std::map<std::string, int> tried;
-  std::vector<std::string> defusing;
-  std::vector<std::string> postponing;
+  Alternatives found;
   const Step& fatal_step = system.steps[fatal];
   for (const Step& step : system.steps) {
     // A timeout is an alternative only to another, since both need a quiet state.
@@ -47,10 +49,24 @@ std::vector<std::string> alternatives(const System& system, const State& before,
       continue;
     const bool defuses = fatal_step.kind == Step::Kind::Timeout || !guard_holds(system, fatal_step, after) ||
                          prospects.can_end_well(successor(system, fatal_step, after));
-    std::vector<std::string>& names = defuses ? defusing : postponing;
+    std::vector<std::string>& names = defuses ? found.defusing : found.postponing;
     if (std::ranges::count(names, step.name) == 0) names.push_back(step.name);
   }
-  return defusing.empty() ? postponing : defusing;
+  return found;
+}
+
+/// The first step of the lucky walk after which the fatal step can run and does no harm.
+std::string first_safeguard(const System& system, const Path& lucky, const Step& fatal,
+                            Prospects& prospects) {
+  // Each question may take a search.
+  constexpr std::size_t kMostQuestions = 40;
+  const std::vector<State> states = replay(system, lucky);
+  for (std::size_t at = 1; at < states.size() && at <= kMostQuestions; ++at) {
+    if (!guard_holds(system, fatal, states[at])) break;
+    if (prospects.can_end_well(successor(system, fatal, states[at])))
+      return system.steps[lucky.steps[at - 1]].name;
+  }
+  return "";
 }
 
 }  // namespace
@@ -61,8 +77,12 @@ report::PointOfNoReturn find_point_of_no_return(const System& system, const Path
   const std::optional<std::size_t> index = last_hopeful(system, path, states, prospects);
   if (!index) return {};
   const State& before = states[*index];
-  return {index, alternatives(system, before, path.steps[*index], prospects),
-          narrate(system, Path{before, prospects.lucky_walk(before)})};
+  const Step& fatal = system.steps[path.steps[*index]];
+  const Alternatives others = alternatives(system, before, path.steps[*index], prospects);
+  const Path lucky{before, prospects.lucky_walk(before)};
+  if (!others.defusing.empty()) return {index, others.defusing, narrate(system, lucky)};
+  return {index, others.postponing, narrate(system, lucky),
+          fatal.kind == Step::Kind::Ordinary ? first_safeguard(system, lucky, fatal, prospects) : ""};
 }
 
 }  // namespace unwedge

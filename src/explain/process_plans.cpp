@@ -103,6 +103,7 @@ Stall ProcessPlans::stall_of(ProcessId process, const std::vector<Move>& moves) 
   Stall stall{first->is_untimely ? Stall::Kind::Untimely : Stall::Kind::Blocked, first->step, first->unmet};
   stall.is_hopeless = first->is_hopeless;
   for (auto move = first; move != moves.end(); ++move) {
+    stall.requirements.insert(stall.requirements.end(), move->requirements.begin(), move->requirements.end());
     stall.price += move == first ? move->price : move->later_price();
     if (scene_.system.steps[move->step].process != process) stall.price += price::kLost;
     if (move != first && !is_silent(*move)) stall.then.push_back(move->step);

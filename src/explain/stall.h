@@ -19,11 +19,12 @@ struct Stall {
   Kind kind = Kind::Blocked;
   StepId step;
   std::vector<Conjunct> unmet;
-  std::optional<StepId> behind;       ///< The later step of the same process that is really wanted.
-  std::vector<StepId> then;           ///< The rest of the way.
-  int price = 0;                      ///< Of the whole way.
-  bool is_hopeless = false;           ///< Something in `unmet` can never come true.
-  std::vector<Conjunct> unmet_later;  ///< What the rest of the way lacks.
+  std::optional<StepId> behind;        ///< The later step of the same process that is really wanted.
+  std::vector<StepId> then;            ///< The rest of the way.
+  int price = 0;                       ///< Of the whole way.
+  bool is_hopeless = false;            ///< Something in `unmet` can never come true.
+  std::vector<Conjunct> unmet_later;   ///< What the rest of the way lacks.
+  std::vector<Conjunct> requirements;  ///< Of the whole way, met or not.
 };
 
 }  // namespace unwedge

@@ -34,13 +34,13 @@ class Builder {
       if (stall.kind == Stall::Kind::Untimely) {
         const std::optional<Stall>& helper = helpers_.find(unmet.condition, stall.step);
         if (helper && helper->kind == Stall::Kind::Blocked && helper->price < price::kDormant) {
-          add_link(node, {unmet.condition, std::nullopt, price::kLost}, unmet.span, helper);
+          add_link(node, {unmet.condition, std::nullopt, price::kLost}, unmet, helper);
           continue;
         }
       }
       const NodeId last =
           graph_.nodes.add({stall.kind == Stall::Kind::Untimely ? Node::Kind::Missed : Node::Kind::DeadEnd});
-      graph_.nodes[node].links.push_back({{unmet.condition}, unmet.span, std::nullopt, last});
+      graph_.nodes[node].links.push_back({{unmet.condition}, unmet, std::nullopt, last});
     }
     return std::move(graph_);
   }
@@ -70,17 +70,17 @@ class Builder {
       for (const Lack& lack : scene_.lacks.of(requirement.condition, way_there)) {
         if (listed.size() == (waiter ? kMostPartsOfStep : kMostPartsOfProperty)) return;
         if (!listed.insert(lack.condition).second) continue;
-        add_link(from, lack, requirement.span, helpers_.find(lack.condition, waiter));
+        add_link(from, lack, requirement, helpers_.find(lack.condition, waiter));
       }
     }
   }
 
-  void add_link(NodeId from, const Lack& lack, Span span, std::optional<Stall> stall) {
+  void add_link(NodeId from, const Lack& lack, const Conjunct& requirement, std::optional<Stall> stall) {
     const NodeId to = node_of(stall);
     if (stall) add_later_helpers(*stall);
     const bool is_poised = !stall || !scene_.system.steps[stall->step].process ||
                            scene_.end.ever(scene_.system.steps[stall->step].guard.front().condition);
-    graph_.nodes[from].links.push_back({lack, span, std::move(stall), to, is_poised});
+    graph_.nodes[from].links.push_back({lack, requirement, std::move(stall), to, is_poised});
   }
 
   /// What the rest of a way waits for would have to follow too.
@@ -113,17 +113,18 @@ class Builder {
 };
 
 /// Corrects the prices by what the graph has shown. Returns whether any changed.
-bool learn_from(const WaitGraph& graph, Lacks& lacks) {
+bool learn_from(const WaitGraph& graph, const Scene& scene) {
   const Table<NodeId, bool> hopeless = find_hopeless(graph);
   bool has_changed = false;
   for (const Node& node : graph.nodes) {
     if (node.kind != Node::Kind::Step) continue;
     for (const Link& link : node.links) {
+      if (link.stall && scene.attempts.contains(link.stall->step)) continue;
       // A way that turns out to need its own first step is seldom the real one.
       const bool needs_itself = link.stall && link.stall->step == node.step;
       if (needs_itself || hopeless[link.to])
-        has_changed =
-            lacks.raise(link.lack.condition, needs_itself ? price::kDormant : price::kLost) || has_changed;
+        has_changed = scene.lacks.raise(link.lack.condition, needs_itself ? price::kDormant : price::kLost) ||
+                      has_changed;
     }
   }
   return has_changed;
@@ -152,7 +153,7 @@ WaitGraph build_wait_graph(const Scene& scene, ExprId property) {
   constexpr int kMostRounds = 4;
   for (int round = 1;; ++round) {
     WaitGraph graph = Builder(scene).build(property);
-    if (round == kMostRounds || !learn_from(graph, scene.lacks)) return graph;
+    if (round == kMostRounds || !learn_from(graph, scene)) return graph;
   }
 }
 

@@ -17,7 +17,7 @@ struct WaitGraph {
   /// One thing that a node waits for.
   struct Link {
     Lack lack;
-    Span span;                   ///< Of the requirement that it is part of.
+    Conjunct requirement;        ///< What it is part of.
     std::optional<Stall> stall;  ///< Absent if no step can help.
     NodeId to;
     bool is_poised = true;  ///< False if the step's process is never at it in the end.

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "explain/history.h"
 #include "explain/writes.h"
 #include "explore/state_space.h"
 #include "report/result.h"
@@ -31,8 +32,8 @@ struct Waits {
   std::string cause() const;
 };
 
-/// The property must be false in every one of the states.
+/// The property must be false in every one of the states. `history` is how they were reached, if known.
 Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Writes& writes,
-                    PropertyId property);
+                    PropertyId property, const History* history = nullptr);
 
 }  // namespace unwedge

@@ -85,6 +85,7 @@ Json no_return_json(const Finding& finding) {
   json["step"] = point->index ? Json(finding.trace[*point->index].name) : Json();
   json["index"] = point->index ? Json(*point->index) : Json();
   json["instead"] = point->instead;
+  if (!point->safe_after.empty()) json["safe_after"] = point->safe_after;
   json["lucky_ordering"] = trace_json(point->lucky);
   return json;
 }

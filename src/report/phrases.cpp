@@ -139,6 +139,9 @@ std::string no_return_sentence(const Finding& finding) {
   if (!point.index) return "From the start: no ordering reaches a good end.";
   const TraceStep& step = finding.trace[*point.index];
   const std::string text = fmt::format("Step {}, {}.", *point.index + 1, step.name);
+  if (!point.safe_after.empty())
+    return fmt::format("{} It came too early: in the lucky ordering it is safe only after {}.", text,
+                       point.safe_after);
   if (point.instead.empty()) return text + " Until then all was well.";
   return fmt::format("{} Had {}{} run first, a good end would have stayed within reach.", text,
                      point.instead.size() > 1 ? "one of " : "", listed(point.instead, 4));

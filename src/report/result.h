@@ -67,6 +67,8 @@ struct PointOfNoReturn {
   std::optional<std::size_t> index;  ///< Into the trace. Absent if the system was lost from the start.
   std::vector<std::string> instead;  ///< The steps that would have kept a good end within reach.
   std::vector<TraceStep> lucky;      ///< From just before that step to a good end.
+  /// If those in `instead` only put the step off: the step of `lucky` that first makes it harmless.
+  std::string safe_after;
 };
 
 struct Workaround {

@@ -91,6 +91,7 @@ struct Conjunct {
   Origin origin = Origin::When;
   ExprId condition;
   Span span;
+  std::optional<InstanceId> required_by;  ///< Where a `needs` is written.
 };
 
 /// Sets `queued` whenever the step changes the value of `watched`.

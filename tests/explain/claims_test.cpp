@@ -79,6 +79,8 @@ void check_point_of_no_return(const System& system, Reference& reference, const 
              can_end_well(reference, successor(system, step, before));
     }));
   }
+  if (!point.safe_after.empty())
+    REQUIRE(std::ranges::count(point.lucky, point.safe_after, &report::TraceStep::name) > 0);
 }
 
 std::vector<State> states_after(const System& system, const report::Workaround& workaround,

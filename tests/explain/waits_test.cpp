@@ -170,6 +170,71 @@ TEST_CASE("a way that is too long to plan still has a first step") {
     goal g: counter.n == 100000)") == Lines{"counter.add: open", "open: nothing can make it true"});
 }
 
+TEST_CASE("the account ends at a missed chance, and does not ask the scenario to start over") {
+  CHECK(account_of(R"(
+    var begun = false
+    var outdated = false
+    var noticed = false
+    step change when !begun { begun = true; outdated = true }
+    step replace when outdated { outdated = false }
+    step notice when outdated { noticed = true }
+    goal g: noticed)") == Lines{"notice: outdated", "outdated: that was true only until step 2, replace"});
+}
+
+TEST_CASE("of two things that a step has lost, the first to go is blamed") {
+  const report::Finding finding =
+      finding_of(load("scenarios/shutdown/graceful-shutdown-kills-csi-early.uw", {"unmount"}));
+  CHECK(finding.lead_in.back().name == "volume.unpublish");
+  CHECK(finding.dead_end->reason.ends_with("csi_pod.stop"));
+}
+
+TEST_CASE("a step that has done its work is not asked to run again") {
+  const Lines account =
+      account_of(load("scenarios/uninstall/tigera-operator-gone-before-finalizer.uw", {"uninstall"}));
+  CHECK(account.front().starts_with("controller.remove_finalizer: operator is Running"));
+  CHECK(account.back().ends_with("helm.delete(deployment)"));
+}
+
+TEST_CASE("the account goes through the step that keeps failing, and the cheaper one stays on record") {
+  const report::Finding finding = finding_of(load("scenarios/kmm-upgrade.uw"));
+  CHECK(finding.lead_in.front().name == "kmm.unloader.succeed");
+  CHECK(std::ranges::count(finding.also_blocked, "kmm.nmc_reconciler.release_worker", &report::Wait::name) ==
+        1);
+}
+
+TEST_CASE("a teardown does not wait for what it has removed to be put back") {
+  const Lines cycle = cycle_of(load("scenarios/kmm-deletion-bugs.uw", {"deleted_during_reboot"}));
+  CHECK(std::ranges::count(cycle, "kmm.nmc_reconciler.create_unloader") == 1);
+  CHECK(std::ranges::count(cycle, "kmm.module_reconciler.set_spec") == 0);
+}
+
+TEST_CASE("a wait names the instance that imposes it, and the step that it is on the way to") {
+  const report::Finding finding = finding_of(lower_text(R"(
+    component Volume {
+      states Mounted, Unmounted
+      var attached = true
+      step unmount: Mounted -> Unmounted
+      step detach when state == Unmounted { attached = false }
+    }
+    component Guard(volume: Volume) { volume.unmount needs open }
+    var open = false
+    volume = Volume()
+    guard = Guard(volume)
+    goal g: !volume.attached)"));
+  CHECK(finding.lead_in.at(0).detail == "for guard; on the way to volume.detach");
+}
+
+TEST_CASE("where other steps only put the fatal one off, the step that makes it safe is named") {
+  const System system = lower_text(R"(
+    var running = true
+    var work: 0..2 = 0
+    step stop when running { running = false }
+    step begin when running && work == 0 { work = 1 }
+    step finish when running && work == 1 { work = 2 }
+    goal g: work == 2)");
+  CHECK(check(system, {}).findings.at(0).point_of_no_return->safe_after == "finish");
+}
+
 TEST_CASE("a long lead-in is cut short in text, and so are the resets that end a pass") {
   const std::string text = report::render_text(check(lower_text(R"(
     component Link(before: bool) {

@@ -46,6 +46,7 @@ void add_needs(Draft& draft, const syntax::Needs& needs, const Scope& scope) {
     draft.mistakes.charge(needs.path.span, conjuncts.size());
     for (Conjunct conjunct : conjuncts) {
       conjunct.condition = draft.pool().any({draft.pool().negation(reached.condition), conjunct.condition});
+      conjunct.required_by = scope.block->instance->id;
       draft.system.steps[reached.step].guard.push_back(conjunct);
     }
   }

@@ -1,0 +1,24 @@
+#include "explain/history.h"
+
+#include <algorithm>
+
+#include "explain/region.h"
+#include "system/replay.h"
+
+namespace unwedge {
+
+History::History(const System& system, const Path& path) : path_(path), states_(replay(system, path)) {}
+
+bool History::has_run(StepId step) const {
+  return std::ranges::count(path_.steps, step) > 0;
+}
+
+std::optional<std::size_t> History::lost_at(const Expressions& expressions, ExprId condition) const {
+  for (std::size_t index = states_.size(); index-- > 0;) {
+    if (try_evaluate(expressions, condition, states_[index]) != 1) continue;
+    return index < path_.steps.size() ? std::optional(index) : std::nullopt;
+  }
+  return std::nullopt;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "explain/history.h"
+#include "explain/wait_graph.h"
+#include "explain/waits.h"
+
+namespace unwedge {
+
+/// Puts the links of a wait graph into words.
+class Teller {
+ public:
+  using Link = WaitGraph::Link;
+
+  /// `history` may be null.
+  Teller(const Scene& scene, const WaitGraph& graph, const History* history);
+
+  std::string condition(const Link& link) const;
+  /// The same, with the `def` that it comes from if that names another component.
+  std::string only_part(const Link& link) const;
+
+  /// The wait of the step between two links.
+  ClaimedWait wait(const Link& into, const Link& out);
+  /// Adds the wait of the later step that is really wanted, if there is one.
+  void add_order(const Link& into, const Link& out, std::vector<ClaimedWait>& waits);
+  /// Adds both.
+  void add(const Link& into, const Link& out, std::vector<ClaimedWait>& waits);
+
+  /// `waiter` is the link into the step that `link` leaves, if it does not leave the property.
+  report::DeadEnd dead_end(const Link* waiter, const Link& link);
+
+  /// The place in the trace of the step that made the link's condition false for good.
+  std::optional<std::size_t> lost_at(const Link& link) const;
+  /// Whether the condition had its time, and only repeating a step of the trace could give it another.
+  bool is_missed_chance(const Link& link) const;
+  /// The link must have been lost.
+  report::DeadEnd missed_chance(const Link& link) const;
+
+ private:
+  std::string whole_of(const Link& link) const;
+  std::string further_need(const Stall& stall, ExprId first_need);
+  std::string destination(const Link& into);
+  std::string step_number(std::size_t index) const;
+  const Process& process_of(StepId step) const;
+  std::string written(Span span) const;
+  std::string outside_help(ExprId lacking, const std::vector<VariableId>& variables);
+  bool is_ever_enabled(StepId step);
+  bool was_true_at_start(ExprId condition) const;
+  const std::set<Value>& values_of(VariableId variable);
+  std::string stuck_value(VariableId variable);
+  std::string lock_holder(ExprId lacking);
+
+  const Scene& scene_;
+  const System& system_;
+  Expressions& expressions_;
+  const WaitGraph& graph_;
+  const History* history_;
+};
+
+}  // namespace unwedge
