@@ -100,6 +100,7 @@ void Cursor::separated(std::string_view closer, const std::function<void()>& ite
 void Cursor::attempt(const std::function<void()>& item) {
   if (accept(";")) return;
   const std::size_t first = at_;
+  tokens_[first].begins_item = true;
   try {
     item();
   } catch (const GivenUp&) {

@@ -40,6 +40,10 @@ class Cursor {
   bool at_keyword(std::string_view word) const { return at(word) && !at_path(); }
   bool accept_keyword(std::string_view word) { return at_keyword(word) && accept(word); }
 
+  void mark_operand() { tokens_[at_].begins_operand = true; }
+  /// The tokens, with their marks. This ends the cursor's use.
+  std::vector<Token> release() { return std::move(tokens_); }
+
   /// From the start of `first` to the end of the last token taken.
   Span since(Span first) const;
 

@@ -6,6 +6,8 @@
 #include <cctype>
 #include <numeric>
 
+#include "language/severity.h"
+
 namespace unwedge {
 namespace {
 
@@ -71,6 +73,16 @@ std::string render_excerpt(const Diagnostic& diagnostic) {
                      std::string(std::clamp(diagnostic.width, 1, kContext) - 1, '~'));
 }
 
+std::string render_under(const std::string& headline, const Diagnostic& diagnostic) {
+  std::string text = printable(headline) + "\n";
+  if (const auto& at = diagnostic.location) {
+    text = fmt::format("{}:{}:{}: {}{}", printable(at->file), at->line, at->column, text,
+                       render_excerpt(diagnostic));
+  }
+  if (!diagnostic.hint.empty()) text += fmt::format("  hint: {}\n", printable(diagnostic.hint));
+  return text;
+}
+
 std::string render_all(const std::vector<Diagnostic>& diagnostics) {
   std::string text;
   for (const Diagnostic& diagnostic : diagnostics) text += render(diagnostic);
@@ -91,15 +103,12 @@ Diagnostic diagnose(const Sources& sources, Span span, std::string code, std::st
 }
 
 std::string render(const Diagnostic& diagnostic) {
-  std::string text;
-  if (const auto& at = diagnostic.location) {
-    text = fmt::format("{}:{}:{}: error: {}\n{}", printable(at->file), at->line, at->column,
-                       printable(diagnostic.message), render_excerpt(diagnostic));
-  } else {
-    text = fmt::format("error: {}\n", printable(diagnostic.message));
-  }
-  if (!diagnostic.hint.empty()) text += fmt::format("  hint: {}\n", printable(diagnostic.hint));
-  return text;
+  return render_under(fmt::format("error: {}", diagnostic.message), diagnostic);
+}
+
+std::string render_with_code(const Diagnostic& diagnostic, Severity severity) {
+  return render_under(fmt::format("{}: {} [{}]", name_of(severity), diagnostic.message, diagnostic.code),
+                      diagnostic);
 }
 
 std::string suggest(std::string_view misspelt, const std::vector<std::string>& candidates) {

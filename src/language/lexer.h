@@ -20,6 +20,10 @@ struct Token {
   bool starts_line = false;
   std::uint32_t column = 0;  ///< In bytes, from 0.
   std::string description;   ///< The `///` lines right above it.
+
+  // The parser sets these.
+  bool begins_item = false;  ///< A member, an effect or a cache's field.
+  bool begins_operand = false;
 };
 
 struct Tokens {

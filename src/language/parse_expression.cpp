@@ -119,6 +119,7 @@ Expr postfix(Cursor& cursor) {
 }
 
 Expr unary(Cursor& cursor) {
+  cursor.mark_operand();
   if (!cursor.at("!") && !cursor.at("-")) return postfix(cursor);
   const Cursor::Nested nested(cursor);
   const Token& sign = cursor.next();

@@ -11,4 +11,9 @@ namespace unwedge::syntax {
 /// Throws InputError past a limit.
 File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics);
 
+struct Tokens;
+
+/// The same, and gives the tokens too, marked with where items and operands begin.
+File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics, Tokens& tokens);
+
 }  // namespace unwedge::syntax
