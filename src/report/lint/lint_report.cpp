@@ -1,0 +1,31 @@
+#include "report/lint/lint_report.h"
+
+#include <fmt/core.h>
+
+#include <nlohmann/json.hpp>
+
+#include "report/json.h"
+#include "report/junit.h"
+#include "report/phrases.h"
+#include "report/sarif.h"
+
+namespace unwedge::report {
+
+std::string render(const LintReport& report, std::string_view format) {
+  if (format == "sarif") return render_sarif(report);
+  if (format == "junit") return render_junit(report);
+  if (format == "text") {
+    return fmt::format("{}, {}{}\n", counted(report.files.size(), "file"),
+                       report.errors.empty() ? "no errors" : counted(report.errors.size(), "error"),
+                       report.warnings.empty() ? "" : ", " + counted(report.warnings.size(), "warning"));
+  }
+  Json json;
+  json["schema"] = kSchema;
+  json["files"] = report.files;
+  json["results"] = Json::array();
+  json["errors"] = json_of(report.errors);
+  json["warnings"] = json_of(report.warnings);
+  return dump(json);
+}
+
+}  // namespace unwedge::report
