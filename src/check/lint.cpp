@@ -6,28 +6,16 @@
 #include <filesystem>
 
 #include "check/expectations.h"
-#include "language/parser.h"
+#include "check/lint/warnings.h"
 
 namespace unwedge {
 namespace {
 
-std::optional<Span> find_scenario(const syntax::Members& members, const std::string& name) {
-  for (const syntax::Member& member : members) {
-    if (member.is<syntax::Scenario>() && member.name.text == name) return member.name.span;
-    const auto* branch = member.as<syntax::If>();
-    if (branch == nullptr) continue;
-    if (const auto span = find_scenario(branch->body, name)) return span;
-    if (const auto span = find_scenario(branch->otherwise, name)) return span;
-  }
-  return std::nullopt;
-}
-
 /// The scenario's name, or else the start of the file.
-Span place_of(const System& system) {
+Span place_of(const System& system, lint::AnnotationsOf& annotations) {
   if (!system.scenario) return {};
-  std::vector<Diagnostic> none;
-  return find_scenario(syntax::parse(*system.sources, FileId(0), none).members, *system.scenario)
-      .value_or(Span{});
+  const auto [begin, end] = annotations(*system.sources, FileId(0)).scenario_names.at(*system.scenario);
+  return {FileId(0), begin, end};
 }
 
 InputError no_property(const System& system, Span span, const std::string& subject) {
@@ -53,19 +41,20 @@ bool draws_on(const System& system, const std::string& path) {
   });
 }
 
-void require_property(const Input& input, const std::vector<Input>& all) {
+void require_property(const Input& input, const std::vector<Input>& all, lint::AnnotationsOf& annotations) {
   const System& system = input.system;
   if (!system.properties.empty()) return;
   const auto imports_it = [&](const Input& other) { return draws_on(other.system, system.file); };
   if (input.is_import_only() || (!system.scenario && std::ranges::any_of(all, imports_it))) return;
-  throw no_property(system, place_of(system),
+  throw no_property(system, place_of(system, annotations),
                     system.scenario ? fmt::format("the scenario '{}'", *system.scenario) : "this file");
 }
 
 }  // namespace
 
-report::CheckReport lint_all(const Selection& selection) {
-  report::CheckReport report;
+report::LintReport lint_all(const Selection& selection) {
+  report::LintReport linted;
+  report::CheckReport& report = linted.loaded;
   const auto noting_errors = [&](const auto& work) {
     try {
       work();
@@ -76,18 +65,25 @@ report::CheckReport lint_all(const Selection& selection) {
     }
   };
   const std::vector<Input> inputs = load_inputs(selection, report.errors, report.files);
+  lint::Warnings warnings(inputs);
   for (const Input& input : inputs) {
-    const bool is_checkable = noting_errors([&] { require_property(input, inputs); });
+    const bool is_checkable = noting_errors([&] { require_property(input, inputs, warnings.annotations()); });
+    warnings.review(input.system);
     for (const Expectation& expectation : input.system.expectations) {
       noting_errors([&] {
         const System system = system_for(input, selection, expectation);
         if (is_checkable && system.properties.empty()) {
           throw no_property(system, expectation.span, "under this `expect`, the spec");
         }
+        if (expectation.settings.empty()) return;
+        if (!expectation.property) return warnings.review(system);
+        // `of` has left the other properties out, and what they read.
+        warnings.review(lower_again(input, selection, expectation.settings));
       });
     }
   }
-  return report;
+  if (report.errors.empty()) linted.warnings = warnings.conclude();
+  return linted;
 }
 
 }  // namespace unwedge

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "check/inputs.h"
-#include "report/result.h"
+#include "report/lint/lint_report.h"
 
 namespace unwedge {
 
-/// Finds every mistake that `check` and `test` would refuse, without searching. The report has the files
-/// and the errors, and no results.
-report::CheckReport lint_all(const Selection& selection);
+/// Finds every mistake that `check` and `test` would refuse, without searching. If there is none, it looks
+/// for what is likely to be one. A file that did not load might have cleared those.
+report::LintReport lint_all(const Selection& selection);
 
 }  // namespace unwedge

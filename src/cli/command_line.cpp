@@ -27,6 +27,7 @@ class CommandLine final : public Commands {
     add_scan(*this);
     add_conform(*this);
     add_lint(*this);
+    add_fmt(*this);
     add_replay(*this);
     add_merge(*this);
     add_graph(*this);

@@ -19,9 +19,10 @@ void require_rewritable(const std::string& path) {
   std::error_code ignored;
   const bool is_file = std::filesystem::is_regular_file(path, ignored);
   if (is_file && access(path.c_str(), W_OK) == 0) return;
-  throw InputError("unwritable-output",
-                   fmt::format("cannot write '{}': it is {}", path, is_file ? "read-only" : "not a regular file"),
-                   "`unwedge fmt -` formats standard input to standard output");
+  throw InputError(
+      "unwritable-output",
+      fmt::format("cannot write '{}': it is {}", path, is_file ? "read-only" : "not a regular file"),
+      "`unwedge fmt -` formats standard input to standard output");
 }
 
 /// Returns whether the file was in the standard layout already.

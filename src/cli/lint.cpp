@@ -1,32 +1,40 @@
 #include "check/lint.h"
 
-#include <fmt/core.h>
+#include <cstdio>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "report/phrases.h"
-#include "report/render.h"
+#include "language/severity.h"
 
 namespace unwedge::cli {
 namespace {
 
-ExitCode run_lint(const Arguments& arguments) {
+void print_with_codes(const std::vector<Diagnostic>& diagnostics, Severity severity) {
+  for (const Diagnostic& each : diagnostics) std::fputs(render_with_code(each, severity).c_str(), stderr);
+}
+
+ExitCode run_lint(const Arguments& arguments, bool is_strict) {
   require_writable(arguments.output, arguments.paths);
-  const report::CheckReport linted = lint_all(selection_of(arguments));
-  print_errors(linted.errors);
-  const std::string summary =
-      fmt::format("{}, {}\n", report::counted(linted.files.size(), "file"),
-                  linted.errors.empty() ? "no errors" : report::counted(linted.errors.size(), "error"));
-  write_output(arguments.output, arguments.format == "text" ? summary : render(linted, arguments.format));
-  return linted.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  report::LintReport linted = lint_all(selection_of(arguments));
+  linted.is_strict = is_strict;
+  print_with_codes(linted.loaded.errors, Severity::Error);
+  print_with_codes(linted.warnings, Severity::Warning);
+  write_output(arguments.output, render(linted, arguments.format));
+  if (!linted.loaded.errors.empty()) return ExitCode::BadInput;
+  return is_strict && !linted.warnings.empty() ? ExitCode::Finding : ExitCode::Ok;
 }
 
 }  // namespace
 
 void add_lint(Commands& commands) {
-  commands.add("lint", "Validate every scenario and `expect` line, without searching", run_lint)
+  const auto is_strict = std::make_shared<bool>(false);
+  commands
+      .add("lint",
+           "Validate every scenario and `expect` line, and warn of likely mistakes, without searching",
+           [is_strict](const Arguments& arguments) { return run_lint(arguments, *is_strict); })
       .paths()
+      .flag("--strict", *is_strict, "Exit with 1 if there is a warning")
       .selection()
       .formats({"text", "json", "sarif", "junit"});
 }

@@ -423,11 +423,17 @@ Member parse_member(Cursor& cursor, Place place) {
 }  // namespace
 
 File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics) {
+  Tokens unused;
+  return parse(sources, file, diagnostics, unused);
+}
+
+File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics, Tokens& tokens) {
   const auto earlier = std::ssize(diagnostics);
-  Tokens tokens = tokenize(sources, file, diagnostics);
-  File parsed{.comments = std::move(tokens.comments)};
+  tokens = tokenize(sources, file, diagnostics);
+  File parsed{.comments = tokens.comments};
   Cursor cursor(sources, std::move(tokens.tokens), diagnostics);
   cursor.items([&] { parsed.members.push_back(parse_member(cursor, kFile)); });
+  tokens.tokens = cursor.release();
   std::sort(diagnostics.begin() + earlier, diagnostics.end(), [](const auto& a, const auto& b) {
     return std::pair(a.location->line, a.location->column) < std::pair(b.location->line, b.location->column);
   });

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
+#include "language/severity.h"
 #include "report/captions.h"
 #include "report/markup.h"
 #include "report/phrases.h"
@@ -106,15 +108,8 @@ std::string document(std::vector<Case> cases, const std::vector<Diagnostic>& err
 
 std::string render_junit(const CheckReport& report) {
   std::vector<Case> cases;
-  cases.reserve(report.results.size() + report.files.size());
+  cases.reserve(report.results.size());
   for (const Result& result : report.results) cases.push_back(case_of(result, result.verdict == Verdict::Ok));
-  for (const std::string& file : report.files) {
-    const auto is_in_file = [&](const Diagnostic& error) {
-      return error.location ? error.location->file == file : error.message.find(file) != std::string::npos;
-    };
-    if (std::ranges::none_of(report.errors, is_in_file))
-      cases.push_back({.file = file, .name = "no mistake in this file"});
-  }
   return document(std::move(cases), report.errors);
 }
 
@@ -123,6 +118,25 @@ std::string render_junit(const TestReport& report) {
   cases.reserve(report.cases.size());
   for (const TestCase& test : report.cases) cases.push_back(case_of(test));
   return document(std::move(cases), report.errors);
+}
+
+std::string render_junit(const LintReport& report) {
+  std::vector<Case> cases;
+  std::set<std::string> warned;
+  for (const Diagnostic& warning : report.warnings) {
+    Case& entry = cases.emplace_back(case_of(warning));
+    entry.outcome = report.is_strict ? CaseOutcome::Failure : CaseOutcome::Pass;
+    entry.details = render_with_code(warning, Severity::Warning);
+    warned.insert(entry.file);
+  }
+  for (const std::string& file : report.loaded.files) {
+    const auto is_in_file = [&](const Diagnostic& error) {
+      return error.location ? error.location->file == file : error.message.find(file) != std::string::npos;
+    };
+    if (!warned.contains(file) && std::ranges::none_of(report.loaded.errors, is_in_file))
+      cases.push_back({.file = file, .name = "no mistake in this file"});
+  }
+  return document(std::move(cases), report.loaded.errors);
 }
 
 }  // namespace unwedge::report

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "language/severity.h"
 #include "report/captions.h"
 #include "report/json.h"
 #include "report/phrases.h"
@@ -102,7 +103,7 @@ class Log {
     if (!result.findings.empty()) add_trace(json, result.findings.front());
   }
 
-  void add(const Diagnostic& error) {
+  void add(const Diagnostic& error, Severity severity = Severity::Error) {
     // Code scanning refuses a result with no location, so one without a file is about the folder.
     Json where = location(error.location.value_or(Location{"."}));
     if (error.location) {
@@ -110,7 +111,8 @@ class Log {
       region["endColumn"] = error.location->column + error.width;
       region["snippet"] = object("text", clipped(error.line_text, kLongestSnippet));
     }
-    add_entry({error.code, "error", "A mistake in the input: " + error.code},
+    const std::string kind = severity == Severity::Error ? "A mistake" : "A likely mistake";
+    add_entry({error.code, std::string(name_of(severity)), kind + " in the input: " + error.code},
               error.hint.empty() ? error.message : fmt::format("{} ({})", error.message, error.hint), where);
   }
 
@@ -227,6 +229,13 @@ std::string render_sarif(const CheckReport& report) {
 
 std::string render_sarif(const TestReport& report) {
   return log_of(report.cases, report.errors);
+}
+
+std::string render_sarif(const LintReport& report) {
+  Log log;
+  for (const Diagnostic& error : report.loaded.errors) log.add(error);
+  for (const Diagnostic& warning : report.warnings) log.add(warning, Severity::Warning);
+  return log.text(report.loaded.errors.empty());
 }
 
 }  // namespace unwedge::report

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "report/lint/lint_report.h"
 #include "report/result.h"
 
 namespace unwedge::report {
@@ -9,5 +10,6 @@ namespace unwedge::report {
 // SARIF 2.1.0. Snippets come from the spec files, which are read again for them.
 std::string render_sarif(const CheckReport& report);
 std::string render_sarif(const TestReport& report);
+std::string render_sarif(const LintReport& report);
 
 }  // namespace unwedge::report

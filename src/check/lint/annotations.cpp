@@ -19,8 +19,8 @@ constexpr std::string_view kDirective = "lint:ignore";
 /// It goes on over the lines that continue that one.
 std::pair<std::uint32_t, std::uint32_t> stretch_of(std::string_view text, const std::vector<Token>& tokens,
                                                    Span comment) {
-  auto first = std::ranges::partition_point(tokens.begin(), tokens.end() - 1,
-                                            [&](const Token& token) { return token.span.begin < comment.begin; });
+  auto first = std::ranges::partition_point(
+      tokens.begin(), tokens.end() - 1, [&](const Token& token) { return token.span.begin < comment.begin; });
   if (first != tokens.begin()) {
     const std::uint32_t end = first[-1].span.end;
     if (text.substr(end, comment.begin - end).find_first_of("\r\n") == std::string_view::npos) --first;
@@ -49,11 +49,11 @@ void read_directive(const Sources& sources, const std::vector<Token>& tokens, Sp
       continue;
     }
     const std::string hint = suggest(code, {kRuleCodes.begin(), kRuleCodes.end()});
-    annotations.bad_comments.push_back(
-        diagnose(sources, comment, "bad-ignore",
-                 code.empty() ? "this comment lacks a warning's code"
-                              : fmt::format("'{}' is not the code of a warning", code.substr(0, 60)),
-                 hint.empty() ? "write it as in '// lint:ignore never-read,never-written the reason'" : hint));
+    annotations.bad_comments.push_back(diagnose(
+        sources, comment, "bad-ignore",
+        code.empty() ? "this comment lacks a warning's code"
+                     : fmt::format("'{}' is not the code of a warning", code.substr(0, 60)),
+        hint.empty() ? "write it as in '// lint:ignore never-read,never-written the reason'" : hint));
     return;
   }
 }

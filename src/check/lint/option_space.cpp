@@ -33,7 +33,8 @@ std::set<std::string> values_of(const Option& option, const System& system, Anno
   for (FileId file; file.index < system.sources->size(); ++file.index) {
     if (report::library_path(system.sources->path(file))) continue;
     const Annotations& literals = annotations(*system.sources, file);
-    for (const Value literal : is_integer ? literals.integers : literals.durations) add_neighbours(numbers, literal);
+    for (const Value literal : is_integer ? literals.integers : literals.durations)
+      add_neighbours(numbers, literal);
     if (is_string) texts.insert(literals.strings.begin(), literals.strings.end());
   }
   for (const Value number : numbers) {

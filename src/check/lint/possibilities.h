@@ -2,7 +2,8 @@
 
 // The values that each variable might ever hold, found without a search. A step might be enabled if each part
 // of its condition might be true, and then what it might assign is added, until nothing is new. How variables
-// go together is forgotten, so the sets are too large, never too small: what is impossible here is impossible.
+// go together is forgotten, so the sets are too large, never too small: what is impossible here is
+// impossible.
 
 #include <functional>
 #include <queue>

@@ -98,8 +98,8 @@ class Reviewer {
       const auto is_audited_in = [&](FileId file) {
         return annotations_(*system_.sources, file).audited.contains(own_name(variable));
       };
-      const bool is_read =
-          std::ranges::binary_search(read, id) || is_audited_in(variable.span.file) || is_audited_in(FileId(0));
+      const bool is_read = std::ranges::binary_search(read, id) || is_audited_in(variable.span.file) ||
+                           is_audited_in(FileId(0));
       note(Rule::NeverRead, variable.span, !is_read, [&] {
         return Words{fmt::format("'{}' is never read", own_name(variable)),
                      "test it in a step or a property, or remove it"};
@@ -110,7 +110,8 @@ class Reviewer {
   std::string wait_of(const Circle::Link& link) const {
     const std::string& name = system_.steps[link.step].name;
     if (link.waits_for->origin == Conjunct::Origin::Position) return name + " waits for its turn";
-    return fmt::format("{} {} {}", name, link.waits_for->origin == Conjunct::Origin::Needs ? "needs" : "waits for",
+    return fmt::format("{} {} {}", name,
+                       link.waits_for->origin == Conjunct::Origin::Needs ? "needs" : "waits for",
                        describe_condition(system_, system_.expressions, link.waits_for->condition));
   }
 
@@ -126,14 +127,15 @@ class Reviewer {
     after.reserve(circle.after.size());
     for (const StepId step : circle.after) after.push_back(system_.steps[step].name);
     return {fmt::format("{}these steps wait in a circle: {}{}",
-                        after.empty() ? "" : fmt::format("after {}, ", report::listed(after, kMostListed)), chain,
-                        system_.steps[circle.links[0].step].name),
+                        after.empty() ? "" : fmt::format("after {}, ", report::listed(after, kMostListed)),
+                        chain, system_.steps[circle.links[0].step].name),
             report::listed(waits)};
   }
 
   /// Returns the steps that a circle accounts for.
   std::set<StepId> review_circles() {
-    Circles circles = find_circles(system_, cases_, [&](Span span) { return wanted_(Rule::NeedsCircle, span); });
+    Circles circles =
+        find_circles(system_, cases_, [&](Span span) { return wanted_(Rule::NeedsCircle, span); });
     for (const Circle& circle : circles.found)
       note(Rule::NeedsCircle, circle.links[0].waits_for->span, true, [&] { return words_for(circle); });
     return std::move(circles.held_up);
@@ -143,7 +145,8 @@ class Reviewer {
   std::set<std::pair<VariableId, Value>> positions_past_steps(const Possibilities& possible) const {
     std::set<std::pair<VariableId, Value>> positions;
     for (const Step& step : system_.steps) {
-      if (!step.process || (step.kind == Step::Kind::Branch && possible[step.guard[0].condition].has(1))) continue;
+      if (!step.process || (step.kind == Step::Kind::Branch && possible[step.guard[0].condition].has(1)))
+        continue;
       const Effect& move = step.effects.front();
       if (const auto to = system_.expressions.constant_value(move.expr)) positions.emplace(*move.target, *to);
     }
@@ -175,7 +178,8 @@ class Reviewer {
       if (!is_reviewed(step) || is_cache_step(step)) continue;
       if (step.process && !possible[step.guard[0].condition].has(1)) {
         const Expr& is_there = system_.expressions[step.guard[0].condition];
-        if (later.contains({system_.processes[*step.process].position, system_.expressions[is_there.operands[1]].value}))
+        if (later.contains(
+                {system_.processes[*step.process].position, system_.expressions[is_there.operands[1]].value}))
           continue;
       }
       std::vector<ExprId> conditions;
@@ -207,10 +211,12 @@ class Reviewer {
       if (!is_reviewed(property)) continue;
       const auto might_be = [&](bool truth) {
         return possible[property.condition].has(truth ? 1 : 0) &&
-               cases_.might_all_be(truth, {property.condition}, [&](VariableId each) { return possible[each]; });
+               cases_.might_all_be(truth, {property.condition},
+                                   [&](VariableId each) { return possible[each]; });
       };
       note(Rule::ConstantProperty, property.span, !might_be(true) || !might_be(false), [&] {
-        return Words{fmt::format("'{}' is {} whatever the state", system_.sources->text(property.span), might_be(true)),
+        return Words{fmt::format("'{}' is {} whatever the state", system_.sources->text(property.span),
+                                 might_be(true)),
                      "its verdict says nothing about the steps"};
       });
     }
@@ -220,8 +226,9 @@ class Reviewer {
     if (!system_.scenario) return;
     const auto [begin, end] = annotations_(*system_.sources, FileId(0)).scenario_names.at(*system_.scenario);
     note(Rule::NoExpect, {FileId(0), begin, end}, system_.expectations.empty(), [&] {
-      return Words{fmt::format("the scenario '{}' has no `expect` line, so `test` passes over it", *system_.scenario),
-                   "add one, such as `expect ok`"};
+      return Words{
+          fmt::format("the scenario '{}' has no `expect` line, so `test` passes over it", *system_.scenario),
+          "add one, such as `expect ok`"};
     });
   }
 

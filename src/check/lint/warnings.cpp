@@ -33,7 +33,8 @@ Warnings::Warnings(const std::vector<Input>& inputs) : inputs_(inputs) {
   for (const Input& input : inputs) {
     // A file with nothing to check is judged by its importers, and only a folder is likely to have them all.
     if (input.system.properties.empty() && !input.from_folder) continue;
-    const auto [file, is_new] = by_identity_.try_emplace(real_path_of(input.system.file), JudgedFile{&input.system});
+    const auto [file, is_new] =
+        by_identity_.try_emplace(real_path_of(input.system.file), JudgedFile{&input.system});
     if (is_new) in_order_.push_back(&file->second);
   }
 }
@@ -54,8 +55,9 @@ std::vector<Diagnostic> Warnings::conclude() {
     for (const auto& [place, warning] : file->suspects) warnings.push_back(warning);
     const std::vector<Diagnostic>& comments = annotations_(*file->system->sources, FileId(0)).bad_comments;
     warnings.insert(warnings.end(), comments.begin(), comments.end());
-    std::inplace_merge(warnings.begin() + first, warnings.end() - std::ssize(comments), warnings.end(),
-                       [](const Diagnostic& a, const Diagnostic& b) { return a.location->line < b.location->line; });
+    std::inplace_merge(
+        warnings.begin() + first, warnings.end() - std::ssize(comments), warnings.end(),
+        [](const Diagnostic& a, const Diagnostic& b) { return a.location->line < b.location->line; });
   }
   return warnings;
 }
@@ -90,8 +92,8 @@ void Warnings::take_in(const System& system, bool adds_suspects) {
       file.suspects.erase(place);
       file.cleared.insert(place);
     } else if (!file.suspects.contains(place) && !annotations_(own, FileId(0)).accepts(rule, span.begin)) {
-      file.suspects.emplace(place, diagnose(own, {FileId(0), span.begin, span.end}, std::string(code_of(rule)),
-                                            remark.message, remark.hint));
+      file.suspects.emplace(place, diagnose(own, {FileId(0), span.begin, span.end},
+                                            std::string(code_of(rule)), remark.message, remark.hint));
     }
   }
 }
@@ -134,7 +136,8 @@ void Warnings::try_other_settings(const Input& input) {
   }
   if (space.has_tried_each_value()) return;
   // Any of the values that are left might have cleared them.
-  for (JudgedFile* file : files) std::erase_if(file->suspects, [](const auto& each) { return !is_circle(each.first); });
+  for (JudgedFile* file : files)
+    std::erase_if(file->suspects, [](const auto& each) { return !is_circle(each.first); });
 }
 
 }  // namespace unwedge::lint

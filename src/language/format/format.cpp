@@ -64,7 +64,8 @@ std::string format_spec(const std::string& path, const std::string& bytes) {
 
   Tokens new_tokens;
   if (!std::ranges::equal(before, read(formatted, new_tokens), means_the_same) || !errors.empty()) {
-    throw InternalError(fmt::format("formatting would change the meaning of {}, so it was left as it is", path));
+    throw InternalError(
+        fmt::format("formatting would change the meaning of {}, so it was left as it is", path));
   }
   return formatted;
 }

@@ -1,6 +1,6 @@
 // The author chooses where lines break, and the printer chooses the spaces and the indentation. It works on
-// tokens, and asks the parser only where items and operands begin, so new syntax needs no rule here. Lines are
-// never joined: what a `///` comment describes, and one use of `needs`, depend on where they end.
+// tokens, and asks the parser only where items and operands begin, so new syntax needs no rule here. Lines
+// are never joined: what a `///` comment describes, and one use of `needs`, depend on where they end.
 
 #include "language/format/printer.h"
 
@@ -97,10 +97,12 @@ class Printer {
     for (std::size_t at = pieces_.size(); at-- > 0;) {
       const Piece& piece = pieces_[at];
       const Ahead& later = ahead_[at + 1];
-      const bool item_ends = piece.is("}") || (later.token != SIZE_MAX && pieces_[later.token].token->begins_item);
-      ahead_[at] = piece.token != nullptr
-                       ? Ahead{at, true, piece.is("{") || (later.block && !item_ends)}
-                       : Ahead{later.token, later.on_this_line && pieces_[at + 1].line_ends == 0, later.block};
+      const bool item_ends =
+          piece.is("}") || (later.token != SIZE_MAX && pieces_[later.token].token->begins_item);
+      ahead_[at] =
+          piece.token != nullptr
+              ? Ahead{at, true, piece.is("{") || (later.block && !item_ends)}
+              : Ahead{later.token, later.on_this_line && pieces_[at + 1].line_ends == 0, later.block};
     }
   }
 
@@ -131,7 +133,8 @@ class Printer {
     if (ahead.token == SIZE_MAX) return 0;
     const Piece& next = pieces_[ahead.token];
     if (closes(next)) return ahead.on_this_line ? frame.outer : frame.inner;
-    if (!frame.is_block) return frame.is_labelled ? std::max(frame.inner, frame.anchor + kLevel) : frame.inner;
+    if (!frame.is_block)
+      return frame.is_labelled ? std::max(frame.inner, frame.anchor + kLevel) : frame.inner;
     if (next.token->begins_item || !frame.has_items || next.is(";")) return frame.inner;
     if (is_or_fault(ahead.token)) return frame.inner + kLevel;
     if (next.is("{") || last_is("}")) return frame.anchor;
@@ -142,7 +145,8 @@ class Printer {
   std::size_t spaces_before(const Piece& piece) const {
     const Piece& before = pieces_[at_ - 1];
     // The author may have lined comments up.
-    if (piece.token == nullptr && piece.text.starts_with("//")) return std::max<std::size_t>(piece.gap.size(), 1);
+    if (piece.token == nullptr && piece.text.starts_with("//"))
+      return std::max<std::size_t>(piece.gap.size(), 1);
     if (before.is("(") || before.is("[")) return 0;
     if (piece.is(")") || piece.is("]") || piece.is(",") || piece.is(";")) return 0;
     if (piece.token == nullptr || before.token == nullptr) return 1;

@@ -15,15 +15,16 @@ std::string render(const LintReport& report, std::string_view format) {
   if (format == "sarif") return render_sarif(report);
   if (format == "junit") return render_junit(report);
   if (format == "text") {
-    return fmt::format("{}, {}{}\n", counted(report.files.size(), "file"),
-                       report.errors.empty() ? "no errors" : counted(report.errors.size(), "error"),
-                       report.warnings.empty() ? "" : ", " + counted(report.warnings.size(), "warning"));
+    return fmt::format(
+        "{}, {}{}\n", counted(report.loaded.files.size(), "file"),
+        report.loaded.errors.empty() ? "no errors" : counted(report.loaded.errors.size(), "error"),
+        report.warnings.empty() ? "" : ", " + counted(report.warnings.size(), "warning"));
   }
   Json json;
   json["schema"] = kSchema;
-  json["files"] = report.files;
+  json["files"] = report.loaded.files;
   json["results"] = Json::array();
-  json["errors"] = json_of(report.errors);
+  json["errors"] = json_of(report.loaded.errors);
   json["warnings"] = json_of(report.warnings);
   return dump(json);
 }

@@ -4,13 +4,12 @@
 #include <string_view>
 #include <vector>
 
-#include "language/diagnostic.h"
+#include "report/result.h"
 
 namespace unwedge::report {
 
 struct LintReport {
-  std::vector<std::string> files;  ///< Those that were read, with or without mistakes.
-  std::vector<Diagnostic> errors;
+  CheckReport loaded;  ///< The files and their errors, with no results.
   std::vector<Diagnostic> warnings;
   bool is_strict = false;  ///< Whether a warning fails the run.
 };
