@@ -17,8 +17,10 @@ namespace {
 /// Replacing a file asks only for its folder's permission, and would get round the file's own.
 void require_rewritable(const std::string& path) {
   std::error_code ignored;
-  const bool is_file = std::filesystem::is_regular_file(path, ignored);
-  if (is_file && access(path.c_str(), W_OK) == 0) return;
+  const std::filesystem::file_status status = std::filesystem::status(path, ignored);
+  const bool is_file = std::filesystem::is_regular_file(status);
+  const bool is_marked = (status.permissions() & std::filesystem::perms{0222}) == std::filesystem::perms::none;
+  if (is_file && !is_marked && access(path.c_str(), W_OK) == 0) return;
   throw InputError(
       "unwritable-output",
       fmt::format("cannot write '{}': it is {}", path, is_file ? "read-only" : "not a regular file"),
