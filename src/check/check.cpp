@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "check/description.h"
 #include "check/doubts.h"
 #include "check/limit_name.h"
 #include "check/reduction_notes.h"
@@ -21,21 +22,6 @@ report::Scalar option_value(const Option& option) {
   if (option.kind == Type::Kind::Boolean) return option.value == "true";
   if (option.kind == Type::Kind::Integer) return std::int64_t{std::stoll(option.value)};
   return option.value;
-}
-
-report::Result describe_check(const System& system) {
-  report::Result result{.file = system.file,
-                        .scenario = system.scenario,
-                        .description = system.description,
-                        .weak_fairness = system.weak_fairness};
-  for (const Option& option : system.options) {
-    result.options.push_back({{option.name, option_value(option)}, option.is_default});
-  }
-  for (const Allowance& allowance : system.allowances)
-    result.faults.push_back({allowance.name, allowance.max});
-  for (const PropertyId property : system.properties.ids())
-    result.properties.push_back(refer_to(system, property));
-  return result;
 }
 
 void add_coverage(const Exploration& exploration, Reductions allowed, report::Result& result) {
@@ -94,13 +80,32 @@ std::unique_ptr<Exploration> explore_again_unreduced(const Exploration& reduced,
 
 }  // namespace
 
-report::Result check(const System& system, const CheckOptions& options) {
+report::Result describe_check(const System& system) {
+  report::Result result{.file = system.file,
+                        .scenario = system.scenario,
+                        .description = system.description,
+                        .weak_fairness = system.weak_fairness};
+  for (const Option& option : system.options) {
+    result.options.push_back({{option.name, option_value(option)}, option.is_default});
+  }
+  for (const Allowance& allowance : system.allowances)
+    result.faults.push_back({allowance.name, allowance.max});
+  for (const PropertyId property : system.properties.ids())
+    result.properties.push_back(refer_to(system, property));
+  return result;
+}
+
+void require_property(const System& system) {
   if (system.properties.empty()) {
     throw InputError("no-property",
                      fmt::format("{}{} has no property, so there is nothing to check", system.file,
                                  system.scenario ? ", scenario " + *system.scenario + "," : ""),
                      "add a goal, an invariant, or a recurring or reachable condition");
   }
+}
+
+report::Result check(const System& system, const CheckOptions& options) {
+  require_property(system);
   if (system.timed) return check_timed(system, options, describe_check(system));
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);

@@ -18,29 +18,6 @@ namespace {
 namespace fs = std::filesystem;
 using report::SavedTrace;
 
-std::string read_result_file(const std::string& path) {
-  constexpr std::size_t kMostBytes = std::size_t{128} << 20;
-  std::string text;
-  if (path == "-") {
-    text = read_standard_input();
-  } else {
-    std::ifstream stream(path, std::ios::binary);
-    std::array<char, 16384> block{};
-    while (text.size() < kMostBytes && stream.read(block.data(), block.size()).gcount() > 0) {
-      text.append(block.data(), stream.gcount());
-    }
-    if (!stream && !stream.eof()) {
-      throw InputError("unreadable-file",
-                       fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
-    }
-  }
-  if (text.size() >= kMostBytes) {
-    throw InputError(
-        "limit", fmt::format("{} is larger than the limit of {} MiB for a result", path, kMostBytes >> 20));
-  }
-  return syntax::decode(std::move(text));
-}
-
 /// A result may cover a whole folder, and the spec may have been moved or copied since.
 void keep_traces_of(const std::string& spec, std::vector<SavedTrace>& traces) {
   std::set<std::string> files;
@@ -103,6 +80,29 @@ void run(const System& system, const CheckOptions& options, report::Replay& repl
 }
 
 }  // namespace
+
+std::string read_result_file(const std::string& path) {
+  constexpr std::size_t kMostBytes = std::size_t{128} << 20;
+  std::string text;
+  if (path == "-") {
+    text = read_standard_input();
+  } else {
+    std::ifstream stream(path, std::ios::binary);
+    std::array<char, 16384> block{};
+    while (text.size() < kMostBytes && stream.read(block.data(), block.size()).gcount() > 0) {
+      text.append(block.data(), stream.gcount());
+    }
+    if (!stream && !stream.eof()) {
+      throw InputError("unreadable-file",
+                       fmt::format("cannot read {}: {}", path, std::generic_category().message(errno)));
+    }
+  }
+  if (text.size() >= kMostBytes) {
+    throw InputError(
+        "limit", fmt::format("{} is larger than the limit of {} MiB for a result", path, kMostBytes >> 20));
+  }
+  return syntax::decode(std::move(text));
+}
 
 report::ReplayReport replay_all(const Selection& selection, const CheckOptions& options) {
   const std::string& spec_path = selection.paths.front();

@@ -1,31 +1,42 @@
 #include "check/expectations.h"
 #include "cli/commands.h"
 #include "cli/search_command.h"
+#include "cli/sharding.h"
 #include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
 
-ExitCode run_test(const Arguments& arguments) {
-  const report::TestReport tested = search_as_asked(arguments, test_all);
+ExitCode run_test(const Arguments& arguments, const std::optional<std::string>& shard_text) {
+  const report::Shard shard = shard_text ? shard_of(*shard_text) : report::Shard();
+  const report::TestShard part =
+      search_as_asked(arguments, [&](const Selection& selection, const CheckOptions& options) {
+        return test_shard(selection, options, shard);
+      });
+  const report::TestReport& tested = part.report;
   print_errors(tested.errors);
   ExitCode code = tested.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
   for (const report::TestCase& test : tested.cases) {
     if (test.passed()) continue;
     print_errors(test.result);
-    const Verdict verdict = test.result.verdict;
-    code = worse(code, verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict));
+    code = worse(code, exit_code_of_failed_test(test.result.verdict));
   }
-  write_output(arguments.output, render(tested, arguments.format));
+  write_output(arguments.output, shard_text && arguments.format == "json"
+                                     ? shard_json(part, shard, identity_of(arguments, part.fingerprint))
+                                     : render(tested, arguments.format));
   return code;
 }
 
 }  // namespace
 
 void add_test(Commands& commands) {
-  commands.add("test", "Run the `expect` lines", run_test)
+  const auto shard = std::make_shared<std::optional<std::string>>();
+  commands
+      .add("test", "Run the `expect` lines",
+           [shard](const Arguments& arguments) { return run_test(arguments, *shard); })
       .paths()
       .selection()
+      .value("--shard", "I/N", *shard, "Only this part of the lines; `merge` joins the JSON")
       .formats({"text", "json", "markdown", "md", "sarif", "junit"})
       .search();
 }

@@ -20,6 +20,8 @@ class CircuitBuilder {
   /// A cell for Network::read. It costs nothing between reads, unless the expression is large.
   CellId on_demand(ExprId id);
 
+  /// So far without its links.
+  const Circuit& circuit() const { return circuit_; }
   Circuit finish();
 
  private:

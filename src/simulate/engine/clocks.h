@@ -51,6 +51,7 @@ class Clocks {
   const Alarm* next() const { return alarms_.empty() ? nullptr : alarms_.data(); }
   /// Removes the step's clock, and leaves it not ready.
   void fire(StepId step);
+  [[gnu::always_inline]] void prefetch(const Footprint& footprint) const { footprint.steps.prefetch(steps_); }
   /// Whether anything but a fault is enabled.
   bool has_own_step() const;
 

@@ -57,11 +57,11 @@ void Network::settle() {
   queue_.clear();
 }
 
-Value Network::read(CellId cell) {
+Value Network::work_out(CellId cell) {
   const Cell& found = cells_[cell];
   if (found.kind == Cell::Kind::Lazy)
     return apply_formula(found.op, circuit_.operands_of(found), [this](CellId id) { return read(id); });
-  if (found.kind != Cell::Kind::Input) settle();
+  settle();
   return found.value;
 }
 

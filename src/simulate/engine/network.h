@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "simulate/engine/footprint.h"
 #include "system/expression.h"
 
 namespace unwedge::simulate {
@@ -97,12 +98,19 @@ class Network {
   /// Of a variable at any time, and of any cell but a lazy one once the network has settled.
   Value value(CellId cell) const { return cells_[cell].value; }
   /// Of any cell, at any time.
-  Value read(CellId cell);
+  Value read(CellId cell) { return cells_[cell].kind == Cell::Kind::Input ? value(cell) : work_out(cell); }
+
+  [[gnu::always_inline]] void prefetch(const Footprint& footprint) const {
+    footprint.cells.prefetch(cells_);
+    footprint.links.prefetch(circuit_.links);
+    footprint.operands.prefetch(circuit_.operands);
+  }
 
   /// The watched cells that have changed, perhaps back again, since the caller last emptied this.
   std::vector<WatchId>& noticed() { return noticed_; }
 
  private:
+  Value work_out(CellId cell);
   void change(Cell& cell, Value value);
 
   const Circuit& circuit_;

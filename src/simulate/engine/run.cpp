@@ -21,6 +21,7 @@ void Run::start(std::uint64_t seed, std::uint64_t index) {
   failure_.reset();
   log_.assign(1, Event());
   last_changed_ = Table<VariableId, EventId>(system.processes.empty() ? 0 : system.variables.size());
+  has_fired_ = Table<StepId, bool>(system.processes.empty() ? 0 : system.steps.size());
 
   properties_ = Table<PropertyId, Followed>(system.properties.size());
   unmet_goals_ = std::ranges::count(system.properties, Property::Kind::Goal, &Property::kind);
@@ -43,6 +44,13 @@ bool Run::advance(std::uint64_t count, Time horizon) {
 
 inline void Run::take(Clocks::Alarm alarm) {
   now_.time = alarm.due;
+  if (const PlannedStep& planned = plan_.steps[alarm.step]; planned.group != kNoGroup) {
+    const Footprint& footprint = plan_.footprints[planned.footprint];
+    footprint.actions.prefetch(plan_.actions);
+    machine_.network().prefetch(footprint);
+    footprint.steps.prefetch(plan_.steps);
+    clocks_.prefetch(footprint);
+  }
   if (!machine_.take(alarm.step)) {
     fail({.verdict = Verdict::Invalid, .failing_step = alarm.step});
     return;
@@ -76,10 +84,11 @@ inline void Run::take(Clocks::Alarm alarm) {
 void Run::note_polling(Event& event) {
   for (const VariableId variable : plan_.polled[event.step])
     event.news = std::max(event.news, last_changed_[variable]);
-  event.is_idle = plan_.steps[event.step].in_process;
+  event.is_polling = has_fired_[event.step];
+  has_fired_[event.step] = plan_.steps[event.step].in_process;
   for (const Machine::Write& write : machine_.overwritten()) {
     last_changed_[write.variable] = now_.event;
-    event.is_idle = event.is_idle && plan_.system.variables[write.variable].role == Variable::Role::Position;
+    if (plan_.system.variables[write.variable].role != Variable::Role::Position) event.is_polling = false;
   }
 }
 

@@ -12,9 +12,9 @@ namespace unwedge::simulate {
 struct Event {
   Time time = 0;
   StepId step;
-  EventId cause;         ///< What started the step's clock.
-  EventId news;          ///< For a process's step, the last change to what it looked at.
-  bool is_idle = false;  ///< It moved a process on, and changed nothing else.
+  EventId cause;            ///< What started the step's clock.
+  EventId news;             ///< For a process's step, the last change to what it looked at.
+  bool is_polling = false;  ///< A process took the step again, and changed nothing but its position.
 };
 
 /// One simulated history at a time. It takes steps and follows the properties; judge.h says when to stop.
@@ -24,6 +24,8 @@ class Run {
     bool holds = false;
     std::optional<Time> last_held;  ///< When it last became false.
     std::uint32_t losses = 0;
+
+    bool has_held() const { return holds || last_held; }
   };
 
   /// Only the first `most_logged` events are kept.
@@ -71,6 +73,7 @@ class Run {
   std::vector<Value> choices_;
   std::vector<Event> log_;
   Table<VariableId, EventId> last_changed_;  ///< Empty if the system has no process.
+  Table<StepId, bool> has_fired_;            ///< The same.
 };
 
 }  // namespace unwedge::simulate

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "report/result.h"
+#include "system/system.h"
+
+namespace unwedge {
+
+/// A result that says what is checked, and has no verdict yet.
+report::Result describe_check(const System& system);
+
+/// Throws InputError if the system has no property.
+void require_property(const System& system);
+
+}  // namespace unwedge

@@ -1,0 +1,23 @@
+#pragma once
+
+// Pictures as SVG elements for an HTML page. Their colours come from the classes of kPlotStyle.
+
+#include <string>
+#include <string_view>
+
+#include "report/simulation/simulation.h"
+
+namespace unwedge::report {
+
+extern const std::string_view kPlotStyle;
+
+/// There must be a time to the goal.
+std::string histogram_plot(const Tally& tally);
+/// A row for each kind of step, and a bar from when the step was enabled to when it fired.
+std::string timeline_plot(const Example& example);
+/// The share of runs that are not ok, along the first swept name, with a line for each value of the second.
+std::string share_plot(const Study& study);
+/// The same for the median time to the goal, with a whisker up to p99. Empty if no run met a goal.
+std::string time_plot(const Study& study);
+
+}  // namespace unwedge::report

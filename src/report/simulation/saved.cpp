@@ -1,0 +1,97 @@
+#include "report/simulation/saved.h"
+
+#include <nlohmann/json.hpp>
+
+namespace unwedge::report {
+namespace {
+
+/// Each type's fields, listed once for saving and for restoring.
+template <class Type>
+auto fields_of(Type& it) {
+  using Plain = std::remove_const_t<Type>;
+  if constexpr (std::is_same_v<Plain, Binding>) {
+    return std::tie(it.name, it.value);
+  } else if constexpr (std::is_same_v<Plain, OptionValue>) {
+    return std::tie(it.name, it.value, it.is_default);
+  } else if constexpr (std::is_same_v<Plain, Location>) {
+    return std::tie(it.file, it.line, it.column);
+  } else if constexpr (std::is_same_v<Plain, Warning>) {
+    return std::tie(it.code, it.message, it.location);
+  } else if constexpr (std::is_same_v<Plain, Diagnostic>) {
+    return std::tie(it.code, it.message, it.hint, it.location, it.line_text, it.width);
+  } else if constexpr (std::is_same_v<Plain, Tally::Runs>) {
+    return std::tie(it.count, it.first);
+  } else if constexpr (std::is_same_v<Plain, Tally>) {
+    return std::tie(it.endings, it.ok_at_horizon, it.steps, it.times_to_goal, it.waited, it.traced,
+                    it.reached);
+  } else if constexpr (std::is_same_v<Plain, Beat>) {
+    return std::tie(it.number, it.step, it.kind, it.tag, it.enabled, it.time, it.changes);
+  } else if constexpr (std::is_same_v<Plain, Example>) {
+    return std::tie(it.ending, it.point, it.run, it.summary, it.timeline, it.finding_text, it.finding_json,
+                    it.error);
+  } else if constexpr (std::is_same_v<Plain, Point>) {
+    return std::tie(it.swept, it.options, it.horizon, it.tally);
+  } else if constexpr (std::is_same_v<Plain, Study>) {
+    return std::tie(it.file, it.scenario, it.description, it.points, it.examples, it.warnings);
+  } else {
+    return std::tie(it.seed, it.is_replay, it.replay_flags, it.studies, it.errors, it.limit, it.seconds);
+  }
+}
+
+template <class Type>
+concept Simple =
+    !std::is_class_v<Type> || std::is_same_v<Type, std::string> || requires { typename Type::mapped_type; };
+template <class Type>
+concept Optional = requires(Type it) { it.has_value(); };
+
+template <class Type>
+Json save(const Type& value) {
+  if constexpr (Simple<Type>) {
+    return value;
+  } else if constexpr (std::is_same_v<Type, Scalar>) {
+    return std::visit([](const auto& held) { return Json(held); }, value);
+  } else if constexpr (Optional<Type>) {
+    return value ? save(*value) : Json();
+  } else {
+    Json list = Json::array();
+    if constexpr (std::ranges::range<Type>) {
+      for (const auto& item : value) list.push_back(save(item));
+    } else {
+      std::apply([&](const auto&... field) { (list.push_back(save(field)), ...); }, fields_of(value));
+    }
+    return list;
+  }
+}
+
+template <class Type>
+void restore(const Json& json, Type& value) {
+  std::size_t place = 0;
+  if constexpr (Simple<Type>) {
+    json.get_to(value);
+  } else if constexpr (std::is_same_v<Type, Scalar>) {
+    value = json.is_boolean()  ? Scalar(json.get<bool>())
+            : json.is_number() ? Scalar(json.get<std::int64_t>())
+                               : json.get<std::string>();
+  } else if constexpr (Optional<Type>) {
+    if (!json.is_null()) restore(json, value.emplace());
+  } else if constexpr (std::ranges::range<Type>) {
+    if constexpr (requires { value.resize(0); }) value.resize(json.size());
+    for (auto& item : value) restore(json.at(place++), item);
+  } else {
+    std::apply([&](auto&... field) { (restore(json.at(place++), field), ...); }, fields_of(value));
+  }
+}
+
+}  // namespace
+
+Json saved_form(const SimulationReport& report) {
+  return save(report);
+}
+
+SimulationReport restored_simulation(const Json& saved) {
+  SimulationReport report;
+  restore(saved, report);
+  return report;
+}
+
+}  // namespace unwedge::report

@@ -1,0 +1,70 @@
+#include "report/simulation/statistics.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace unwedge::report {
+
+Share share_of(std::uint64_t count, std::uint64_t runs) {
+  if (runs == 0) return {};
+  constexpr double kZ = 1.959964;
+  const auto total = static_cast<double>(runs);
+  const auto hits = static_cast<double>(count);
+  const double centre = (hits + kZ * kZ / 2) / (total + kZ * kZ);
+  const double margin = kZ / (total + kZ * kZ) * std::sqrt(hits * (total - hits) / total + kZ * kZ / 4);
+  return {hits / total, count == 0 ? 0 : centre - margin, count == runs ? 1 : centre + margin};
+}
+
+std::int64_t percentile(const std::vector<std::int64_t>& times, unsigned percent) {
+  return times[std::max<std::size_t>(1, (times.size() * percent + 99) / 100) - 1];
+}
+
+std::int64_t round_number(std::int64_t span, std::int64_t parts) {
+  for (std::int64_t power = 1;; power *= 10) {
+    for (const std::int64_t digit : {1, 2, 5}) {
+      if (digit * power >= (span + parts - 1) / parts) return digit * power;
+    }
+  }
+}
+
+std::int64_t round_duration(std::int64_t span, std::int64_t parts) {
+  constexpr std::int64_t kSecond = 1'000'000'000;
+  constexpr std::int64_t kDay = 86'400 * kSecond;
+  const std::int64_t least = (span + parts - 1) / parts;
+  if (least <= 10 * kSecond) return round_number(span, parts);
+  for (const std::int64_t seconds :
+       {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10'800, 21'600, 43'200}) {
+    if (seconds * kSecond >= least) return seconds * kSecond;
+  }
+  return round_number((least + kDay - 1) / kDay, 1) * kDay;
+}
+
+Histogram histogram_of(const std::vector<std::int64_t>& times) {
+  constexpr std::int64_t kBins = 16;
+  const std::int64_t bulk = percentile(times, 99) - times.front();
+  const bool has_tail = times.back() - times.front() > bulk + bulk / 4;
+  const std::int64_t span = has_tail ? bulk : times.back() - times.front();
+  Histogram histogram{.width = round_duration(span, kBins)};
+  histogram.start = times.front() / histogram.width * histogram.width;
+  const auto bin_of = [&](std::int64_t time) { return (time - histogram.start) / histogram.width; };
+  const std::int64_t last = std::min(bin_of(times.back()), bin_of(times.front() + span) + 1);
+  histogram.is_last_open = bin_of(times.back()) > last;
+  histogram.counts.resize(last + 1);
+  for (const std::int64_t time : times) ++histogram.counts[std::min(bin_of(time), last)];
+  return histogram;
+}
+
+std::vector<Waited> waits_of(const Tally& tally) {
+  double total = 0;
+  for (const auto& [step, time] : tally.waited) total += static_cast<double>(time);
+  std::vector<Waited> waits;
+  for (const auto& [step, time] : tally.waited) {
+    if (time > 0 && tally.traced > 0)
+      waits.push_back(
+          {step, static_cast<double>(time) / total, static_cast<std::int64_t>(time / tally.traced * 1000)});
+  }
+  std::ranges::stable_sort(waits, std::greater(), &Waited::share);
+  return waits;
+}
+
+}  // namespace unwedge::report
