@@ -9,12 +9,20 @@ CircuitBuilder::CircuitBuilder(const System& system, const Expressions& expressi
     : system_(system),
       expressions_(expressions),
       variables_(system.variables.size(), kNoCell),
+      tests_(system.variables.size()),
       kept_(expressions_.size(), kNoCell),
-      demanded_(expressions_.size()) {}
+      demanded_(expressions_.size()) {
+  for (const ExprId id : kept_.ids()) {
+    if (is_test(expressions_[id]))
+      tests_[expressions_[expressions_[id].operands[0]].variable()].push_back(id);
+  }
+}
 
 CellId CircuitBuilder::variable(VariableId id) {
-  if (variables_[id] == kNoCell)
+  if (variables_[id] == kNoCell) {
     variables_[id] = circuit_.cells.add({.value = system_.variables[id].initial[0]});
+    if (!tests_[id].empty()) add_tests(id);
+  }
   return variables_[id];
 }
 
@@ -30,7 +38,8 @@ CellId CircuitBuilder::on_demand(ExprId id) {
   constexpr std::size_t kMostCost = 48;
   const Expr& expr = expressions_[id];
   if (demanded_[id].cell != kNoCell) return demanded_[id].cell;
-  if (expr.operands.empty() || expr.operands.size() > kMostCost) return demanded_[id].cell = kept(id);
+  if (expr.operands.empty() || expr.operands.size() > kMostCost || is_test(expr))
+    return demanded_[id].cell = kept(id);
   std::vector<CellId> operands;
   std::size_t cost = 1;
   for (const ExprId operand : expr.operands) {
@@ -43,6 +52,7 @@ CellId CircuitBuilder::on_demand(ExprId id) {
 }
 
 CellId CircuitBuilder::kept(ExprId id) {
+  if (is_test(expressions_[id])) kept(expressions_[id].operands[0]);
   if (kept_[id] == kNoCell) kept_[id] = build(expressions_[id]);
   return kept_[id];
 }
@@ -62,33 +72,33 @@ CellId CircuitBuilder::build(const Expr& expr) {
     default:
       break;
   }
-  if (expr.op == Op::Equal && expressions_[expr.operands[0]].op == Op::Variable) {
-    const auto value = expressions_.constant_value(expr.operands[1]);
-    const CellId cell = value ? test(expressions_[expr.operands[0]].variable(), *value) : kNoCell;
-    if (cell != kNoCell) return cell;
-  }
   std::vector<CellId> operands;
   operands.reserve(expr.operands.size());
   for (const ExprId operand : expr.operands) operands.push_back(kept(operand));
   return formula(Cell::Kind::Formula, expr.op, operands);
 }
 
-/// kNoCell for a number with too many values to list.
-CellId CircuitBuilder::test(VariableId id, Value value) {
-  constexpr Value kLargestListed = 256;
-  const Variable& declared = system_.variables[id];
-  const Range range = declared.range;
-  const bool is_number = system_.types[declared.type].kind == Type::Kind::Integer;
-  if (!range.contains(value) || (is_number && !Range{-kLargestListed, kLargestListed}.contains(range)))
-    return kNoCell;
-  const CellId tested = variable(id);
-  if (circuit_.cells[tested].operands == 0) {
-    circuit_.cells[tested].operands = list(std::vector(range.high - range.low + 1, kNoCell));
-    circuit_.cells[tested].tally = static_cast<std::int32_t>(range.low);
+/// Whether it compares a variable with one of its values, and those are few enough to list.
+bool CircuitBuilder::is_test(const Expr& expr) const {
+  constexpr Range kListed{-256, 256};
+  if (expr.op != Op::Equal || expressions_[expr.operands[0]].op != Op::Variable) return false;
+  const Variable& tested = system_.variables[expressions_[expr.operands[0]].variable()];
+  const auto value = expressions_.constant_value(expr.operands[1]);
+  return value && tested.range.contains(*value) &&
+         (system_.types[tested.type].kind != Type::Kind::Integer || kListed.contains(tested.range));
+}
+
+void CircuitBuilder::add_tests(VariableId id) {
+  const Variable& tested = system_.variables[id];
+  std::vector<CellId> by_value(tested.range.high - tested.range.low + 1, kNoCell);
+  for (const ExprId test : tests_[id]) {
+    const Value value = expressions_[expressions_[test].operands[1]].value;
+    CellId& cell = by_value[value - tested.range.low];
+    if (cell == kNoCell) cell = circuit_.cells.add({.value = tested.initial[0] == value ? 1 : 0});
+    kept_[test] = cell;
   }
-  CellId& cell = circuit_.operands[circuit_.cells[tested].operands + 1 + (value - range.low)];
-  if (cell == kNoCell) cell = circuit_.cells.add({.value = declared.initial[0] == value ? 1 : 0});
-  return cell;
+  circuit_.cells[variables_[id]].operands = list(by_value);
+  circuit_.cells[variables_[id]].tally = static_cast<std::int32_t>(tested.range.low);
 }
 
 CellId CircuitBuilder::tally(Cell::Kind kind, std::span<const ExprId> operands) {

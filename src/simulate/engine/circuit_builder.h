@@ -32,7 +32,8 @@ class CircuitBuilder {
 
   CellId kept(ExprId id);
   CellId build(const Expr& expr);
-  CellId test(VariableId id, Value value);
+  bool is_test(const Expr& expr) const;
+  void add_tests(VariableId id);
   CellId tally(Cell::Kind kind, std::span<const ExprId> operands);
   CellId chain(Op op, std::span<const ExprId> operands);
   CellId formula(Cell::Kind kind, Op op, const std::vector<CellId>& operands);
@@ -42,6 +43,7 @@ class CircuitBuilder {
   const Expressions& expressions_;
   Circuit circuit_;
   Table<VariableId, CellId> variables_;
+  Table<VariableId, std::vector<ExprId>> tests_;
   Table<ExprId, CellId> kept_;
   Table<ExprId, Demanded> demanded_;
   std::vector<std::pair<CellId, Link>> links_;

@@ -21,6 +21,7 @@ void Clocks::reset(const Random& random) {
     group.members.clear();
     group.undrawn = 0;
     group.is_open = false;
+    group.pick = random_.unit();
   }
 }
 
@@ -92,9 +93,12 @@ void Clocks::draw_leader(GroupId id) {
   if (group.undrawn == 0) return;
   // The greatest of n uniform draws is distributed as the nth root of one.
   group.above_leader *= portable_exp(portable_log(random_.unit()) / group.undrawn);
-  const std::uint32_t seat = random_.below(group.undrawn);
+  const auto seat = static_cast<std::uint32_t>(std::exchange(group.pick, random_.unit()) * group.undrawn);
   swap_seats(group, seat, --group.undrawn);
   group.leader = group.members[group.undrawn];
+  constexpr std::uint32_t kLargeGroup = 64;
+  if (group.undrawn >= kLargeGroup)
+    hint_ = group.members[static_cast<std::uint32_t>(group.pick * group.undrawn)];
   const double rank = std::max(0., 1 - group.above_leader);
   add_alarm({group.opened.time + plan_.distributions[plan_.group_distributions[id]].at(rank), rank,
              group.leader, group.opened.event});

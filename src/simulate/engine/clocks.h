@@ -13,6 +13,8 @@
 // Steps that are due at the same instant go in the order of their draws, which for fixed delays is at random.
 
 #include <limits>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "simulate/engine/plan.h"
@@ -51,6 +53,8 @@ class Clocks {
   const Alarm* next() const { return alarms_.empty() ? nullptr : alarms_.data(); }
   /// Removes the step's clock, and leaves it not ready.
   void fire(StepId step);
+  /// The member of a large group that is likely to be its next leader, once after each draw.
+  std::optional<StepId> take_hint() { return std::exchange(hint_, std::nullopt); }
   [[gnu::always_inline]] void prefetch(const Footprint& footprint) const { footprint.steps.prefetch(steps_); }
   /// Whether anything but a fault is enabled.
   bool has_own_step() const;
@@ -73,6 +77,7 @@ class Clocks {
     Moment opened;
     StepId leader;
     double above_leader = 1;  ///< One minus the leader's draw.
+    double pick = 0;          ///< Chooses the next leader. It is drawn early, for the hint, and used once.
   };
 
   void join(StepId step, Moment now);
@@ -89,6 +94,7 @@ class Clocks {
   Table<StepId, StepClock> steps_;
   Table<GroupId, Group> groups_;
   std::vector<Alarm> alarms_;  ///< A binary heap.
+  std::optional<StepId> hint_;
 };
 
 }  // namespace unwedge::simulate

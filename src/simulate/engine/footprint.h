@@ -2,7 +2,7 @@
 
 // A large fleet does not fit in the processor's cache, and a group picks its members at random. So each
 // member's first step would be followed by dozens of misses, one after another. Fetching all of the member's
-// data at once lets them overlap.
+// data ahead of time lets them overlap.
 
 #include <algorithm>
 #include <cstddef>

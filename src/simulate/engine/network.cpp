@@ -57,7 +57,7 @@ void Network::settle() {
   queue_.clear();
 }
 
-Value Network::work_out(CellId cell) {
+[[gnu::noinline]] Value Network::work_out(CellId cell) {
   const Cell& found = cells_[cell];
   if (found.kind == Cell::Kind::Lazy)
     return apply_formula(found.op, circuit_.operands_of(found), [this](CellId id) { return read(id); });

@@ -58,6 +58,11 @@ class Planner {
       extend_footprint();
       plan_.polled.add(plan_.steps[id].in_process ? polled_by(system_.steps[id]) : std::vector<VariableId>());
     }
+    // Gates come after the steps, so that the cells of a member's variables lie with its others.
+    for (const auto& [shared, gate] : gates_) {
+      const WatchId watch(system_.steps.size() + system_.properties.size() + gate.index);
+      plan_.gates[gate].condition = builder_.watched(shared, watch);
+    }
     for (const PropertyId id : system_.properties.ids()) {
       plan_.properties.add(builder_.watched(std::array{unnamed_[system_.properties[id].condition]},
                                             WatchId(system_.steps.size() + id.index)));
@@ -167,10 +172,7 @@ class Planner {
 
   GroupId group_for(const std::vector<ExprId>& shared, const PlannedStep& step) {
     const auto [gate, is_new_gate] = gates_.try_emplace(shared, plan_.gates.size());
-    if (is_new_gate) {
-      const WatchId watch(system_.steps.size() + system_.properties.size() + gate->second.index);
-      plan_.gates.add({builder_.watched(shared, watch)});
-    }
+    if (is_new_gate) plan_.gates.add({});
     const auto [group, is_new] =
         groups_.try_emplace({gate->second, step.distribution, step.is_own}, plan_.group_distributions.size());
     for (std::uint32_t attempt = 0; is_new && attempt <= step.last_attempt; ++attempt)

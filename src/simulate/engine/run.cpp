@@ -33,7 +33,7 @@ void Run::start(std::uint64_t seed, std::uint64_t index) {
     clocks_.set_gate(gate, machine_.network().value(plan_.gates[gate].condition) != 0, now_);
 }
 
-bool Run::advance(std::uint64_t count, Time horizon) {
+[[gnu::flatten]] bool Run::advance(std::uint64_t count, Time horizon) {
   for (; count > 0 && !failure_; --count) {
     const Clocks::Alarm* alarm = clocks_.next();
     if (alarm == nullptr || alarm->due > horizon) return false;
@@ -44,8 +44,8 @@ bool Run::advance(std::uint64_t count, Time horizon) {
 
 inline void Run::take(Clocks::Alarm alarm) {
   now_.time = alarm.due;
-  if (const PlannedStep& planned = plan_.steps[alarm.step]; planned.group != kNoGroup) {
-    const Footprint& footprint = plan_.footprints[planned.footprint];
+  if (const std::optional<StepId> hint = clocks_.take_hint()) {
+    const Footprint& footprint = plan_.footprints[plan_.steps[*hint].footprint];
     footprint.actions.prefetch(plan_.actions);
     machine_.network().prefetch(footprint);
     footprint.steps.prefetch(plan_.steps);
