@@ -16,10 +16,10 @@ ExitCode run_graph(const Arguments& arguments) {
 }  // namespace
 
 void add_graph(Commands& commands) {
-  commands.add("graph", "Draw the components and their dependencies", run_graph)
+  commands.add("graph", "Draw the components and their dependencies, with a teardown order", run_graph)
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .formats({"mermaid", "dot", "json"});
+      .formats({"mermaid", "dot", "json", "text"});
 }
 
 }  // namespace unwedge::cli

@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "export/teardown.h"
 #include "language/diagnostic.h"
 #include "language/lexer.h"
 #include "report/source_files.h"
@@ -63,6 +64,7 @@ class Surveyor {
     }
     for (const Step* step : live) add_writes(*step);
     drop_unconnected_top_level();
+    graph_.teardown = teardown_of(system_, live, shown_as_);
     return std::move(graph_);
   }
 

@@ -47,6 +47,44 @@ Lines label_of(const Dependency& dependency) {
   return lines;
 }
 
+Lines teardown_lines(const std::optional<Teardown>& teardown) {
+  constexpr std::size_t kMostNames = 8;
+  if (!teardown) return {};
+  Lines lines = {teardown->conflict.empty()
+                     ? "Safe teardown order:"
+                     : fmt::format("No teardown order is safe. These {} dependencies rule every one out:",
+                                   teardown->conflict.size())};
+  for (const std::vector<std::string>& stage : teardown->order)
+    lines.push_back(fmt::format("{}. {}", lines.size(), listed(stage, kMostNames)));
+  for (const Teardown::Constraint& link : teardown->conflict) {
+    lines.push_back(
+        fmt::format("{} before {}, since {} needs {}", link.first, link.then, link.step, link.condition));
+  }
+  return lines;
+}
+
+std::string teardown_text(const DependencyGraph& graph, std::string_view prefix) {
+  std::string text;
+  for (const std::string& line : teardown_lines(graph.teardown))
+    text += fmt::format("{}{}\n", prefix, printable(line));
+  return text;
+}
+
+Json teardown_json(const Teardown& teardown) {
+  Json json;
+  json["order"] = teardown.conflict.empty() ? Json(teardown.order) : Json();
+  json["conflict"] = Json::array();
+  for (const Teardown::Constraint& link : teardown.conflict) {
+    json["conflict"].push_back({{"first", link.first},
+                                {"then", link.then},
+                                {"step", link.step},
+                                {"condition", link.condition},
+                                {"file", link.location.file},
+                                {"line", link.location.line}});
+  }
+  return json;
+}
+
 std::string mermaid_label(const Lines& lines) {
   std::string label;
   for (const std::string& line : lines) label += (label.empty() ? "" : "<br>") + mermaid_text(line);
@@ -63,7 +101,7 @@ std::string as_mermaid(const DependencyGraph& graph) {
                         dependency.kind == Dependency::Kind::Needs ? "-->" : "-.->",
                         mermaid_label(label_of(dependency)), dependency.to);
   }
-  return text;
+  return text + teardown_text(graph, "  %% ");
 }
 
 /// Graphviz reads backslashes and HTML entities even in a quoted label.
@@ -93,7 +131,7 @@ std::string as_dot(const DependencyGraph& graph) {
         "  c{} -> c{} [label={}{}]\n", dependency.from, dependency.to, dot_label(label_of(dependency)),
         dependency.kind == Dependency::Kind::Needs ? "" : ", style=dashed, color=gray60, fontcolor=gray45");
   }
-  return text + "}\n";
+  return text + teardown_text(graph, "  // ") + "}\n";
 }
 
 std::string as_json(const DependencyGraph& graph) {
@@ -115,6 +153,7 @@ std::string as_json(const DependencyGraph& graph) {
                                       {"condition", is_need ? Json(condition) : Json()}});
     }
   }
+  json["teardown"] = graph.teardown ? teardown_json(*graph.teardown) : Json();
   return dump(json);
 }
 
@@ -122,6 +161,9 @@ std::string as_json(const DependencyGraph& graph) {
 
 std::string render(const DependencyGraph& graph, std::string_view format) {
   if (format == "json") return as_json(graph);
+  if (format == "text")
+    return graph.teardown ? teardown_text(graph, "")
+                          : "No `needs` joins two components, so none sets an order.\n";
   return format == "dot" ? as_dot(graph) : as_mermaid(graph);
 }
 

@@ -1,10 +1,28 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "language/source.h"
+
 namespace unwedge::report {
+
+/// What the `needs` between components say about tearing them down. It has an order or a conflict.
+struct Teardown {
+  /// `first` must go before `then`, because `step` needs `condition`.
+  struct Constraint {
+    std::string first;
+    std::string then;
+    std::string step;
+    std::string condition;
+    Location location;
+  };
+
+  std::vector<std::vector<std::string>> order;  ///< Stages, whose members may go in any order.
+  std::vector<Constraint> conflict;             ///< A shortest cycle.
+};
 
 /// A system's components and what they have to do with each other. An array is one component.
 struct DependencyGraph {
@@ -30,9 +48,10 @@ struct DependencyGraph {
 
   std::vector<Component> components;
   std::vector<Dependency> dependencies;
+  std::optional<Teardown> teardown;
 };
 
-/// The formats are mermaid, dot and json.
+/// The formats are mermaid, dot, json, and text: the teardown order alone.
 std::string render(const DependencyGraph& graph, std::string_view format);
 
 }  // namespace unwedge::report

@@ -49,3 +49,44 @@ END
   dot -Tsvg out >picture.svg
   has picture.svg '&amp;&amp; b.label != &quot;&amp;lt;\N&quot;)'
 }
+
+chain() {
+  cat <<'END'
+component Part { states Running, Gone step stop: Running -> Gone }
+driver = Part() plugin = Part() pods = [2]Part() bystander = Part()
+pods.stop needs plugin is Running
+driver.stop needs plugin is Gone
+END
+}
+
+@test "what is relied on outlasts its user, and what is waited for goes first" {
+  chain >chain.uw
+  exits 0 graph chain.uw --format json
+  json .teardown '{"order":[["pods[0]","pods[1]"],["plugin"],["driver"]],"conflict":[]}'
+  exits 0 graph chain.uw --format text
+  says 'Safe teardown order: 1. pods[0], pods[1] 2. plugin 3. driver'
+  exits 0 graph chain.uw
+  says '%% 2. plugin'
+  exits 0 graph chain.uw --format dot
+  says '// 2. plugin'
+  dot -Tsvg out >picture.svg
+}
+
+@test "with no safe order, the fewest dependencies that rule every one out are named" {
+  { chain && echo 'pods[1].stop needs bystander is Gone bystander.stop needs driver is Gone'; } >ring.uw
+  exits 0 graph ring.uw --format json
+  json '[.teardown.order, (.teardown.conflict | length)]' '[null,4]'
+  echo 'driver.stop needs pods[0] is Running' >>ring.uw
+  exits 0 graph ring.uw --format json
+  json '[.teardown.conflict[] | [.first, .then, .line]]' '[["driver","pods[0]",6],["pods[0]","plugin",3],["plugin","driver",4]]'
+  exits 0 graph ring.uw --format text
+  says 'These 3 dependencies rule every one out: driver before pods[0], since driver.stop needs pods[0] is Running'
+}
+
+@test "a chain within an array is an order, and only a needs sets one" {
+  { chain | head -1 && echo 'row = [3]Part() for i in 1..2 { row[i].stop needs row[i - 1] is Gone }'; } >row.uw
+  exits 0 graph row.uw --format json
+  json .teardown.order '[["row[0]"],["row[1]"],["row[2]"]]'
+  exits 0 graph kmm-drain.uw --format json
+  json .teardown null
+}

@@ -131,7 +131,7 @@ class Patcher {
       draft_.mistakes.charge(patch_.path.span, 2 + step.guard.size() + step.effects.size());
       step.kind = Step::Kind::Ordinary;
       step.description = description_or(step.description);
-      step.guard.push_back({Conjunct::Origin::Needs, draft_.pool().all({reached.condition, condition}),
+      step.guard.push_back({Conjunct::Origin::When, draft_.pool().all({reached.condition, condition}),
                             patch_.when ? patch_.when->span : patch_.path.span});
       system_.steps.add(std::move(step));
     }
@@ -169,9 +169,9 @@ class Patcher {
           skipped, description_or(fmt::format("{}{} is skipped.", patch_.path.name.text,
                                               patch_.other ? " through " + patch_.other->name.text : "")));
       const ExprId applies = draft_.pool().all({place.front().condition, condition});
-      step.guard.push_back({Conjunct::Origin::Needs, applies, span});
+      step.guard.push_back({Conjunct::Origin::When, applies, span});
       for (const StepId id : moves_from(*step.process, position))
-        system_.steps[id].guard.push_back({Conjunct::Origin::Needs, draft_.pool().negation(applies), span});
+        system_.steps[id].guard.push_back({Conjunct::Origin::When, draft_.pool().negation(applies), span});
       system_.steps.add(std::move(step));
     }
     if (!has_route) refuse("do not come in that order");

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "check/check.h"
+#include "repair/subject.h"
+#include "report/repair/proposals.h"
+
+namespace unwedge::repair {
+
+struct Fixed {
+  report::FixReport report;
+  /// The spec with the best proposal, if it was asked for and there is one, or none is needed.
+  std::optional<std::string> spec;
+};
+
+/// `output` is where the repaired spec will be written, if anywhere. Throws InputError.
+Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output);
+
+}  // namespace unwedge::repair

@@ -1,0 +1,31 @@
+#include "random/random_spec.h"
+#include "random/reference.h"
+#include "repair/fix.h"
+#include "support/catch.h"
+
+namespace unwedge::repair {
+
+TEST_CASE("the reference checker passes whatever fix writes for a random spec") {
+  std::size_t repaired = 0;
+  for (std::uint64_t seed = 0; seed < testing::seed_count(40); ++seed) {
+    const std::string text = testing::random_spec(seed);
+    INFO("seed " << seed << "\n" << text);
+    const Subject subject("random.uw", text, {});
+    CheckOptions options;
+    options.limits.max_states = 500;
+    if (check(subject.system(ScenarioId(0)), options).verdict == Verdict::Invalid) continue;
+    const Fixed fixed = fix(subject, options, "fixed.uw");
+    if (fixed.report.proposals.empty()) continue;
+    INFO(*fixed.spec);
+    try {
+      const System patched = testing::lower_text(*fixed.spec);
+      CHECK(testing::Reference(patched).verdict == Verdict::Ok);
+      ++repaired;
+    } catch (const testing::Reference::TooLarge&) {
+      continue;
+    }
+  }
+  CHECK(repaired > 0);
+}
+
+}  // namespace unwedge::repair
