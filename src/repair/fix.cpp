@@ -2,17 +2,13 @@
 
 #include <algorithm>
 
+#include "check/limit_name.h"
 #include "repair/files.h"
 #include "repair/search.h"
 #include "repair/writing.h"
 
 namespace unwedge::repair {
 namespace {
-
-std::string flag_of(Limit limit) {
-  constexpr std::array<const char*, 4> kNames = {"timeout", "max-memory", "max-states", "interrupt"};
-  return kNames[static_cast<std::size_t>(limit)];
-}
 
 report::Proposal proposal_of(const Material& material, const Repair& repair,
                              const std::vector<report::Result>& baseline) {
@@ -121,7 +117,7 @@ Fixed fix(const Subject& subject, const CheckOptions& options, const std::option
   const Material material(subject);
   const Findings found = look_for_repairs(material, report.baseline, options);
   report.search = found.record;
-  if (found.limit) report.limit = flag_of(*found.limit);
+  if (found.limit) report.limit = limit_name(*found.limit);
   for (const Repair& repair : found.repairs)
     report.proposals.push_back(proposal_of(material, repair, report.baseline));
   if (found.repairs.empty()) return fixed;

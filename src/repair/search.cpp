@@ -208,7 +208,7 @@ class Search {
     std::optional<std::vector<report::Result>> results = judge_->confirm(changes, edits);
     if (!results) return std::nullopt;
     Repair repair{changes, std::move(edits), std::move(*results)};
-    for (const char* code : {"passes-by-luck", "needs-timeout"}) {
+    for (const char* code : {"passes-by-luck", "needs-timeout", "needs-long-timeout"}) {
       const auto is_doubted = [&](const report::Result& result) {
         return std::ranges::count(result.warnings, code, &report::Warning::code) > 0;
       };
