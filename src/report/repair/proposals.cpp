@@ -62,6 +62,8 @@ Sentences search_account(const FixReport& report) {
                   counted(search.needs + search.moves + search.skips + search.remedies, "change"),
                   search.needs, search.moves, search.skips, search.remedies, counted(search.trials, "set"),
                   search.most_changes, search.trials == 1 ? "was rechecked" : "were rechecked"));
+  if (report.patchable.empty() && report.baseline.front().scenario)
+    lines.emplace_back("An instance that a scenario declares is left alone, unless `patchable` names it.");
   if (search.shirking > 0)
     lines.push_back(fmt::format("{} passed only by not doing the work.", search.shirking));
   if (search.undecided > 0)
