@@ -1,7 +1,56 @@
+#include "check/proof/prove.h"
+
+#include <filesystem>
+
 #include "cli/commands.h"
+#include "cli/search_command.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
+namespace {
 
-void add_prove(Commands& /*commands*/) {}
+struct ProveFlags {
+  std::optional<std::string> depth;
+  std::optional<std::string> certificate;
+};
+
+ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
+  constexpr std::uint64_t kDeepest = 1'000'000;
+  require_writable(arguments.output, arguments.paths);
+  require_writable(flags.certificate, arguments.paths);
+  const auto place_of = [](const std::optional<std::string>& path) {
+    std::error_code ignored;
+    return path.value_or("-") == "-" ? "" : std::filesystem::weakly_canonical(std::filesystem::absolute(*path), ignored);
+  };
+  if (flags.certificate && place_of(flags.certificate) == place_of(arguments.output)) {
+    throw InputError("usage", "the certificate and the report would go to the same place",
+                     "give --certificate a file of its own");
+  }
+  solve::ProverOptions options{.certificate = flags.certificate.has_value()};
+  if (flags.depth) options.depth = count_of("--depth", *flags.depth, kDeepest);
+  if (arguments.timeout) options.patience.reset();
+
+  const ProofReport proved = prove_all(selection_of(arguments), options, check_options_of(arguments).limits);
+  const ExitCode code = print_errors_of(proved.report);
+  if (flags.certificate && !proved.report.results.empty()) write_output(flags.certificate, proved.certificate);
+  write_output(arguments.output, render(proved.report, arguments.format));
+  return code;
+}
+
+}  // namespace
+
+void add_prove(Commands& commands) {
+  const auto flags = std::make_shared<ProveFlags>();
+  commands
+      .add("prove", "Prove or refute the properties with Z3, however many states there are",
+           [flags](const Arguments& arguments) { return run_prove(arguments, *flags); })
+      .files("FILE", "A spec file, or - for standard input", 1, 1)
+      .selection()
+      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .fairness()
+      .time_and_memory()
+      .value("--depth", "N", flags->depth, "Search no deeper than this")
+      .value("--certificate", "FILE", flags->certificate, "Write the proofs as SMT-LIB, for `z3 FILE` to check");
+}
 
 }  // namespace unwedge::cli

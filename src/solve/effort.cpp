@@ -17,7 +17,7 @@ std::uint64_t work_counted_by(const z3::solver& solver) {
 }
 
 z3::solver solver_for(Session& session, Solver::For use) {
-  if (use == Solver::For::FewHardQueries || getenv("FD")) return session.solver("QF_FD");
+  if (use == Solver::For::FewHardQueries) return session.solver("QF_FD");
   z3::solver solver(session.context(), z3::solver::simple());
   z3::params params(session.context());
   params.set("ctrl_c", false);
@@ -42,6 +42,7 @@ void Effort::spend(std::uint64_t amount) {
 
 bool Effort::satisfiable(z3::solver& solver, const z3::expr_vector& assumptions) {
   constexpr std::uint64_t kAroundAQuery = 100;
+  ++queries; //TRACE
   if (spent_ >= until_) throw OutOfEffort();
   const z3::check_result result = session_.check(solver, assumptions);
   const std::uint64_t counted = std::max(counted_by_z3_, work_counted_by(solver));
@@ -68,6 +69,20 @@ bool Solver::satisfiable(const Formulas& assumptions) {
   z3::expr_vector vector(solver_.ctx());
   for (const z3::expr& assumption : assumptions) vector.push_back(assumption);
   return effort_.satisfiable(solver_, vector);
+}
+
+std::optional<z3::model> Solver::model_with(const z3::expr& formula) {
+  solver_.push();
+  add(formula);
+  try {
+    std::optional<z3::model> found;
+    if (satisfiable({})) found = model();
+    solver_.pop();
+    return found;
+  } catch (const OutOfEffort&) {
+    solver_.pop();
+    throw;
+  }
 }
 
 std::vector<bool> Solver::needed(const Formulas& assumptions) const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <exception>
+#include <iostream> //TRACE
 
 #include "solve/session.h"
 #include "solve/terms.h"
@@ -14,6 +15,7 @@ namespace unwedge::solve {
 /// A turn is over. Whatever was interrupted may be called again.
 class OutOfEffort : public std::exception {};
 
+#define TR(e, x) if (getenv("TR")) std::cerr << double(clock())/1e6 << "s " << (e).spent()/1000 << "k q" << (e).queries << " " << x << "\n"; //TRACE
 class Effort {
  public:
   /// Very roughly a second's work.
@@ -21,6 +23,7 @@ class Effort {
 
   explicit Effort(Session& session) : session_(session) {}
 
+  long queries = 0; //TRACE
   Session& session() { return session_; }
   std::uint64_t spent() const { return spent_; }
   /// Begins a turn. A query that starts within it may take as much again.
@@ -50,6 +53,8 @@ class Solver {
   z3::expr name(const z3::expr& formula);
   /// Throws OutOfEffort.
   bool satisfiable(const Formulas& assumptions);
+  /// A model that also has this formula, which is then forgotten. Throws OutOfEffort.
+  std::optional<z3::model> model_with(const z3::expr& formula);
   z3::model model() const { return solver_.get_model(); }
   /// After a query that was not satisfiable: for each of these assumptions, whether that needed it.
   std::vector<bool> needed(const Formulas& assumptions) const;

@@ -1,9 +1,11 @@
 #include "solve/guesses.h"
 
 #include <algorithm>
+#include <array>
+#include <bitset>
+#include <numeric>
 #include <set>
 
-#include "language/diagnostic.h"
 #include "solve/walk.h"
 #include "system/describe.h"
 
@@ -13,19 +15,29 @@ namespace {
 constexpr std::size_t kMostGuesses = 8000;
 constexpr Value kMostValues = 32;
 
-bool is_explored(const Step& step) {
-  return step.is_explored();
-}
-
-std::vector<State> sample_states(const System& system, Effort& effort, std::mt19937_64& random) {
-  const std::size_t count = std::clamp<std::size_t>(32 * system.steps.size(), 256, 4096);
-  const std::size_t longest = std::clamp<std::size_t>(2 * system.steps.size(), 16, count / 4);
+std::vector<State> sample_states(const System& system, Effort& effort) {
+  std::mt19937_64 random(0);
+  constexpr std::size_t kMostValuesKept = 2'000'000;
+  const std::size_t most = std::max<std::size_t>(256, kMostValuesKept / (1 + system.variables.size()));
+  const std::size_t count = std::clamp<std::size_t>(system.steps.size() * system.steps.size(), 256, most);
+  const std::size_t longest = std::clamp<std::size_t>(2 * system.steps.size(), 16, count / 16);
   Charge memory(effort.session().budget(), count * system.variables.size() * sizeof(Value));
   std::set<State> seen;
   State state;
+  // Each walk does without some kinds of step, or one such as `abort` would cut nearly all of them short.
+  std::map<std::string, std::size_t> kinds;
+  std::vector<std::size_t> kind_of;
+  for (const Step& step : system.steps)
+    kind_of.push_back(kinds.try_emplace(without_indexes(step.name), kinds.size()).first->second);
+  std::vector<bool> is_held_back(kinds.size());
+  const auto may_take = [&](const Step& step) {
+    return step.is_explored() && !is_held_back[kind_of[&step - &*system.steps.begin()]];
+  };
   for (std::size_t taken = 0, length = longest; taken < count; ++taken, ++length) {
     effort.spend(1);
-    if (length == longest || !take_random_step(system, state, is_explored, random)) {
+    if (length == longest || (!take_random_step(system, state, may_take, random) &&
+                              !take_random_step(system, state, &Step::is_explored, random))) {
+      for (auto held_back : is_held_back) held_back = random() % std::max<std::size_t>(4, kinds.size() / 4) == 0;
       state = {};
       for (const Variable& variable : system.variables)
         state.add(variable.initial[random() % variable.initial.size()]);
@@ -52,6 +64,7 @@ class Guesser {
     for (const VariableId id : system_.variables.ids()) guess_values(id);
     guess_counts();
     guess_pairs();
+    guess_triples();
     return guesses_;
   }
 
@@ -106,7 +119,6 @@ class Guesser {
   }
 
   void guess_counts() {
-    constexpr Value kFew = 4;
     std::map<std::pair<std::string, Value>, std::vector<ExprId>> families;
     std::vector<ExprId> counters;
     for (const VariableId id : system_.variables.ids()) {
@@ -124,9 +136,10 @@ class Guesser {
     for (const auto& [family, members] : families) {
       if (members.size() < 2 || is_full()) continue;
       amounts.push_back(expressions_.count(members));
-      // Sums are hard for Z3, so a bound is guessed only where it looks like a rule and not like chance.
+      // Sums are hard for Z3, so a bound is guessed only if it is one, or if the spec takes this count too.
+      const bool is_in_spec = amounts.back().index < system_.expressions.size();
       const Value most = *values_seen(amounts.back()).rbegin();
-      if (most > 0 && most <= kFew && most < std::ssize(members))
+      if ((most == 1 || is_in_spec) && most < std::ssize(members))
         guess(expressions_.binary(Op::LessEqual, amounts.back(), expressions_.constant(most)));
     }
     for (std::size_t first = 0; first < counters.size(); ++first) {
@@ -150,11 +163,65 @@ class Guesser {
     std::vector<std::uint64_t> seen(kMostValues);
     for (const State& state : samples_)
       seen[state[first] - rows.low] |= std::uint64_t{1} << (state[second] - columns.low);
+    // A value that never occurs at all has a guess of its own.
+    const std::uint64_t occurring = std::accumulate(seen.begin(), seen.end(), std::uint64_t{0}, std::bit_or());
     for (Value row = rows.low; row <= rows.high; ++row) {
+      const std::uint64_t missing = seen[row - rows.low] == 0 ? 0 : occurring & ~seen[row - rows.low];
       for (Value column = columns.low; column <= columns.high; ++column) {
-        if ((seen[row - rows.low] >> (column - columns.low) & 1) != 0) continue;
+        if ((missing >> (column - columns.low) & 1) == 0) continue;
         guess(expressions_.any({expressions_.negation(encoding_.has_value(first, row)),
                                 expressions_.negation(encoding_.has_value(second, column))}));
+      }
+    }
+  }
+
+  /// A combination of three values that never occurs, although each two of them do.
+  void guess_triple(const std::array<VariableId, 3>& ids) {
+    constexpr Value kMostCombinations = 64;
+    std::array<Value, 3> lows{};
+    std::array<Value, 3> sizes{};
+    for (std::size_t at = 0; at < 3; ++at) {
+      lows[at] = system_.variables[ids[at]].range.low;
+      sizes[at] = system_.variables[ids[at]].range.high - lows[at] + 1;
+    }
+    const Value combinations = sizes[0] * sizes[1] * sizes[2];
+    if (combinations > kMostCombinations) return;
+    effort_.spend(samples_.size() / 64);
+    const std::array<Value, 3> strides{1, sizes[0], sizes[0] * sizes[1]};
+    std::bitset<kMostCombinations> seen;
+    for (const State& state : samples_) {
+      Value code = 0;
+      for (std::size_t at = 0; at < 3; ++at) code += (state[ids[at]] - lows[at]) * strides[at];
+      seen.set(code);
+    }
+    for (Value code = 0; code < combinations; ++code) {
+      std::vector<ExprId> clause;
+      for (std::size_t at = 0; at < 3 && !seen[code]; ++at) {
+        const Value digit = code / strides[at] % sizes[at];
+        bool rest_is_seen = false;
+        for (Value other = 0; other < sizes[at]; ++other) rest_is_seen |= seen[code + (other - digit) * strides[at]];
+        if (rest_is_seen) clause.push_back(expressions_.negation(encoding_.has_value(ids[at], lows[at] + digit)));
+      }
+      if (clause.size() == 3) guess(expressions_.any(clause));
+    }
+  }
+
+  /// Two variables of an array's element, and a neighbour of either. Induction would have to find such a lemma
+  /// for each element in turn.
+  void guess_triples() {
+    std::map<VariableId, std::set<VariableId>> neighbours;
+    for (const auto& [first, second] : paired_) {
+      neighbours[first].insert(second);
+      neighbours[second].insert(first);
+    }
+    for (const auto& [first, second] : paired_) {
+      const InstanceId instance = system_.variables[first].instance;
+      if (instance != system_.variables[second].instance || !system_.instances[instance].array_index) continue;
+      std::set<VariableId> thirds = neighbours[first];
+      thirds.insert(neighbours[second].begin(), neighbours[second].end());
+      for (const VariableId third : thirds) {
+        const bool is_repeat = system_.variables[third].instance == instance && third <= second;
+        if (!is_full() && !is_repeat) guess_triple({first, second, third});
       }
     }
   }
@@ -189,78 +256,10 @@ class Guesser {
   std::set<std::pair<VariableId, VariableId>> paired_;
 };
 
-std::vector<ExprId> surviving(Encoding& encoding, Effort& effort, const std::vector<ExprId>& guesses,
-                              std::mt19937_64& random) {
-  struct Guess {
-    ExprId condition;
-    z3::expr is_assumed;
-    z3::expr is_broken;
-  };
-  Solver solver(effort, Solver::For::FewHardQueries);
-  Reader now(encoding.context, encoding.expressions, encoding.now);
-  Reader next(encoding.context, encoding.expressions, encoding.next);
-  std::vector<Guess> alive;
-  Formulas breaks;
-  for (const ExprId condition : guesses) {
-    const Guess& guess = alive.emplace_back(Guess{condition, solver.fresh(), solver.fresh()});
-    solver.add(z3::implies(guess.is_assumed, now.holds(condition)));
-    solver.add(z3::implies(guess.is_broken, !next.holds(condition)));
-    breaks.push_back(guess.is_broken);
-  }
-  solver.add(encoding.in_range && disjunction(encoding.context, breaks));
-  const z3::expr starts = solver.fresh();
-  solver.add(z3::ite(starts, encoding.at(encoding.next, encoding.is_one_of(encoding.initial_values())),
-                     encoding.follows && encoding.enabled));
-
-  const auto drop_those_false_in = [&](const State& state) {
-    effort.spend(alive.size() / 8);
-    std::vector<Guess> kept;
-    for (const Guess& guess : alive) {
-      if (is_true(encoding.expressions, guess.condition, state)) {
-        kept.push_back(guess);
-      } else {
-        solver.add(!guess.is_broken && !guess.is_assumed);
-      }
-    }
-    alive.swap(kept);
-    return alive.size() < kept.size();
-  };
-  for (const bool at_start : {true, false}) {
-    while (true) {
-      Formulas assumptions{at_start ? starts : !starts};
-      for (std::size_t at = 0; !at_start && at < alive.size(); ++at) assumptions.push_back(alive[at].is_assumed);
-      if (!solver.satisfiable(assumptions)) break;
-      State state = encoding.state_in(solver.model(), encoding.next);
-      if (!drop_those_false_in(state)) throw InternalError("Z3 and the interpreter disagree about a lemma");
-      // The lemmas that will be left hold here, and so in all that follows.
-      constexpr int kPatience = 4;
-      for (int idle = 0; idle < kPatience && take_random_step(encoding.system, state, is_explored, random);)
-        idle = drop_those_false_in(state) ? 0 : idle + 1;
-    }
-  }
-  std::vector<ExprId> lemmas;
-  for (const Guess& guess : alive) lemmas.push_back(guess.condition);
-  return lemmas;
-}
-
 }  // namespace
 
-Facts facts_by_guessing(Encoding& encoding, Effort& effort) {
-  std::mt19937_64 random(0);
-  const std::vector<ExprId> guesses =
-      Guesser(encoding, effort, sample_states(encoding.system, effort, random)).guesses();
-  std::vector<ExprId> lemmas;
-  try {
-    lemmas = surviving(encoding, effort, guesses, random);
-  } catch (const OutOfEffort&) {
-    return {{}, encoding.in_range};
-  }
-  const std::set<ExprId> all(lemmas.begin(), lemmas.end());
-  std::erase_if(lemmas, [&](ExprId lemma) {
-    const Expr& expr = encoding.expressions[lemma];
-    return expr.op == Op::Or && std::ranges::any_of(expr.operands, [&](ExprId part) { return all.contains(part); });
-  });
-  return {lemmas, encoding.in_range && encoding.holds(encoding.expressions.all(lemmas))};
+std::vector<ExprId> guess_lemmas(Encoding& encoding, Effort& effort) {
+  return Guesser(encoding, effort, sample_states(encoding.system, effort)).guesses();
 }
 
 }  // namespace unwedge::solve

@@ -67,28 +67,31 @@ z3::expr Suspects::keeps_measures() const {
 }
 
 std::vector<Suspects::Measure> Suspects::monotonic_among(std::vector<Measure> measures) {
-  Reader now(encoding_.context, encoding_.expressions, encoding_.now);
-  Reader next(encoding_.context, encoding_.expressions, encoding_.next);
-  while (!measures.empty()) {
-    Formulas turns_back;
-    for (const auto& [number, rises] : measures) {
-      const z3::expr before = now.value(number);
-      const z3::expr later = next.value(number);
-      turns_back.push_back(rises ? !is_at_most(before, later) : !is_at_most(later, before));
+  Reader before(encoding_.context, encoding_.expressions, encoding_.now);
+  for (const auto& [id, move] : encoding_.moves) {
+    if (!encoding_.system.steps[id].is_own()) continue;
+    Reader later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
+    while (true) {
+      Formulas turns_back;
+      for (const auto& [number, rises, variable] : measures) {
+        if (!move.changes.contains(variable)) continue;
+        const z3::expr was = before.value(number);
+        const z3::expr is = later.value(number);
+        turns_back.push_back(negated(rises ? is_at_most(was, is) : is_at_most(is, was)));
+      }
+      const z3::expr any_does = disjunction(encoding_.context, turns_back);
+      if (any_does.is_false()) break;
+      const auto model = solver_.model_with(encoding_.chooses(id) && is_taken_ && any_does);
+      if (!model) break;
+      const State from = encoding_.state_in(*model, encoding_.now);
+      const State to = encoding_.state_in(*model, encoding_.next);
+      const auto dropped = std::erase_if(measures, [&](const Measure& measure) {
+        const Value change = evaluate(encoding_.expressions, measure.number, to) -
+                             evaluate(encoding_.expressions, measure.number, from);
+        return measure.rises ? change < 0 : change > 0;
+      });
+      if (dropped == 0) throw InternalError("Z3 and the interpreter disagree about a measure");
     }
-    const z3::expr is_asked = solver_.fresh();
-    solver_.add(z3::implies(is_asked, disjunction(encoding_.context, turns_back)));
-    if (!solver_.satisfiable({is_taken_, is_asked})) break;
-    const z3::model model = solver_.model();
-    const State from = encoding_.state_in(model, encoding_.now);
-    const State to = encoding_.state_in(model, encoding_.next);
-    solver_.add(!is_asked);
-    const auto dropped = std::erase_if(measures, [&](const Measure& measure) {
-      const Value change = evaluate(encoding_.expressions, measure.number, to) -
-                           evaluate(encoding_.expressions, measure.number, from);
-      return measure.rises ? change < 0 : change > 0;
-    });
-    if (dropped == 0) throw InternalError("Z3 and the interpreter disagree about a measure");
   }
   return measures;
 }
@@ -121,7 +124,7 @@ void Suspects::add_exits(const std::vector<Measure>& measures) {
 void Suspects::try_goal_as_haven() {
   if (of_ != Of::BadEnds || !havens_.empty()) return;
   const z3::expr met = encoding_.holds(property_->condition);
-  if (solver_.satisfiable({is_taken_, solver_.name(met && !encoding_.at(encoding_.next, met))})) return;
+  if (solver_.model_with(is_taken_ && met && !encoding_.at(encoding_.next, met))) return;
   add_cleared({Narrowing::Rule::Haven, met});
   havens_.push_back(property_->condition);
 }
@@ -129,8 +132,8 @@ void Suspects::try_goal_as_haven() {
 void Suspects::find_measures() {
   constexpr Value kMostValues = 32;
   std::vector<Measure> open;
-  const auto consider = [&](ExprId number) { open.insert(open.end(), {{number, true}, {number, false}}); };
   for (const VariableId id : encoding_.system.variables.ids()) {
+    const auto consider = [&](ExprId number) { open.insert(open.end(), {{number, true, id}, {number, false, id}}); };
     consider(encoding_.read(id));
     const Range range = encoding_.system.variables[id].range;
     if (range.high - range.low < 2 || range.high - range.low >= kMostValues) continue;
@@ -141,12 +144,13 @@ void Suspects::find_measures() {
     while (true) {
       try_goal_as_haven();
       const std::vector<Measure> found = monotonic_among(open);
+      TR(effort_, "measures " << found.size()); //TRACE
       if (found.empty()) return;
       std::vector<Measure> added;
       std::set<ExprId> constant;
       for (const Measure& measure : found) {
         // A variable comes before its values, which add nothing once it is constant.
-        const ExprId variable = encoding_.read(encoding_.expressions.variables_in({measure.number}).front());
+        const ExprId variable = encoding_.read(measure.variable);
         const bool is_new = !constant.contains(variable) && !constant.contains(measure.number);
         constant.insert(measure.number);
         if (is_new) add_measure(added.emplace_back(measure));

@@ -55,6 +55,7 @@ class Suspects {
   struct Measure {
     ExprId number;
     bool rises = false;
+    VariableId variable;  ///< What it reads, if it is a variable or one of its values.
   };
   /// A step from a state that is, or is not, supposed to be quiet.
   struct Hop {

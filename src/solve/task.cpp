@@ -54,8 +54,11 @@ void Task::advance(std::uint64_t turn) {
   note();
   effort.allow(15 * Effort::kUnit);
   if (!question_) question_.emplace(pose());
+  TR(effort, "turn " << outcome_.proof.property << " target " << question_->target.size()); //TRACE
   const bool is_induction_over = take_turn(false);
+  TR(effort, " pdr " << induction_->cleared() << " target " << question_->target.size()); //TRACE
   const bool is_search_over = take_turn(true);
+  TR(effort, " bmc " << (sweeps_ ? sweeps_->cleared() : 0) << " target " << question_->target.size()); //TRACE
   note();
   if (is_induction_over && is_search_over) is_done_ = true;
   if (!is_done_) return;

@@ -30,6 +30,7 @@ z3::expr resized(const z3::expr& term, unsigned width) {
 }
 
 z3::expr as_truth(const z3::expr& term) {
+  if (term.is_numeral()) return term.ctx().bool_val(term.get_numeral_uint64() != 0);
   return term.is_bool() ? term : term != term.ctx().bv_val(0, width_of(term));
 }
 
@@ -40,6 +41,8 @@ z3::expr fitted(const z3::expr& term, Range range) {
 z3::expr is_equal(const z3::expr& left, const z3::expr& right) {
   if (left.is_bool() && right.is_bool()) return left == right;
   const unsigned width = std::max(width_of(left), width_of(right));
+  if (left.is_numeral() && right.is_numeral())
+    return left.ctx().bool_val(z3::eq(resized(left, width), resized(right, width)));
   return resized(left, width) == resized(right, width);
 }
 
@@ -104,6 +107,11 @@ z3::expr disjunction(z3::context& context, const Formulas& parts) {
   return junction_of(context, parts, false);
 }
 
+z3::expr negated(const z3::expr& formula) {
+  if (formula.is_true() || formula.is_false()) return formula.ctx().bool_val(formula.is_false());
+  return formula.is_not() ? formula.arg(0) : !formula;
+}
+
 z3::sort sort_for(z3::context& context, Range range) {
   return kTruth.contains(range) ? context.bool_sort() : context.bv_sort(width_for(range));
 }
@@ -113,7 +121,7 @@ z3::expr term_for(z3::context& context, Value value, Range range) {
 }
 
 z3::expr is_at_most(const z3::expr& left, const z3::expr& right) {
-  if (left.is_bool() && right.is_bool()) return z3::implies(left, right);
+  if (left.is_bool() && right.is_bool()) return disjunction(left.ctx(), {negated(left), right});
   const unsigned width = std::max(width_of(left), width_of(right));
   return resized(left, width) <= resized(right, width);
 }
@@ -158,7 +166,7 @@ z3::expr Reader::compute(const Expr& expr) {
     case Op::Named:
       return value(operands[0]);
     case Op::Not:
-      return !as_truth(value(operands[0]));
+      return negated(as_truth(value(operands[0])));
     case Op::And:
     case Op::Or: {
       Formulas parts;
@@ -186,7 +194,43 @@ z3::expr Reader::compute(const Expr& expr) {
   }
 }
 
+/// Item k says that at least k of these operands are true, up to `most`.
+Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end, std::size_t most) {
+  if (end - begin == 1) return {context_.bool_val(true), as_truth(value(operands[begin]))};
+  const Formulas left = tally(operands, begin, (begin + end) / 2, most);
+  const Formulas right = tally(operands, (begin + end) / 2, end, most);
+  Formulas at_least;
+  for (std::size_t sum = 0; sum <= std::min(most, end - begin); ++sum) {
+    Formulas ways;
+    for (std::size_t part = 0; part <= sum && part < left.size(); ++part) {
+      if (sum - part < right.size()) ways.push_back(both(left[part], right[sum - part]));
+    }
+    at_least.push_back(disjunction(context_, ways));
+  }
+  return at_least;
+}
+
+/// A count that is compared with a small constant, as budgets are, is far easier to reason about in unary.
+std::optional<z3::expr> Reader::compare_count(const Expr& expr) {
+  constexpr Value kSmall = 16;
+  if (expr.op != Op::Equal && expr.op != Op::Less && expr.op != Op::LessEqual) return std::nullopt;
+  const bool is_first = !expressions_.constant_value(expr.operands[0]);
+  const std::optional<Value> bound = expressions_.constant_value(expr.operands[is_first ? 1 : 0]);
+  const Expr* counted = &expressions_[expr.operands[is_first ? 0 : 1]];
+  while (counted->op == Op::Named) counted = &expressions_[counted->operands[0]];
+  if (!bound || *bound < 0 || *bound > kSmall || counted->op != Op::Count || counted->operands.empty())
+    return std::nullopt;
+  Formulas at_least = tally(counted->operands, 0, counted->operands.size(), *bound + 1);
+  at_least.resize(*bound + 2, context_.bool_val(false));
+  const z3::expr& reaches = at_least[*bound];
+  const z3::expr& exceeds = at_least[*bound + 1];
+  if (expr.op == Op::Equal) return reaches && !exceeds;
+  if (expr.op == Op::Less) return is_first ? !reaches : exceeds;
+  return is_first ? !exceeds : reaches;
+}
+
 z3::expr Reader::arithmetic(const Expr& expr) {
+  if (const std::optional<z3::expr> comparison = compare_count(expr)) return *comparison;
   const z3::expr first = value(expr.operands[0]);
   const z3::expr second = value(expr.operands[1]);
   if (expr.op == Op::Equal) return is_equal(first, second);

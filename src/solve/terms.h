@@ -20,6 +20,7 @@ using Changes = std::map<VariableId, z3::expr>;
 
 z3::expr conjunction(z3::context& context, const Formulas& parts);
 z3::expr disjunction(z3::context& context, const Formulas& parts);
+z3::expr negated(const z3::expr& formula);
 
 z3::sort sort_for(z3::context& context, Range range);
 z3::expr term_for(z3::context& context, Value value, Range range);
@@ -45,6 +46,8 @@ class Reader {
   z3::expr compute(const Expr& expr);
   z3::expr arithmetic(const Expr& expr);
   z3::expr count(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end);
+  std::optional<z3::expr> compare_count(const Expr& expr);
+  Formulas tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end, std::size_t most);
   z3::expr compute_failure(const Expr& expr);
 
   z3::context& context_;

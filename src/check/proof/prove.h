@@ -1,0 +1,22 @@
+#pragma once
+
+#include <string>
+
+#include "check/check.h"
+#include "solve/prover.h"
+
+namespace unwedge {
+
+struct ProofReport {
+  report::CheckReport report;
+  std::string certificate;  ///< For every scenario, if one was asked for.
+};
+
+/// Proves or refutes one system's properties, and adds to the certificate. Throws InputError if it has none.
+report::Result prove(const System& system, const solve::ProverOptions& options, const Limits& limits,
+                     std::string& certificate);
+
+/// The same for every selected scenario.
+ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const Limits& limits);
+
+}  // namespace unwedge
