@@ -10,6 +10,7 @@ namespace unwedge::cli {
 namespace {
 
 struct ProveFlags {
+  std::optional<std::string> fairness;
   std::optional<std::string> depth;
   std::optional<std::string> certificate;
 };
@@ -17,10 +18,13 @@ struct ProveFlags {
 ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   constexpr std::uint64_t kDeepest = 1'000'000;
   require_writable(arguments.output, arguments.paths);
+  if (flags.certificate && flags.certificate->ends_with(".uw"))
+    throw InputError("usage", "--certificate cannot be a spec file", "give a name such as proof.smt2");
   require_writable(flags.certificate, arguments.paths);
   const auto place_of = [](const std::optional<std::string>& path) {
     std::error_code ignored;
-    return path.value_or("-") == "-" ? "" : std::filesystem::weakly_canonical(std::filesystem::absolute(*path), ignored);
+    if (path.value_or("-") == "-") return std::filesystem::path();
+    return std::filesystem::weakly_canonical(std::filesystem::absolute(*path), ignored);
   };
   if (flags.certificate && place_of(flags.certificate) == place_of(arguments.output)) {
     throw InputError("usage", "the certificate and the report would go to the same place",
@@ -30,8 +34,18 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   if (flags.depth) options.depth = count_of("--depth", *flags.depth, kDeepest);
   if (arguments.timeout) options.patience.reset();
 
-  const ProofReport proved = prove_all(selection_of(arguments), options, check_options_of(arguments).limits);
-  const ExitCode code = print_errors_of(proved.report);
+  if (flags.fairness.value_or("weak") != "weak")
+    throw InputError("usage", "--fairness cannot be '" + *flags.fairness + "'", "give weak");
+  Selection selection = selection_of(arguments);
+  selection.weak_fairness = flags.fairness.has_value();
+
+  const ProofReport proved = prove_all(selection, options, check_options_of(arguments));
+  print_errors(proved.report.errors);
+  ExitCode code = proved.report.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  for (const report::Result& result : proved.report.results) {
+    print_errors(result);
+    code = worse(code, exit_code_of(result.verdict));
+  }
   if (flags.certificate && !proved.report.results.empty()) write_output(flags.certificate, proved.certificate);
   write_output(arguments.output, render(proved.report, arguments.format));
   return code;
@@ -47,8 +61,8 @@ void add_prove(Commands& commands) {
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
       .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
-      .fairness()
-      .time_and_memory()
+      .value("--fairness", "weak", flags->fairness, "Also reject success that takes luck")
+      .limits()
       .value("--depth", "N", flags->depth, "Search no deeper than this")
       .value("--certificate", "FILE", flags->certificate, "Write the proofs as SMT-LIB, for `z3 FILE` to check");
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "report/phrases.h"
+#include "report/proofs.h"
 
 namespace unwedge::report {
 namespace {
@@ -88,7 +89,7 @@ std::string warning_caption(const Warning& warning) {
 
 std::vector<std::string> closing_facts(const Result& result) {
   std::vector<std::string> facts;
-  if (result.verdict == Verdict::Ok) facts = coverage(result);
+  if (result.verdict == Verdict::Ok || !result.proofs.empty()) facts = coverage(result);
   for (const Witness& witness : result.witnesses) facts.push_back(witness_sentence(witness));
   if (result.stats) facts.push_back(stats_sentence(result));
   return facts;

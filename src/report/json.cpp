@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/phrases.h"
+#include "report/proofs.h"
 #include "report/timing.h"
 
 namespace unwedge::report {
@@ -170,6 +171,13 @@ Json json_of(const Result& result) {
     other["verdict"] = name_of(result.findings[index].verdict);
     add_finding(other, result.findings[index]);
     json["other_findings"].push_back(std::move(other));
+  }
+  for (const Proof& proof : result.proofs) {
+    json["proofs"].push_back({{"property", proof.property},
+                              {"status", name_of(proof.status)},
+                              {"method", proof.method},
+                              {"depth", proof.depth},
+                              {"lemmas", proof.lemmas}});
   }
   json["witnesses"] = array_of(result.witnesses, [](const Witness& witness) {
     return Json{{"property", witness.property}, {"trace", trace_json(witness.trace)}};

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "report/proofs.h"
+
 namespace unwedge::report {
 
 std::string to_text(const Scalar& value) {
@@ -73,6 +75,10 @@ std::vector<std::string> coverage(const Result& result) {
                                              result.timed           ? ", with the declared durations"
                                              : result.weak_fairness ? ", under weak fairness"
                                                                     : "")};
+  if (!result.proofs.empty()) {
+    lines = proof_sentences(result);
+    if (result.weak_fairness) lines.emplace_back("Fairness: weak.");
+  }
   if (!result.options.empty()) {
     lines.push_back(fmt::format("Options: {}.", assignments({result.options.begin(), result.options.end()})));
   }
@@ -81,6 +87,7 @@ std::vector<std::string> coverage(const Result& result) {
 }
 
 std::string limit_sentence(const Result& result) {
+  if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
   const bool interrupted = incomplete.limit == "interrupt";
   return fmt::format("{} after checking {} of the {} found, up to {} from the start. This is not a pass.{}",

@@ -8,6 +8,7 @@
 
 #include "report/page.h"
 #include "report/phrases.h"
+#include "report/proofs.h"
 #include "report/timing.h"
 
 namespace unwedge::report {
@@ -219,6 +220,10 @@ std::string render_text(const Result& result) {
                                result.incomplete ? " so far" : "", name_of(finding.verdict)));
     }
     write_finding(page, finding);
+  }
+  if (result.verdict != Verdict::Ok && !result.proofs.empty()) {
+    if (!result.findings.empty()) page.heading("Properties");
+    for (const std::string& sentence : proof_sentences(result)) page.line("  ", sentence);
   }
   write_notes(page, result);
   return page.take();

@@ -19,7 +19,7 @@ class OutOfEffort : public std::exception {};
 class Effort {
  public:
   /// Very roughly a second's work.
-  static constexpr std::uint64_t kUnit = 2'000'000;
+  static constexpr std::uint64_t kUnit = 3'000'000;
 
   explicit Effort(Session& session) : session_(session) {}
 

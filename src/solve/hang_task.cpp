@@ -93,8 +93,7 @@ class HangTask : public Task {
     });
     const State entry = replay(system_, path).back();
     const std::size_t size = end_sizes.try_emplace(entry, end.members.size()).first->second;
-    const std::string method = "by a trace of " + report::counted(path.steps.size(), "step") + " into an end of " +
-                               report::counted(size, "state");
+    const std::string method = "by a trace into an end of " + report::counted(size, "state");
     refute({.verdict = verdict, .property = id_, .path = std::move(path), .end_size = size}, method);
   }
 
@@ -102,8 +101,7 @@ class HangTask : public Task {
     Encoding& encoding = ground_.encoding;
     const ExprId inside = encoding.expressions.all(trap);
     ground_.shorten_while(path, [&](const State& state) { return is_true(encoding.expressions, inside, state); });
-    const std::string method = "by a trace of " + report::counted(path.steps.size(), "step") +
-                               " into conditions that no step can break, and that rule it out";
+    const std::string method = "by a trace into conditions that no step can break, and that rule it out";
     list_lemmas(encoding, trap);
     refute({.verdict = Verdict::Deadlock, .property = id_, .path = std::move(path), .end_size = kUnknownEndSize},
            method);

@@ -15,7 +15,7 @@ Suspects::Suspects(Encoding& encoding, const Facts& facts, Effort& effort, Of of
       effort_(effort),
       of_(of),
       property_(property),
-      solver_(effort, Solver::For::ManyEasyQueries),
+      solver_(effort, getenv("FD") ? Solver::For::FewHardQueries : Solver::For::ManyEasyQueries),
       bounds_(solver_, encoding.system, encoding.now),
       is_quiet_(solver_.fresh()),
       is_taken_(solver_.fresh()) {
@@ -81,10 +81,11 @@ std::vector<Suspects::Measure> Suspects::monotonic_among(std::vector<Measure> me
       }
       const z3::expr any_does = disjunction(encoding_.context, turns_back);
       if (any_does.is_false()) break;
-      const auto model = solver_.model_with(encoding_.chooses(id) && is_taken_ && any_does);
-      if (!model) break;
-      const State from = encoding_.state_in(*model, encoding_.now);
-      const State to = encoding_.state_in(*model, encoding_.next);
+      const z3::expr is_asked = solver_.name(encoding_.chooses(id) && any_does);
+      if (!solver_.satisfiable({is_taken_, is_asked})) break;
+      const z3::model model = solver_.model();
+      const State from = encoding_.state_in(model, encoding_.now);
+      const State to = encoding_.state_in(model, encoding_.next);
       const auto dropped = std::erase_if(measures, [&](const Measure& measure) {
         const Value change = evaluate(encoding_.expressions, measure.number, to) -
                              evaluate(encoding_.expressions, measure.number, from);

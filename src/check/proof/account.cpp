@@ -4,68 +4,135 @@
 
 #include "explain/explainer.h"
 #include "explain/narrate.h"
+#include "explain/waits.h"
 #include "explain/workarounds.h"
-#include "explore/trim.h"
-#include "solve/prover.h"
+#include "solve/window/window.h"
 #include "system/replay.h"
 
 namespace unwedge {
 namespace {
 
-void add_workarounds(const Exploration& exploration, const Finding& finding, report::Finding& told) {
-  const System& system = exploration.system();
-  if (std::ranges::count(system.steps, Step::Kind::Remedy, &Step::kind) == 0) return;
-  const System own_steps = without_faults(system);
-  const Hang hang(std::make_shared<const Model>(own_steps, Reductions(), exploration.budget()),
-                  replay(system, *finding.path).back(), 1, exploration.budget());
-  Workarounds workarounds = find_workarounds(exploration, hang, 1);
-  told.workarounds = std::move(workarounds.found);
-  told.remedies_tried = workarounds.all_tried;
-}
+constexpr std::uint64_t kMostStatesToExplain = 500'000;
+
+class Account {
+ public:
+  Account(const System& system, Finding finding, const CheckOptions& options, Budget& budget,
+          std::vector<report::Warning>& warnings)
+      : told(narrate(system, finding)),
+        system_(system),
+        finding_(std::move(finding)),
+        threads_(options.threads),
+        budget_(budget),
+        warnings_(warnings) {}
+
+  /// Throws LimitReached, with what it has so far in `told`.
+  void work_out() {
+    if (finding_.verdict == Verdict::Invalid) return;
+    if (finding_.verdict == Verdict::Deadlock || finding_.verdict == Verdict::Livelock) {
+      explain_hang();
+    } else {
+      // Only the way out of a loop takes a search.
+      const bool is_loop = finding_.verdict == Verdict::Starvation;
+      Exploration all(system_, search(Reductions(), is_loop ? kMostStatesToExplain : 1), budget_);
+      if (!is_loop || is_whole(all)) explain_with(all);
+    }
+    told.window = solve::window_of(system_, finding_, budget_);
+  }
+
+  report::Finding told;
+
+ private:
+  static bool is_whole(const Exploration& exploration) {
+    return exploration.is_exhaustive() && !exploration.limit() && exploration.ends() != nullptr;
+  }
+
+  ExploreOptions search(Reductions reductions, std::uint64_t most_states, std::vector<State> starts = {}) const {
+    return {.threads = threads_,
+            .reductions = reductions,
+            .keep_going = true,
+            .starts = std::move(starts),
+            .most_states = most_states,
+            .with_trace = false};
+  }
+
+  void explain_with(Exploration& exploration) {
+    told = Explainer(exploration, threads_, Explainer::Depth::Full, warnings_).explain(finding_);
+  }
+
+  void explain_hang() {
+    const System own_steps = without_faults(system_);
+    const State last = replay(system_, *finding_.path).back();
+    Exploration ahead(own_steps, search(Reductions(), kMostStatesToExplain, {last}), budget_);
+    if (!is_whole(ahead)) throw LimitReached(Limit::States);
+    const End& end = ahead.ends()->all().front();
+    const Finding further = ahead.finding_in(end);
+    finding_.path->steps.insert(finding_.path->steps.end(), further.path->steps.begin(), further.path->steps.end());
+    finding_ = {.verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
+    const Hang hang(ahead, end);
+    tell_waits(hang);
+
+    Exploration all(system_, search(Reductions::all(), kMostStatesToExplain), budget_);
+    if (!all.model()) all.require_complete();
+    if (is_whole(all)) {
+      if (all.reductions() == Reductions()) enter_as_explored(all);
+      return explain_with(all);
+    }
+    warnings_.push_back({"no-return-not-sought", "There are too many states to find the point of no return."});
+    Workarounds workarounds = find_workarounds(all, hang, threads_);
+    told.workarounds = std::move(workarounds.found);
+    told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
+  }
+
+  /// An unreduced search knows each end by its nearest state, and has a shortest way there.
+  void enter_as_explored(const Exploration& all) {
+    const StateId entry = all.space()->find(replay(system_, *finding_.path).back());
+    const Ends& ends = *all.ends();
+    const auto end = std::ranges::find_if(
+        ends.all(), [&](const End& other) { return std::ranges::binary_search(ends.members(other), entry); });
+    if (end == ends.all().end()) throw InternalError("the explorer does not have the end that the prover found");
+    finding_ = all.finding_in(*end);
+  }
+
+  /// What the end alone can say.
+  void tell_waits(const Hang& hang) {
+    told = narrate(system_, finding_);
+    for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system_, step));
+    if (hang.verdict() == Verdict::Livelock) {
+      told.unmet = told.property->condition;
+      for (const StepId step : hang.steps_undoing_goal()) told.undone_by.push_back(system_.steps[step].name);
+      return;
+    }
+    Writes writes(system_);
+    Waits waits = explain_waits(hang.space(), hang.members(), writes, hang.property());
+    told.unmet = std::move(waits.unmet);
+    told.dead_end = std::move(waits.dead_end);
+    for (const ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(wait.told);
+    for (const ClaimedWait& wait : waits.cycle) told.cycle.push_back(wait.told);
+    for (const ClaimedWait& wait : waits.also_blocked) told.also_blocked.push_back(wait.told);
+  }
+
+  const System& system_;
+  Finding finding_;
+  unsigned threads_;
+  Budget& budget_;
+  std::vector<report::Warning>& warnings_;
+};
 
 }  // namespace
 
-report::Finding account_of(const System& system, Finding finding, const Limits& limits,
+report::Finding account_of(const System& system, Finding finding, const CheckOptions& options,
                            std::vector<report::Warning>& warnings) {
-  constexpr std::uint64_t kMostStates = 500'000;
-  if (finding.verdict == Verdict::Invalid) return narrate(system, finding);
-  Limits bounded = limits;
-  bounded.max_states = kMostStates;
-  Budget budget(bounded);
-
-  // The explanation of a hang is about one property, and the finding's is the one to use.
-  System focused = system;
-  for (const PropertyId id : focused.properties.ids()) {
-    Property& other = focused.properties[id];
-    if (id == finding.property || (other.kind != Property::Kind::Goal && other.kind != Property::Kind::Recurring))
-      continue;
-    if (finding.verdict != Verdict::Deadlock || id < finding.property) other.condition = focused.expressions.constant(1);
-  }
-  const bool is_hang = finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock;
-  const bool is_loop = finding.verdict == Verdict::Starvation;
-  report::Finding told = narrate(system, finding);
+  Limits limits = options.limits;
+  limits.max_states = std::min(limits.max_states, kMostStatesToExplain);
+  Budget budget(limits);
+  Account account(system, std::move(finding), options, budget, warnings);
   try {
-    if (finding.end_size == solve::kUnknownEndSize) settle(focused, finding, budget);
-    Exploration exploration(focused,
-                            {.reductions = is_hang ? Reductions::all() : Reductions(),
-                             .keep_going = true,
-                             .most_states = is_hang || is_loop ? kMostStates : 1,
-                             .with_trace = false},
-                            budget);
-    const bool is_whole = exploration.is_exhaustive() && exploration.ends() != nullptr;
-    if (!exploration.model()) throw LimitReached(*exploration.limit());
-    if (is_loop && !is_whole) return told;
-    told = Explainer(exploration, 1, is_whole ? Explainer::Depth::Full : Explainer::Depth::Waits, warnings)
-               .explain(finding);
-    if (is_hang && !is_whole) {
-      add_workarounds(exploration, finding, told);
-      warnings.push_back({"no-return-not-sought", "There are too many states to find the point of no return."});
-    }
+    account.work_out();
   } catch (const LimitReached&) {
     warnings.push_back(
         {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
   }
-  return told;
+  return std::move(account.told);
 }
 
 }  // namespace unwedge

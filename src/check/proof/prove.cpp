@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
+#include "check/description.h"
+#include "check/limit_name.h"
 #include "check/proof/account.h"
-#include "check/subject.h"
 #include "explain/narrate.h"
 
 namespace unwedge {
@@ -11,7 +12,7 @@ namespace {
 
 report::Incomplete why_incomplete(const solve::Proofs& proofs, const solve::ProverOptions& options) {
   report::Incomplete incomplete{.limit = options.depth == SIZE_MAX ? "effort" : "depth"};
-  if (proofs.limit) incomplete.limit = name_of(*proofs.limit);
+  if (proofs.limit) incomplete.limit = limit_name(*proofs.limit);
   for (const solve::Outcome* validity : {&proofs.valid_timeouts, &proofs.valid}) {
     if (validity->proof.status == report::Proof::Status::Proved) continue;
     incomplete.advice = "It is not proved that nothing invalid, such as a value out of range, can happen.";
@@ -21,20 +22,33 @@ report::Incomplete why_incomplete(const solve::Proofs& proofs, const solve::Prov
   return incomplete;
 }
 
+void add_finding(report::Finding finding, report::Result& result) {
+  result.verdict = finding.verdict;
+  for (report::Proof& proof : result.proofs) {
+    if (finding.verdict == Verdict::Invalid) {
+      proof = {.property = proof.property, .method = "the spec is invalid"};
+    } else if (proof.property == finding.property->name && proof.status == report::Proof::Status::Open) {
+      proof = {proof.property, report::Proof::Status::Refuted, "by a trace"};
+    }
+  }
+  result.findings.push_back(std::move(finding));
+}
+
 }  // namespace
 
-report::Result prove(const System& system, const solve::ProverOptions& options, const Limits& limits,
+report::Result prove(const System& system, const solve::ProverOptions& options, const CheckOptions& search,
                      std::string& certificate) {
-  require_a_property(system);
+  require_property(system);
   report::Result result = describe_check(system);
   if (system.timed) {
+    result.timed = true;
     for (const Property& property : system.properties)
       result.proofs.push_back({.property = property.name, .method = "not tried"});
     result.incomplete = {.limit = "timed", .advice = "Use `unwedge check`."};
     return result;
   }
 
-  Budget budget(limits);
+  Budget budget(search.limits);
   const solve::Proofs proofs = solve::prove(system, options, budget);
   certificate += proofs.certificate;
   result.verdict = proofs.verdict();
@@ -44,14 +58,19 @@ report::Result prove(const System& system, const solve::ProverOptions& options, 
   }
   if (result.verdict == Verdict::Incomplete) result.incomplete = why_incomplete(proofs, options);
   if (const Finding* finding = proofs.worst_finding())
-    result.findings.push_back(account_of(system, *finding, limits, result.warnings));
+    add_finding(account_of(system, *finding, search, result.warnings), result);
   return result;
 }
 
-ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const Limits& limits) {
+ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const CheckOptions& search) {
   ProofReport proved{.certificate = solve::certificate_header()};
-  proved.report = for_each_scenario(
-      selection, [&](const System& system) { return prove(system, options, limits, proved.certificate); });
+  for (const Input& input : load_inputs(selection, proved.report.errors)) {
+    try {
+      proved.report.results.push_back(prove(input.system, options, search, proved.certificate));
+    } catch (const InputError& error) {
+      add_errors(proved.report.errors, error);
+    }
+  }
   return proved;
 }
 

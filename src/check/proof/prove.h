@@ -13,10 +13,11 @@ struct ProofReport {
 };
 
 /// Proves or refutes one system's properties, and adds to the certificate. Throws InputError if it has none.
-report::Result prove(const System& system, const solve::ProverOptions& options, const Limits& limits,
+/// `search` has the limits, and the threads with which a finding is explained.
+report::Result prove(const System& system, const solve::ProverOptions& options, const CheckOptions& search,
                      std::string& certificate);
 
 /// The same for every selected scenario.
-ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const Limits& limits);
+ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const CheckOptions& search);
 
 }  // namespace unwedge
