@@ -46,7 +46,8 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
     print_errors(result);
     code = worse(code, exit_code_of(result.verdict));
   }
-  if (flags.certificate && !proved.report.results.empty()) write_output(flags.certificate, proved.certificate);
+  if (flags.certificate && !proved.report.results.empty())
+    write_output(flags.certificate, proved.certificate);
   write_output(arguments.output, render(proved.report, arguments.format));
   return code;
 }
@@ -64,7 +65,8 @@ void add_prove(Commands& commands) {
       .value("--fairness", "weak", flags->fairness, "Also reject success that takes luck")
       .limits()
       .value("--depth", "N", flags->depth, "Search no deeper than this")
-      .value("--certificate", "FILE", flags->certificate, "Write the proofs as SMT-LIB, for `z3 FILE` to check");
+      .value("--certificate", "FILE", flags->certificate,
+             "Write the proofs as SMT-LIB, for `z3 FILE` to check");
 }
 
 }  // namespace unwedge::cli

@@ -29,10 +29,11 @@ std::string open_sentence(const Result& result) {
                           : incomplete.limit == "effort"  ? "Gave up"
                           : incomplete.limit == "timed"   ? "Proofs take no account of durations, so it ends"
                                                           : "Stopped by --" + incomplete.limit;
-  return fmt::format("{} with {} of {} proved. This is not a pass.{}{}", why,
-                     std::ranges::count(result.proofs, Proof::Status::Proved, &Proof::status),
-                     result.proofs.size() == 1 ? "1 property" : fmt::format("{} properties", result.proofs.size()),
-                     incomplete.advice.empty() ? "" : " ", incomplete.advice);
+  return fmt::format(
+      "{} with {} of {} proved. This is not a pass.{}{}", why,
+      std::ranges::count(result.proofs, Proof::Status::Proved, &Proof::status),
+      result.proofs.size() == 1 ? "1 property" : fmt::format("{} properties", result.proofs.size()),
+      incomplete.advice.empty() ? "" : " ", incomplete.advice);
 }
 
 }  // namespace unwedge::report

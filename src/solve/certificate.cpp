@@ -76,7 +76,8 @@ void Certificate::declare(const Encoding& encoding, std::size_t first_variable, 
   }
 }
 
-Certificate::Applied Certificate::define(const std::string& kind, const Encoding& encoding, const z3::expr& term) {
+Certificate::Applied Certificate::define(const std::string& kind, const Encoding& encoding,
+                                         const z3::expr& term) {
   const std::string name = fmt::format("{}.{}", kind, ++functions_);
   const std::set<unsigned> parts = parts_of(term);
   std::string parameters;
@@ -88,7 +89,8 @@ Certificate::Applied Certificate::define(const std::string& kind, const Encoding
     applied.now += " " + variable.to_string();
     applied.next += " " + encoding.next[index].to_string();
   }
-  line(fmt::format("(define-fun {} ({}) {}\n  {})", name, parameters, term.get_sort().to_string(), term.to_string()));
+  line(fmt::format("(define-fun {} ({}) {}\n  {})", name, parameters, term.get_sort().to_string(),
+                   term.to_string()));
   return parameters.empty() ? applied : Applied{"(" + applied.now + ")", "(" + applied.next + ")"};
 }
 
@@ -138,8 +140,10 @@ std::string Certificate::narrow(const Suspects& suspects) {
   if (!is_loop && property != nullptr && (is_recurring || !has_timeouts(encoding_.system)))
     left = fmt::format(" (not {})", goal.now);
   for (const Narrowing& narrowing : suspects.narrowings()) {
-    const bool is_measure = narrowing.rule == Narrowing::Rule::Rises || narrowing.rule == Narrowing::Rule::Falls;
-    const Applied& term = terms.emplace_back(define(is_measure ? "measure" : "cleared", encoding_, narrowing.term));
+    const bool is_measure =
+        narrowing.rule == Narrowing::Rule::Rises || narrowing.rule == Narrowing::Rule::Falls;
+    const Applied& term =
+        terms.emplace_back(define(is_measure ? "measure" : "cleared", encoding_, narrowing.term));
     if (!is_measure) left += fmt::format("\n  (not {})", term.now);
     if (is_loop) left += fmt::format("\n  (= {} {})", term.now, term.next);
   }
@@ -161,7 +165,8 @@ void Certificate::add(const std::string& claim, const Question& question, const 
   line("\n" + comment(claim + ".") + "\n(push 1)");
   std::string prefix;
   std::string moves = "follows enabled (=> timeout may-be-quiet)";
-  std::string target = conjunction(encoding.context, suspects == nullptr ? question.target : Formulas()).to_string();
+  std::string target =
+      conjunction(encoding.context, suspects == nullptr ? question.target : Formulas()).to_string();
   Applied given;
   if (suspects != nullptr && suspects->of() == Suspects::Of::BadLoops) {
     const std::string keeps_measures = narrow(*suspects);

@@ -14,7 +14,8 @@ class Certificate {
   /// Begins with the system, its lemmas, and what is known of its quiet states, if it has timeouts.
   Certificate(const Encoding& encoding, const Facts& facts, const Suspects* quiet_states);
 
-  /// That the lemmas are inductive and rule the question's target out. `suspects` is what the question rests on.
+  /// That the lemmas are inductive and rule the question's target out. `suspects` is what the question rests
+  /// on.
   void add(const std::string& claim, const Question& question, const std::vector<ExprId>& lemmas,
            const Suspects* suspects = nullptr);
   std::string finish();

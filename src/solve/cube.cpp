@@ -21,7 +21,8 @@ bool contains(const Cube& cube, const State& state) {
 bool contains(const Cube& outer, const Cube& inner) {
   return std::ranges::all_of(outer, [&](const Bound& loose) {
     return std::ranges::any_of(inner, [&](const Bound& tight) {
-      return tight.variable == loose.variable && tight.is_upper == loose.is_upper && loose.admits(tight.value);
+      return tight.variable == loose.variable && tight.is_upper == loose.is_upper &&
+             loose.admits(tight.value);
     });
   });
 }
@@ -45,7 +46,8 @@ ExprId condition_of(Encoding& encoding, const Cube& cube) {
     // An enum's members have no order that a user would know, so they are listed.
     if (range.low == range.high || encoding.system.types[variable.type].kind != Type::Kind::Integer) {
       std::vector<ExprId> values;
-      for (Value value = range.low; value <= range.high; ++value) values.push_back(encoding.has_value(id, value));
+      for (Value value = range.low; value <= range.high; ++value)
+        values.push_back(encoding.has_value(id, value));
       parts.push_back(expressions.any(values));
       continue;
     }

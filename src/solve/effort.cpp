@@ -11,7 +11,8 @@ std::uint64_t work_counted_by(const z3::solver& solver) {
   const z3::stats stats = solver.statistics();
   for (unsigned index = stats.size(); index-- > 0;) {
     if (stats.key(index) != "rlimit count") continue;
-    return stats.is_uint(index) ? stats.uint_value(index) : static_cast<std::uint64_t>(stats.double_value(index));
+    return stats.is_uint(index) ? stats.uint_value(index)
+                                : static_cast<std::uint64_t>(stats.double_value(index));
   }
   return 0;
 }
@@ -31,7 +32,8 @@ z3::solver solver_for(Session& session, Solver::For use) {
 
 void Effort::allow(std::uint64_t amount) {
   until_ = spent_ + amount;
-  const std::uint64_t for_a_query = std::clamp<std::uint64_t>(amount, kUnit / 4, std::numeric_limits<int>::max());
+  const std::uint64_t for_a_query =
+      std::clamp<std::uint64_t>(amount, kUnit / 4, std::numeric_limits<int>::max());
   session_.context().set("rlimit", static_cast<int>(for_a_query));
 }
 
@@ -42,7 +44,6 @@ void Effort::spend(std::uint64_t amount) {
 
 bool Effort::satisfiable(z3::solver& solver, const z3::expr_vector& assumptions) {
   constexpr std::uint64_t kAroundAQuery = 100;
-  ++queries; //TRACE
   if (spent_ >= until_) throw OutOfEffort();
   const z3::check_result result = session_.check(solver, assumptions);
   const std::uint64_t counted = std::max(counted_by_z3_, work_counted_by(solver));
@@ -89,6 +90,7 @@ std::vector<bool> Solver::needed(const Formulas& assumptions) const {
   std::unordered_set<unsigned> core;
   for (const z3::expr& assumption : solver_.unsat_core()) core.insert(assumption.id());
   std::vector<bool> is_needed;
+  is_needed.reserve(assumptions.size());
   for (const z3::expr& assumption : assumptions) is_needed.push_back(core.contains(assumption.id()));
   return is_needed;
 }

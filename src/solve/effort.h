@@ -5,7 +5,6 @@
 
 #include <cstdint>
 #include <exception>
-#include <iostream> //TRACE
 
 #include "solve/session.h"
 #include "solve/terms.h"
@@ -15,7 +14,6 @@ namespace unwedge::solve {
 /// A turn is over. Whatever was interrupted may be called again.
 class OutOfEffort : public std::exception {};
 
-#define TR(e, x) if (getenv("TR")) std::cerr << double(clock())/1e6 << "s " << (e).spent()/1000 << "k q" << (e).queries << " " << x << "\n"; //TRACE
 class Effort {
  public:
   /// Very roughly a second's work.
@@ -23,7 +21,6 @@ class Effort {
 
   explicit Effort(Session& session) : session_(session) {}
 
-  long queries = 0; //TRACE
   Session& session() { return session_; }
   std::uint64_t spent() const { return spent_; }
   /// Begins a turn. A query that starts within it may take as much again.

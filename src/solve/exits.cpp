@@ -19,7 +19,8 @@ bool Suspects::is_cleared(const State& state, bool is_quiet) const {
 
 bool Suspects::is_exit(const State& from, const State& to, bool is_quiet) const {
   return is_cleared(to, is_quiet) || std::ranges::any_of(measures_, [&](ExprId measure) {
-           return evaluate(encoding_.expressions, measure, from) != evaluate(encoding_.expressions, measure, to);
+           return evaluate(encoding_.expressions, measure, from) !=
+                  evaluate(encoding_.expressions, measure, to);
          });
 }
 
@@ -100,7 +101,8 @@ void Suspects::clear_all_like(const Hop& hop) {
     Cube wider = without(cube, bound);
     if (wider.size() < cube.size() && is_cleared_by_step(wider)) cube = std::move(wider);
   }
-  add_cleared({Narrowing::Rule::Exit, encoding_.holds(condition_of(encoding_, cube)), hop.step, hop.is_quiet});
+  add_cleared(
+      {Narrowing::Rule::Exit, encoding_.holds(condition_of(encoding_, cube)), hop.step, hop.is_quiet});
   (hop.is_quiet ? cleared_if_quiet_ : cleared_).push_back(std::move(cube));
 }
 

@@ -37,16 +37,20 @@ class FairnessTask : public Task {
   }
 
   bool starves(const std::vector<StepId>& loop, const std::vector<State>& states) {
-    const auto is_met = [&](const State& state) { return is_true(system_.expressions, property_.condition, state); };
+    const auto is_met = [&](const State& state) {
+      return is_true(system_.expressions, property_.condition, state);
+    };
     if (loop.empty() || states.front() != states.back()) return false;
     if (property_.kind == Property::Kind::Recurring && std::ranges::any_of(states, is_met)) return false;
     const auto is_served = [&](const std::vector<StepId>& actor) {
       const auto is_disabled = [&](const State& state) {
         return std::ranges::none_of(actor, [&](StepId id) {
-          return after(system_, id, state) && (is_prompt(system_.steps[id]) || !ground_.is_surely_busy(state));
+          return after(system_, id, state) &&
+                 (is_prompt(system_.steps[id]) || !ground_.is_surely_busy(state));
         });
       };
-      return std::ranges::find_first_of(loop, actor) != loop.end() || std::ranges::any_of(states, is_disabled);
+      return std::ranges::find_first_of(loop, actor) != loop.end() ||
+             std::ranges::any_of(states, is_disabled);
     };
     return std::ranges::all_of(actors_, is_served) && ground_.timeouts_can_fire(loop, states);
   }
@@ -70,7 +74,8 @@ class FairnessTask : public Task {
     shorten(system_, loop, std::bind_front(&FairnessTask::starves, this), ground_.effort);
     outcome_.proof.lemmas.clear();
     const std::string method = "by a fair loop of " + report::counted(loop.steps.size(), "step");
-    refute({.verdict = Verdict::Starvation, .property = id_, .path = std::move(path), .loop = loop.steps}, method);
+    refute({.verdict = Verdict::Starvation, .property = id_, .path = std::move(path), .loop = loop.steps},
+           method);
   }
 
   void conclude() override {

@@ -13,7 +13,6 @@ Groundwork::Groundwork(const System& proved, Effort& shared_effort, std::size_t 
       facts{{}, encoding.in_range} {
   effort.allow(15 * Effort::kUnit);
   facts = facts_by_guessing(encoding, effort);
-  TR(effort, "lemmas " << facts.lemmas.size()); //TRACE
   if (!has_timeouts(system)) return;
   effort.allow(10 * Effort::kUnit);
   quiet_states_.emplace(encoding, facts, effort, Suspects::Of::QuietStates, nullptr).find_measures();

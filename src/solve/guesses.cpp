@@ -37,7 +37,8 @@ std::vector<State> sample_states(const System& system, Effort& effort) {
     effort.spend(1);
     if (length == longest || (!take_random_step(system, state, may_take, random) &&
                               !take_random_step(system, state, &Step::is_explored, random))) {
-      for (auto held_back : is_held_back) held_back = random() % std::max<std::size_t>(4, kinds.size() / 4) == 0;
+      for (auto held_back : is_held_back)
+        held_back = random() % std::max<std::size_t>(4, kinds.size() / 4) == 0;
       state = {};
       for (const Variable& variable : system.variables)
         state.add(variable.initial[random() % variable.initial.size()]);
@@ -114,6 +115,7 @@ class Guesser {
     guess_bounds(encoding_.read(id));
     if (std::ssize(seen) > kMostValues) return;
     std::vector<ExprId> values;
+    values.reserve(seen.size());
     for (const Value value : seen) values.push_back(encoding_.has_value(id, value));
     guess(expressions_.any(values));
   }
@@ -164,7 +166,8 @@ class Guesser {
     for (const State& state : samples_)
       seen[state[first] - rows.low] |= std::uint64_t{1} << (state[second] - columns.low);
     // A value that never occurs at all has a guess of its own.
-    const std::uint64_t occurring = std::accumulate(seen.begin(), seen.end(), std::uint64_t{0}, std::bit_or());
+    const std::uint64_t occurring =
+        std::accumulate(seen.begin(), seen.end(), std::uint64_t{0}, std::bit_or());
     for (Value row = rows.low; row <= rows.high; ++row) {
       const std::uint64_t missing = seen[row - rows.low] == 0 ? 0 : occurring & ~seen[row - rows.low];
       for (Value column = columns.low; column <= columns.high; ++column) {
@@ -199,15 +202,17 @@ class Guesser {
       for (std::size_t at = 0; at < 3 && !seen[code]; ++at) {
         const Value digit = code / strides[at] % sizes[at];
         bool rest_is_seen = false;
-        for (Value other = 0; other < sizes[at]; ++other) rest_is_seen |= seen[code + (other - digit) * strides[at]];
-        if (rest_is_seen) clause.push_back(expressions_.negation(encoding_.has_value(ids[at], lows[at] + digit)));
+        for (Value other = 0; other < sizes[at]; ++other)
+          rest_is_seen |= seen[code + (other - digit) * strides[at]];
+        if (rest_is_seen)
+          clause.push_back(expressions_.negation(encoding_.has_value(ids[at], lows[at] + digit)));
       }
       if (clause.size() == 3) guess(expressions_.any(clause));
     }
   }
 
-  /// Two variables of an array's element, and a neighbour of either. Induction would have to find such a lemma
-  /// for each element in turn.
+  /// Two variables of an array's element, and a neighbour of either. Induction would have to find such a
+  /// lemma for each element in turn.
   void guess_triples() {
     std::map<VariableId, std::set<VariableId>> neighbours;
     for (const auto& [first, second] : paired_) {
@@ -216,7 +221,8 @@ class Guesser {
     }
     for (const auto& [first, second] : paired_) {
       const InstanceId instance = system_.variables[first].instance;
-      if (instance != system_.variables[second].instance || !system_.instances[instance].array_index) continue;
+      if (instance != system_.variables[second].instance || !system_.instances[instance].array_index)
+        continue;
       std::set<VariableId> thirds = neighbours[first];
       thirds.insert(neighbours[second].begin(), neighbours[second].end());
       for (const VariableId third : thirds) {
@@ -236,7 +242,8 @@ class Guesser {
       }
     };
     std::map<InstanceId, std::vector<VariableId>> by_instance;
-    for (const VariableId id : system_.variables.ids()) by_instance[system_.variables[id].instance].push_back(id);
+    for (const VariableId id : system_.variables.ids())
+      by_instance[system_.variables[id].instance].push_back(id);
     for (const auto& [instance, variables] : by_instance) pair_up(variables, variables);
     for (const Step& step : system_.steps) {
       if (!step.is_explored() || is_full()) continue;

@@ -36,7 +36,8 @@ class HangTask : public Task {
 
   Question pose() override {
     Encoding& encoding = ground_.encoding;
-    suspects_.emplace(encoding, ground_.facts, ground_.effort, Suspects::Of::BadEnds, &property_).find_measures();
+    suspects_.emplace(encoding, ground_.facts, ground_.effort, Suspects::Of::BadEnds, &property_)
+        .find_measures();
     Question question{encoding, ground_.facts, encoding.initial_values(), encoding.enabled};
     // A bad end has a state that misses the goal, and one that is quiet, but they may differ.
     if (is_goal() && !has_timeouts(system_)) question.target.push_back(!encoding.holds(property_.condition));
@@ -65,8 +66,11 @@ class HangTask : public Task {
 
   std::optional<std::vector<ExprId>> trap_around(const State& state) {
     Encoding& encoding = ground_.encoding;
-    Question question{
-        encoding, ground_.facts, {}, encoding.enabled && !encoding.is_fault, {encoding.holds(property_.condition)}};
+    Question question{encoding,
+                      ground_.facts,
+                      {},
+                      encoding.enabled && !encoding.is_fault,
+                      {encoding.holds(property_.condition)}};
     for (const Value value : state) question.starts.add({value});
     std::optional<Answer> answer = Induction(question, ground_.effort).search(SIZE_MAX);
     if (answer->path) return std::nullopt;
@@ -100,11 +104,13 @@ class HangTask : public Task {
   void report_trap(Path path, const std::vector<ExprId>& trap) {
     Encoding& encoding = ground_.encoding;
     const ExprId inside = encoding.expressions.all(trap);
-    ground_.shorten_while(path, [&](const State& state) { return is_true(encoding.expressions, inside, state); });
+    ground_.shorten_while(path,
+                          [&](const State& state) { return is_true(encoding.expressions, inside, state); });
     const std::string method = "by a trace into conditions that no step can break, and that rule it out";
     list_lemmas(encoding, trap);
-    refute({.verdict = Verdict::Deadlock, .property = id_, .path = std::move(path), .end_size = kUnknownEndSize},
-           method);
+    refute(
+        {.verdict = Verdict::Deadlock, .property = id_, .path = std::move(path), .end_size = kUnknownEndSize},
+        method);
   }
 
   void examine(Path path) override {
@@ -125,7 +131,8 @@ class HangTask : public Task {
     if (end && judge(end->members) != Verdict::Ok) return report_end(std::move(path), std::move(*end));
     if (const auto trap = end ? std::nullopt : trap_around(far)) return report_trap(std::move(path), *trap);
     if (is_goal() && suspects_->clear_haven(end ? end->entry : far) && suspects_->clear(suspect)) return;
-    if (ground_.quiet_states() != nullptr && ground_.judge_timeouts({suspect}, true) == Groundwork::Timing::Refuted)
+    if (ground_.quiet_states() != nullptr &&
+        ground_.judge_timeouts({suspect}, true) == Groundwork::Timing::Refuted)
       return;
 
     // There can be no proof now, but there may still be a hang elsewhere.
@@ -143,14 +150,16 @@ class HangTask : public Task {
     is_proved_ = true;
     list_lemmas(ground_.encoding, *proof_);
     if (system_.weak_fairness) return decide(report::Proof::Status::Open, "it holds in every end");
-    decide(report::Proof::Status::Proved,
-           by_induction() + " and " + report::counted(suspects_->narrowings().size(), "fact") + " about ends");
+    decide(
+        report::Proof::Status::Proved,
+        by_induction() + " and " + report::counted(suspects_->narrowings().size(), "fact") + " about ends");
   }
 
   void note_progress(std::size_t cleared) override {
     if (set_aside_ > 0) return;
     Task::note_progress(cleared);
-    if (cleared > 0) outcome_.proof.method = "no hang within " + report::counted(outcome_.proof.depth, "step");
+    if (cleared > 0)
+      outcome_.proof.method = "no hang within " + report::counted(outcome_.proof.depth, "step");
   }
 
   const System& system_;

@@ -16,13 +16,11 @@ class Houdini {
   }
 
   std::vector<ExprId> survivors() {
-    TR(effort_, "guesses " << alive_.size()); //TRACE
     drop_those_false_at_start();
     find_threats();
     for (std::size_t before = 0; before != alive_.size();) {
       before = alive_.size();
       try_every_step();
-      TR(effort_, "round " << alive_.size()); //TRACE
     }
     return {alive_.begin(), alive_.end()};
   }
@@ -33,14 +31,16 @@ class Houdini {
 
   bool drop_those_false_in(const State& state) {
     effort_.spend(alive_.size() / 8);
-    return std::erase_if(alive_, [&](ExprId guess) { return !is_true(encoding_.expressions, guess, state); }) > 0;
+    return std::erase_if(alive_,
+                         [&](ExprId guess) { return !is_true(encoding_.expressions, guess, state); }) > 0;
   }
 
   /// The lemmas that will be left hold in this state, and so in all that follow it.
   void learn_from(State state) {
     constexpr int kPatience = 16;
     if (!drop_those_false_in(state)) throw InternalError("Z3 and the interpreter disagree about a lemma");
-    for (int idle = 0; idle < kPatience && take_random_step(encoding_.system, state, &Step::is_explored, random_);)
+    for (int idle = 0;
+         idle < kPatience && take_random_step(encoding_.system, state, &Step::is_explored, random_);)
       idle = drop_those_false_in(state) ? 0 : idle + 1;
   }
 
@@ -49,7 +49,8 @@ class Houdini {
   void drop_those_false_at_start() {
     Solver solver(effort_, Solver::For::ManyEasyQueries);
     solver.add(encoding_.is_one_of(encoding_.initial_values()));
-    while (const auto model = solver.model_with(!all_alive())) learn_from(encoding_.state_in(*model, encoding_.now));
+    while (const auto model = solver.model_with(!all_alive()))
+      learn_from(encoding_.state_in(*model, encoding_.now));
   }
 
   void find_threats() {
@@ -59,7 +60,8 @@ class Houdini {
     }
     for (const auto& [id, move] : encoding_.moves) {
       std::set<ExprId> touched;
-      for (const auto& [variable, value] : move.changes) touched.insert(reading[variable].begin(), reading[variable].end());
+      for (const auto& [variable, value] : move.changes)
+        touched.insert(reading[variable].begin(), reading[variable].end());
       effort_.spend(touched.size());
       Reader later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
       for (const ExprId guess : touched) {
@@ -84,7 +86,8 @@ class Houdini {
             solver.model_with(encoding_.moves.at(id).enabled && disjunction(encoding_.context, ways));
         if (!model) break;
         std::optional<State> next = after(encoding_.system, id, encoding_.state_in(*model, encoding_.now));
-        if (!next) throw InternalError("Z3 and the interpreter disagree about " + encoding_.system.steps[id].name);
+        if (!next)
+          throw InternalError("Z3 and the interpreter disagree about " + encoding_.system.steps[id].name);
         learn_from(std::move(*next));
       }
     }

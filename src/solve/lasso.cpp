@@ -68,6 +68,7 @@ Lasso lasso_for(const System& original, const Property& property) {
       effects.insert(effects.end(), {{served, is_looping}, {moved, is_looping}});
       if (original.steps[id].kind == Step::Kind::Timeout) continue;
       std::vector<ExprId> guard;
+      guard.reserve(original.steps[id].guard.size());
       for (const Conjunct& conjunct : original.steps[id].guard) guard.push_back(conjunct.condition);
       excuse.guard.push_back(when(expressions.negation(expressions.all(guard))));
     }

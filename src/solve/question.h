@@ -9,8 +9,9 @@ namespace unwedge::solve {
 
 /// What is known of a system, as formulas about `now`.
 struct Facts {
-  std::vector<ExprId> lemmas;  ///< They hold at the start, and no step breaks them, not even an early timeout.
-  z3::expr invariant;          ///< The lemmas, and the variables' ranges.
+  std::vector<ExprId>
+      lemmas;          ///< They hold at the start, and no step breaks them, not even an early timeout.
+  z3::expr invariant;  ///< The lemmas, and the variables' ranges.
   /// True of every quiet state: one in an end of the system without timeouts, where a timeout may fire.
   /// The list grows.
   Formulas quiet;

@@ -1,7 +1,5 @@
 // What one state decides: an invariant, a `reachable` property, and whether anything is invalid.
 
-#include <fmt/core.h>
-
 #include "report/phrases.h"
 #include "solve/certificate.h"
 #include "solve/task.h"
@@ -14,11 +12,13 @@ class StateTask : public Task {
  public:
   StateTask(Groundwork& ground, Outcome& outcome, PropertyId id)
       : Task(ground, outcome), id_(id), property_(ground.system.properties[id]) {
-    sought_ = is_invariant() ? ground.encoding.expressions.negation(property_.condition) : property_.condition;
+    sought_ =
+        is_invariant() ? ground.encoding.expressions.negation(property_.condition) : property_.condition;
   }
 
   void certify(Certificate& certificate) const override {
-    if (proof_) certificate.add(property_.name + (is_invariant() ? " holds" : " is unreachable"), *question_, *proof_);
+    if (proof_)
+      certificate.add(property_.name + (is_invariant() ? " holds" : " is unreachable"), *question_, *proof_);
   }
 
  private:
@@ -31,7 +31,9 @@ class StateTask : public Task {
 
   void examine(Path path) override {
     if (!is_real(path)) return;
-    const auto is_sought = [&](const State& state) { return is_true(ground_.encoding.expressions, sought_, state); };
+    const auto is_sought = [&](const State& state) {
+      return is_true(ground_.encoding.expressions, sought_, state);
+    };
     ground_.shorten_while(path, is_sought);
     const std::string method = "by a trace of " + report::counted(path.steps.size(), "step");
     if (is_invariant()) return refute({Verdict::Violation, id_, std::move(path)}, method);
@@ -76,7 +78,8 @@ class ValidityTask : public Task {
   }
 
   void certify(Certificate& certificate) const override {
-    if (proof_) certificate.add(of_timeouts_ ? "No timeout is invalid" : "Nothing is invalid", *question_, *proof_);
+    if (proof_)
+      certificate.add(of_timeouts_ ? "No timeout is invalid" : "Nothing is invalid", *question_, *proof_);
   }
 
  private:
@@ -96,7 +99,8 @@ class ValidityTask : public Task {
       finding.property.reset();
       for (const StepId id : system.steps.ids()) {
         finding.failing_step = id;
-        if (is_covered(id) && guard_holds(system, system.steps[id], state)) successor(system, system.steps[id], state);
+        if (is_covered(id) && guard_holds(system, system.steps[id], state))
+          successor(system, system.steps[id], state);
       }
       return std::nullopt;
     } catch (const EvaluationError&) {

@@ -15,7 +15,7 @@ Suspects::Suspects(Encoding& encoding, const Facts& facts, Effort& effort, Of of
       effort_(effort),
       of_(of),
       property_(property),
-      solver_(effort, getenv("FD") ? Solver::For::FewHardQueries : Solver::For::ManyEasyQueries),
+      solver_(effort, Solver::For::ManyEasyQueries),
       bounds_(solver_, encoding.system, encoding.now),
       is_quiet_(solver_.fresh()),
       is_taken_(solver_.fresh()) {
@@ -134,7 +134,9 @@ void Suspects::find_measures() {
   constexpr Value kMostValues = 32;
   std::vector<Measure> open;
   for (const VariableId id : encoding_.system.variables.ids()) {
-    const auto consider = [&](ExprId number) { open.insert(open.end(), {{number, true, id}, {number, false, id}}); };
+    const auto consider = [&](ExprId number) {
+      open.insert(open.end(), {{number, true, id}, {number, false, id}});
+    };
     consider(encoding_.read(id));
     const Range range = encoding_.system.variables[id].range;
     if (range.high - range.low < 2 || range.high - range.low >= kMostValues) continue;
@@ -145,7 +147,6 @@ void Suspects::find_measures() {
     while (true) {
       try_goal_as_haven();
       const std::vector<Measure> found = monotonic_among(open);
-      TR(effort_, "measures " << found.size()); //TRACE
       if (found.empty()) return;
       std::vector<Measure> added;
       std::set<ExprId> constant;

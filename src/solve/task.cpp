@@ -1,7 +1,5 @@
 #include "solve/task.h"
 
-#include <fmt/core.h>
-
 #include "report/phrases.h"
 #include "system/describe.h"
 #include "system/replay.h"
@@ -54,11 +52,8 @@ void Task::advance(std::uint64_t turn) {
   note();
   effort.allow(15 * Effort::kUnit);
   if (!question_) question_.emplace(pose());
-  TR(effort, "turn " << outcome_.proof.property << " target " << question_->target.size()); //TRACE
   const bool is_induction_over = take_turn(false);
-  TR(effort, " pdr " << induction_->cleared() << " target " << question_->target.size()); //TRACE
   const bool is_search_over = take_turn(true);
-  TR(effort, " bmc " << (sweeps_ ? sweeps_->cleared() : 0) << " target " << question_->target.size()); //TRACE
   note();
   if (is_induction_over && is_search_over) is_done_ = true;
   if (!is_done_) return;
@@ -76,7 +71,8 @@ void Task::note_progress(std::size_t cleared) {
 bool Task::is_real(const Path& path, bool must_end_quiet) {
   const Groundwork::Timing timing = ground_.judge_timeouts(path, must_end_quiet);
   if (timing == Groundwork::Timing::Unknown) {
-    decide(report::Proof::Status::Open, "it depends on a timeout, in a state that is too busy to tell if it fires");
+    decide(report::Proof::Status::Open,
+           "it depends on a timeout, in a state that is too busy to tell if it fires");
   }
   return timing == Groundwork::Timing::Real;
 }

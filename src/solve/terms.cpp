@@ -10,7 +10,8 @@ constexpr Range kTruth{0, 1};
 
 unsigned width_for(Range range) {
   const auto magnitude = [](Value value) { return static_cast<std::uint64_t>(value < 0 ? ~value : value); };
-  return std::max(2U, 1 + static_cast<unsigned>(std::bit_width(magnitude(range.low) | magnitude(range.high))));
+  return std::max(2U,
+                  1 + static_cast<unsigned>(std::bit_width(magnitude(range.low) | magnitude(range.high))));
 }
 
 unsigned width_of(const z3::expr& term) {
@@ -91,7 +92,8 @@ struct EffectRun {
       const Range range = system.variables[*effect.target].range;
       if (!range.contains(system.expressions[effect.expr].range))
         failures.push_back(both(reached, !is_within(value, range)));
-      changes.insert_or_assign(*effect.target, chosen(reached, fitted(value, range), reader.variable(*effect.target)));
+      changes.insert_or_assign(*effect.target,
+                               chosen(reached, fitted(value, range), reader.variable(*effect.target)));
       assigned_when[*effect.target].push_back(reached);
     }
   }
@@ -195,7 +197,8 @@ z3::expr Reader::compute(const Expr& expr) {
 }
 
 /// Item k says that at least k of these operands are true, up to `most`.
-Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end, std::size_t most) {
+Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end,
+                       std::size_t most) {
   if (end - begin == 1) return {context_.bool_val(true), as_truth(value(operands[begin]))};
   const Formulas left = tally(operands, begin, (begin + end) / 2, most);
   const Formulas right = tally(operands, (begin + end) / 2, end, most);

@@ -46,7 +46,8 @@ class Account {
     return exploration.is_exhaustive() && !exploration.limit() && exploration.ends() != nullptr;
   }
 
-  ExploreOptions search(Reductions reductions, std::uint64_t most_states, std::vector<State> starts = {}) const {
+  ExploreOptions search(Reductions reductions, std::uint64_t most_states,
+                        std::vector<State> starts = {}) const {
     return {.threads = threads_,
             .reductions = reductions,
             .keep_going = true,
@@ -66,8 +67,10 @@ class Account {
     if (!is_whole(ahead)) throw LimitReached(Limit::States);
     const End& end = ahead.ends()->all().front();
     const Finding further = ahead.finding_in(end);
-    finding_.path->steps.insert(finding_.path->steps.end(), further.path->steps.begin(), further.path->steps.end());
-    finding_ = {.verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
+    finding_.path->steps.insert(finding_.path->steps.end(), further.path->steps.begin(),
+                                further.path->steps.end());
+    finding_ = {
+        .verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
     const Hang hang(ahead, end);
     tell_waits(hang);
 
@@ -77,7 +80,8 @@ class Account {
       if (all.reductions() == Reductions()) enter_as_explored(all);
       return explain_with(all);
     }
-    warnings_.push_back({"no-return-not-sought", "There are too many states to find the point of no return."});
+    warnings_.push_back(
+        {"no-return-not-sought", "There are too many states to find the point of no return."});
     Workarounds workarounds = find_workarounds(all, hang, threads_);
     told.workarounds = std::move(workarounds.found);
     told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
@@ -89,7 +93,8 @@ class Account {
     const Ends& ends = *all.ends();
     const auto end = std::ranges::find_if(
         ends.all(), [&](const End& other) { return std::ranges::binary_search(ends.members(other), entry); });
-    if (end == ends.all().end()) throw InternalError("the explorer does not have the end that the prover found");
+    if (end == ends.all().end())
+      throw InternalError("the explorer does not have the end that the prover found");
     finding_ = all.finding_in(*end);
   }
 

@@ -18,7 +18,8 @@ report::Incomplete why_incomplete(const solve::Proofs& proofs, const solve::Prov
     incomplete.advice = "It is not proved that nothing invalid, such as a value out of range, can happen.";
   }
   if (!proofs.limit && options.patience && options.depth == SIZE_MAX)
-    incomplete.advice += std::string(incomplete.advice.empty() ? "" : " ") + "With --timeout, it tries for that long.";
+    incomplete.advice +=
+        std::string(incomplete.advice.empty() ? "" : " ") + "With --timeout, it tries for that long.";
   return incomplete;
 }
 
@@ -54,7 +55,8 @@ report::Result prove(const System& system, const solve::ProverOptions& options, 
   result.verdict = proofs.verdict();
   for (const solve::Outcome& outcome : proofs.properties) {
     result.proofs.push_back(outcome.proof);
-    if (outcome.witness) result.witnesses.push_back({outcome.proof.property, narrate(system, *outcome.witness)});
+    if (outcome.witness)
+      result.witnesses.push_back({outcome.proof.property, narrate(system, *outcome.witness)});
   }
   if (result.verdict == Verdict::Incomplete) result.incomplete = why_incomplete(proofs, options);
   if (const Finding* finding = proofs.worst_finding())
@@ -62,7 +64,8 @@ report::Result prove(const System& system, const solve::ProverOptions& options, 
   return result;
 }
 
-ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const CheckOptions& search) {
+ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options,
+                      const CheckOptions& search) {
   ProofReport proved{.certificate = solve::certificate_header()};
   for (const Input& input : load_inputs(selection, proved.report.errors)) {
     try {

@@ -18,6 +18,7 @@ report::Result prove(const System& system, const solve::ProverOptions& options, 
                      std::string& certificate);
 
 /// The same for every selected scenario.
-ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options, const CheckOptions& search);
+ProofReport prove_all(const Selection& selection, const solve::ProverOptions& options,
+                      const CheckOptions& search);
 
 }  // namespace unwedge
