@@ -58,6 +58,7 @@ class Lexer {
         diagnostics_(diagnostics) {}
 
   Tokens run() {
+    if (at_ == 0 && looks_like_utf16()) refuse_utf16();
     while (at_ < text_.size() && diagnostics_.size() < limits::kDiagnostics) {
       begin_ = at_;
       scan();
@@ -73,6 +74,16 @@ class Lexer {
   std::string_view scanned() const { return text_.substr(begin_, at_ - begin_); }
   Span span() const { return {file_, static_cast<std::uint32_t>(begin_), static_cast<std::uint32_t>(at_)}; }
   void skip_to(std::string_view stops) { at_ = std::min(text_.size(), text_.find_first_of(stops, at_)); }
+
+  /// A spec begins with ASCII, of which every other byte is then zero.
+  bool looks_like_utf16() const {
+    return text_.size() >= 4 && ((peek(0) == 0) != (peek(1) == 0)) && ((peek(2) == 0) != (peek(3) == 0));
+  }
+
+  void refuse_utf16() {
+    report("not-utf-8", "this file looks like UTF-16 with no byte order mark", "save it as UTF-8");
+    at_ = text_.size();
+  }
 
   void scan() {
     const char c = peek();

@@ -7,7 +7,8 @@ namespace unwedge {
 FileId Sources::add(std::string path, std::string text) {
   std::vector<std::uint32_t> line_starts{0};
   for (std::uint32_t offset = 0; offset < text.size(); ++offset) {
-    if (text[offset] == '\n') line_starts.push_back(offset + 1);
+    const bool ends_line = text[offset] == '\n' || (text[offset] == '\r' && text[offset + 1] != '\n');
+    if (ends_line) line_starts.push_back(offset + 1);
   }
   files_.push_back({std::move(path), std::move(text), std::move(line_starts)});
   return FileId(files_.size() - 1);

@@ -2,13 +2,47 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
 #include "language/diagnostic.h"
 #include "system/lower/lower.h"
 
 namespace unwedge {
+namespace {
+
+/// Lowering a scenario passes over all the others, which is worth avoiding from about this many.
+constexpr std::size_t kManyScenarios = 32;
+
+}  // namespace
 
 struct Spec::Parsed {
+  explicit Parsed(syntax::Program whole) : program(std::move(whole)) {
+    index(program.files.front().members, true);
+    if (unconditional.size() < kManyScenarios) {
+      unconditional.clear();
+      return;
+    }
+    without_scenarios = program;
+    std::erase_if(without_scenarios.files.front().members,
+                  [](const syntax::Member& member) { return member.is<syntax::Scenario>(); });
+  }
+
+  void index(const syntax::Members& members, bool is_outermost) {
+    for (const syntax::Member& member : members) {
+      if (const auto* branch = member.as<syntax::If>()) {
+        index(branch->body, false);
+        index(branch->otherwise, false);
+      } else if (member.is<syntax::Scenario>()) {
+        const auto [entry, is_first] = unconditional.try_emplace(member.name.text);
+        entry->second = is_first && is_outermost ? &member : nullptr;
+      }
+    }
+  }
+
   syntax::Program program;
+  /// If there are many: each scenario by its name, or null if options or a twin may decide what that means.
+  std::map<std::string, const syntax::Member*> unconditional;
+  syntax::Program without_scenarios;
 };
 
 Spec Spec::load(const std::string& path) {
@@ -16,7 +50,7 @@ Spec Spec::load(const std::string& path) {
 }
 
 Spec Spec::from_text(const std::string& path, std::string text) {
-  return Spec(std::make_shared<const Parsed>(Parsed{syntax::load_program(path, std::move(text))}));
+  return Spec(std::make_shared<const Parsed>(syntax::load_program(path, std::move(text))));
 }
 
 std::vector<std::string> Spec::scenarios(const std::vector<Setting>& settings) const {
@@ -30,6 +64,9 @@ std::vector<std::string> Spec::scenarios(const std::vector<Setting>& settings) c
 System Spec::lower(const std::optional<std::string>& scenario, const std::vector<Setting>& settings) const {
   const syntax::Program& program = parsed_->program;
   if (!scenario) return lower::lower_program(program, nullptr, settings);
+  const auto known = parsed_->unconditional.find(*scenario);
+  if (known != parsed_->unconditional.end() && known->second != nullptr)
+    return lower::lower_program(parsed_->without_scenarios, known->second, settings);
   for (const syntax::Member* member : lower::scenarios_of(program, settings)) {
     if (member->name.text == *scenario) return lower::lower_program(program, member, settings);
   }

@@ -6,6 +6,7 @@
 #include <sstream>
 
 #include "language/lexer.h"
+#include "language/limits.h"
 #include "language/parser.h"
 
 namespace unwedge::lint {
@@ -48,6 +49,7 @@ void read_directive(const Sources& sources, const std::vector<Token>& tokens, Sp
       annotations.accepted[static_cast<Rule>(known - kRuleCodes.begin())].emplace(begin, end);
       continue;
     }
+    if (annotations.bad_comments.size() >= limits::kDiagnostics) return;
     const std::string hint = suggest(code, {kRuleCodes.begin(), kRuleCodes.end()});
     annotations.bad_comments.push_back(diagnose(
         sources, comment, "bad-ignore",

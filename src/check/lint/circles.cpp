@@ -149,7 +149,6 @@ Circles find_circles(const System& system, Cases& cases, const std::function<boo
       if (part.origin != Conjunct::Origin::Needs || !system.steps[id].is_own() || !counts(part.span))
         continue;
       needs.push_back({id, &part});
-      // The interpreter takes as long over each as a search would.
       if (std::ssize(conditions) < kMostSetbacksTried) conditions.push_back(part.condition);
     }
   }

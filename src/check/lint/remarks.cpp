@@ -4,6 +4,7 @@
 
 #include "check/lint/circles.h"
 #include "check/lint/possibilities.h"
+#include "language/lexer.h"
 #include "report/phrases.h"
 #include "system/audit.h"
 #include "system/describe.h"
@@ -118,11 +119,18 @@ class Reviewer {
   Words words_for(const Circle& circle) const {
     std::string chain;
     std::vector<std::string> waits;
-    for (const Circle::Link& link : circle.links | std::views::take(kMostListed)) {
+    bool is_in_line = false;
+    for (const Circle::Link& link : circle.links) {
+      // Of the steps that wait for their turn in a process, the last stands for all.
+      const bool waits_in_line = link.waits_for->origin == Conjunct::Origin::Position;
+      if (std::exchange(is_in_line, waits_in_line) && waits_in_line) continue;
+      if (waits.size() == kMostListed) {
+        chain += "... -> ";
+        break;
+      }
       chain += system_.steps[link.step].name + " -> ";
       waits.push_back(wait_of(link));
     }
-    if (circle.links.size() > kMostListed) chain += "... -> ";
     std::vector<std::string> after;
     after.reserve(circle.after.size());
     for (const StepId step : circle.after) after.push_back(system_.steps[step].name);
@@ -159,8 +167,7 @@ class Reviewer {
     if (unmet == step.guard.end()) return "its conditions cannot all hold at once";
     if (unmet->origin == Conjunct::Origin::Position) return "its process never gets there";
     if (system_.expressions.constant_value(unmet->condition)) {
-      const Location at = system_.sources->locate(unmet->span);
-      return fmt::format("the condition at {}:{}:{} is always false", at.file, at.line, at.column);
+      return "this is false whatever the state: " + syntax::one_line(*system_.sources, unmet->span);
     }
     return "this is never so: " + describe_condition(system_, system_.expressions, unmet->condition);
   }

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "check/lint/option_space.h"
+#include "language/limits.h"
 
 namespace unwedge::lint {
 namespace {
@@ -51,13 +52,16 @@ std::vector<Diagnostic> Warnings::conclude() {
   }
   std::vector<Diagnostic> warnings;
   for (const JudgedFile* file : in_order_) {
-    const auto first = std::ssize(warnings);
-    for (const auto& [place, warning] : file->suspects) warnings.push_back(warning);
-    const std::vector<Diagnostic>& comments = annotations_(*file->system->sources, FileId(0)).bad_comments;
-    warnings.insert(warnings.end(), comments.begin(), comments.end());
-    std::inplace_merge(
-        warnings.begin() + first, warnings.end() - std::ssize(comments), warnings.end(),
-        [](const Diagnostic& a, const Diagnostic& b) { return a.location->line < b.location->line; });
+    const Sources& sources = *file->system->sources;
+    std::vector<Diagnostic> own = annotations_(sources, FileId(0)).bad_comments;
+    for (const auto& [place, suspect] : file->suspects) {
+      if (own.size() >= limits::kDiagnostics) break;
+      own.push_back(diagnose(sources, {FileId(0), place.first, suspect.end},
+                             std::string(code_of(place.second)), suspect.remark.message,
+                             suspect.remark.hint));
+    }
+    std::ranges::stable_sort(own, {}, [](const Diagnostic& each) { return each.location->line; });
+    warnings.insert(warnings.end(), own.begin(), own.end());
   }
   return warnings;
 }
@@ -91,9 +95,8 @@ void Warnings::take_in(const System& system, bool adds_suspects) {
     if (remark.is_cleared) {
       file.suspects.erase(place);
       file.cleared.insert(place);
-    } else if (!file.suspects.contains(place) && !annotations_(own, FileId(0)).accepts(rule, span.begin)) {
-      file.suspects.emplace(place, diagnose(own, {FileId(0), span.begin, span.end},
-                                            std::string(code_of(rule)), remark.message, remark.hint));
+    } else if (!annotations_(own, FileId(0)).accepts(rule, span.begin)) {
+      file.suspects.try_emplace(place, Suspect{span.end, remark});
     }
   }
 }

@@ -6,7 +6,6 @@
 // is the exception: one system that has it is enough.
 
 #include <map>
-#include <tuple>
 
 #include "check/inputs.h"
 #include "check/lint/remarks.h"
@@ -20,15 +19,20 @@ class Warnings {
 
   /// Takes in a system that the spec names: a scenario, by itself or under an `expect` line's settings.
   void review(const System& system);
-  /// The warnings that stand, in order of file and place.
+  /// The warnings that stand, in order of file and place, up to the limit for each file.
   std::vector<Diagnostic> conclude();
 
   AnnotationsOf& annotations() { return annotations_; }
 
  private:
+  struct Suspect {
+    std::uint32_t end;
+    Remark remark;
+  };
+
   struct JudgedFile {
     const System* system;  ///< One whose first file it is.
-    std::map<std::pair<std::uint32_t, Rule>, Diagnostic> suspects;
+    std::map<std::pair<std::uint32_t, Rule>, Suspect> suspects;
     std::set<std::pair<std::uint32_t, Rule>> cleared;
   };
 

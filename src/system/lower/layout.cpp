@@ -28,11 +28,20 @@ class Surveyor {
       } else {
         note_steps(member);
         if (declares_name(member)) layout_.names[member.name.text].push_back(declaration);
+        note_members(declaration);
       }
     }
   }
 
  private:
+  void note_members(const Declaration& declaration) {
+    const std::vector<syntax::Name>* members = members_of(declaration);
+    if (members == nullptr) return;
+    mistakes_.charge(declaration.name->span, members->size());
+    for (const syntax::Name& each : *members)
+      layout_.listing[each.text].emplace(declaration.name->text, declaration);
+  }
+
   void note_steps(const syntax::Members& members) {
     for (const syntax::Member& member : members) note_steps(member);
   }
@@ -74,6 +83,12 @@ bool declares_name(const syntax::Member& member) {
   return member
       .is<syntax::Enum, syntax::States, syntax::Option, syntax::Component, syntax::Instance, syntax::Var,
           syntax::Def, syntax::Action, syntax::Sequence, syntax::Mutex, syntax::Cache, syntax::Process>();
+}
+
+const std::vector<syntax::Name>* members_of(const Declaration& declaration) {
+  if (const auto* listed = declaration.as<syntax::Enum>()) return &listed->members;
+  if (const auto* states = declaration.as<syntax::States>()) return &states->members;
+  return nullptr;
 }
 
 void lay_out(const syntax::Program& program, const std::vector<const syntax::Members*>& bodies,

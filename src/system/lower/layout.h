@@ -34,6 +34,8 @@ struct Declaration {
 /// The names that a body declares under any options. All the instances of a component share one.
 struct Layout {
   std::map<std::string_view, std::vector<Declaration>> names;
+  /// For each member of an enum or of `states`, the declarations that list it, by their names.
+  std::map<std::string_view, std::multimap<std::string_view, Declaration>> listing;
   std::vector<Declaration> scenarios;
   std::set<std::string_view> steps;
   std::set<std::string_view> properties;
@@ -42,6 +44,9 @@ struct Layout {
 
 /// Steps, properties and scenarios have names of their own kinds, which no expression can use.
 bool declares_name(const syntax::Member& member);
+
+/// Those of an enum or of `states`. Null for any other declaration.
+const std::vector<syntax::Name>* members_of(const Declaration& declaration);
 
 /// Adds the members to the layout, with those of the files that they import.
 void lay_out(const syntax::Program& program, const std::vector<const syntax::Members*>& bodies,

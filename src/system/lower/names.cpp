@@ -14,12 +14,6 @@ bool is_type(const Declaration& declaration) {
   return declaration.member != nullptr && declaration.member->is<syntax::Enum, syntax::Component>();
 }
 
-const std::vector<syntax::Name>* members_of(const Declaration& declaration) {
-  if (const auto* listed = declaration.as<syntax::Enum>()) return &listed->members;
-  if (const auto* states = declaration.as<syntax::States>()) return &states->members;
-  return nullptr;
-}
-
 /// Visits every declaration that the scope could see under any options.
 void for_each_visible(Draft& draft, Span span, const Scope& scope,
                       const std::function<void(Block&, const Declaration&)>& visit) {
@@ -40,12 +34,17 @@ Term member_term(Draft& draft, const Enumeration& enumeration, std::string_view 
 /// The enums in sight that have such a member.
 std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& name, const Scope& scope) {
   std::vector<const Enumeration*> found;
-  for_each_visible(draft, name.span, scope, [&](Block& block, const Declaration& declaration) {
-    if (members_of(declaration) == nullptr) return;
-    const Enumeration* enumeration = &enumeration_of(draft, *declaration.member, block);
-    if (!enumeration->values.contains(name.text) || !is_kept(draft, block, declaration.guard)) return;
-    if (std::ranges::count(found, enumeration) == 0) found.push_back(enumeration);
-  });
+  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
+    Block& block = *link->block;
+    const auto listing = block.layout->listing.find(name.text);
+    if (!link->binder.empty() || listing == block.layout->listing.end()) continue;
+    draft.mistakes.charge(name.span, listing->second.size());
+    for (const auto& [type, declaration] : listing->second) {
+      const Enumeration* enumeration = &enumeration_of(draft, *declaration.member, block);
+      if (is_kept(draft, block, declaration.guard) && std::ranges::count(found, enumeration) == 0)
+        found.push_back(enumeration);
+    }
+  }
   return found;
 }
 
