@@ -1,5 +1,7 @@
 #include "timed/cut_off.h"
 
+#include <utility>
+
 namespace unwedge::timed {
 namespace {
 
@@ -10,12 +12,13 @@ class Retreat {
         accelerates_(accelerates),
         tree_(places_, Direction::Backwards),
         charge_(places_.budget()),
-        left_{Moments(places_.size()), Table<StateId, bool>(places_.size())} {
-    for (const StateId place : left_.moments.ids()) {
+        left_(places_.size()),
+        is_total_(places_.size()) {
+    for (const StateId place : left_.ids()) {
       for (const NodeId id : reach.tree().at(place)) {
         charge_.add(reach.tree()[id].zone.bytes());
-        left_.moments[place].push_back(reach.tree()[id].zone);
-        left_.is_total[place] = true;
+        left_[place].add(reach.tree()[id].zone, reach.tree()[id].zone);
+        is_total_[place] = true;
       }
     }
   }
@@ -26,10 +29,12 @@ class Retreat {
     }
     while (const std::optional<NodeId> id = tree_.take()) {
       for (const Move* move : places_[tree_[*id].place].arrivals) {
-        if (move->is_own && !left_.moments[move->from].empty()) go_back(*id, *move);
+        if (move->is_own && !left_[move->from].empty()) go_back(*id, *move);
       }
     }
-    return std::move(left_);
+    CutOff cut_off{{}, is_total_};
+    for (Shelf<Zone>& left : left_) cut_off.moments.add(std::exchange(left, {}).items());
+    return cut_off;
   }
 
  private:
@@ -49,16 +54,19 @@ class Retreat {
 
   void enter(Node node) {
     node.zone.rewind();
-    std::vector<Zone>& left = left_.moments[node.place];
-    if (left.empty() || tree_.covers(node.place, node.zone)) return;
+    Shelf<Zone>& left = left_[node.place];
     std::vector<Zone> rest;
-    bool is_news = false;
-    for (const Zone& zone : left) is_news = zone.subtract(node.zone, rest) || is_news;
-    if (!is_news) return;
+    std::size_t met = 0;
+    left.erase_near(node.zone, [&](const Zone& zone) {
+      const bool meets = zone.subtract(node.zone, rest);
+      met += meets ? 1 : 0;
+      return meets;
+    });
+    if (met == 0) return;
     places_.budget().check_time();
-    if (rest.size() > left.size()) charge_.add((rest.size() - left.size()) * node.zone.bytes());
-    left = std::move(rest);
-    left_.is_total[node.place] = false;
+    if (rest.size() > met) charge_.add((rest.size() - met) * node.zone.bytes());
+    for (const Zone& zone : rest) left.add(zone, zone);
+    is_total_[node.place] = false;
     if (left.empty()) {
       tree_.add({node.place, places_[node.place].whole()}, true);
       return;
@@ -73,7 +81,8 @@ class Retreat {
   bool accelerates_;
   ZoneTree tree_;
   Charge charge_;
-  CutOff left_;
+  Table<StateId, Shelf<Zone>> left_;
+  Table<StateId, bool> is_total_;
 };
 
 }  // namespace

@@ -138,8 +138,10 @@ bool TimedExploration::report_cut_off(const Moments& target, const Finding& find
     const Node& node = tree[NodeId(index)];
     // A coarse search has points that no run reaches, but no such places.
     if (is_coarse_ && !cut_off.is_total[node.place]) continue;
-    for (Zone zone : cut_off.moments[node.place]) {
-      if (!run && zone.intersect(node.zone)) run = reach_->run_to(NodeId(index), zone);
+    places_->budget().check_time();
+    for (const Zone& lost : cut_off.moments[node.place]) {
+      if (run || !lost.may_meet(node.zone)) continue;
+      if (Zone zone = lost; zone.intersect(node.zone)) run = reach_->run_to(NodeId(index), zone);
     }
   }
   if (!run) return std::ranges::all_of(cut_off.moments, &std::vector<Zone>::empty);

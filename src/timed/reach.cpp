@@ -57,7 +57,7 @@ void Reach::enter(Node node, Clock first_unsplit) {
 
 void Reach::store(Node node) {
   const Place& place = places_[node.place];
-  const bool is_first = tree_.at(node.place).empty();
+  const bool is_first = !tree_.has(node.place);
   const NodeId id = tree_.add(std::move(node), false);
   if (!is_first) {
     if (!options_.accelerates) return;

@@ -41,12 +41,23 @@ bool Zone::includes(const Zone& other) const {
   return std::equal(bounds_.begin(), bounds_.end(), other.bounds_.begin(), std::greater_equal<>());
 }
 
+bool Zone::may_meet(const Zone& other) const {
+  for (Clock i = 0; i < clocks_; ++i) {
+    for (Clock j = 0; j < clocks_; ++j) {
+      if (sum(at(i, j), other.at(j, i)) < 0) return false;
+    }
+  }
+  return true;
+}
+
+void Zone::widen(const Zone& other) {
+  for (std::size_t index = 0; index < bounds_.size(); ++index)
+    bounds_[index] = std::max(bounds_[index], other.bounds_[index]);
+}
+
 bool Zone::subtract(const Zone& other, std::vector<Zone>& rest) const {
   if (other.includes(*this)) return true;
-  if (Zone common = *this; !common.intersect(other)) {
-    rest.push_back(*this);
-    return false;
-  }
+  if (!may_meet(other) || !Zone(*this).intersect(other)) return false;
   Zone inside = *this;
   for (Clock i = 0; i < clocks_; ++i) {
     for (Clock j = 0; j < clocks_; ++j) {

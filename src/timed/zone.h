@@ -42,12 +42,17 @@ class Zone {
   bool intersect(const Zone& other);
 
   bool includes(const Zone& other) const;
+  /// False only if the two have no point in common.
+  bool may_meet(const Zone& other) const;
   bool contains(const Point& point) const { return includes(Zone(point)); }
-  /// Appends zones that make up this one without `other`. Returns whether the two had a point in common.
+  /// Appends zones that make up this one without `other`. If the two have no point in common, it only
+  /// returns false.
   bool subtract(const Zone& other, std::vector<Zone>& rest) const;
   /// The point with the lowest values.
   Point lowest() const;
 
+  /// Becomes the least zone that includes both.
+  void widen(const Zone& other);
   /// Adds what follows, or what went before, as time passes.
   void elapse();
   void rewind();

@@ -6,25 +6,24 @@
 namespace unwedge::timed {
 
 bool ZoneTree::covers(StateId place, const Zone& zone) const {
-  const std::vector<NodeId>& known = at(place);
-  return std::any_of(known.rbegin(), known.rend(),
-                     [&](NodeId id) { return (*this)[id].zone.includes(zone); });
+  return has(place) &&
+         uncovered_[place.index].any_around(zone, [&](NodeId id) { return (*this)[id].zone.includes(zone); });
 }
 
 NodeId ZoneTree::add(Node node, bool is_urgent) {
-  constexpr std::size_t kBookkeeping = 96;
+  constexpr std::size_t kBookkeeping = 256;
   if (nodes_.size() >= places_.budget().limits().max_states) throw LimitReached(Limit::States);
   charge_.add(sizeof(Node) + node.zone.bytes() + kBookkeeping);
   if (node.parent) node.depth = (*this)[*node.parent].depth + 1;
   if (uncovered_.size() <= node.place.index) uncovered_.resize(places_.size());
-  std::vector<NodeId>& known = uncovered_[node.place.index];
-  std::erase_if(known, [&](NodeId id) {
+  Shelf<NodeId>& known = uncovered_[node.place.index];
+  known.erase_near(node.zone, [&](NodeId id) {
     Node& older = nodes_[id.index];
     return older.is_covered = node.zone.includes(older.zone);
   });
   const NodeId id(nodes_.size());
+  known.add(id, node.zone);
   nodes_.push_back(std::move(node));
-  known.push_back(id);
   queue_.insert(is_urgent ? queue_.begin() : queue_.end(), id);
   return id;
 }

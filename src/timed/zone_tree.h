@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "timed/acceleration.h"
+#include "timed/shelf.h"
 
 namespace unwedge::timed {
 
@@ -39,8 +40,11 @@ class ZoneTree {
   std::size_t waiting() const { return queue_.size(); }
   const Node& operator[](NodeId id) const { return nodes_[id.index]; }
   /// The nodes of a place that no other covers, oldest first.
-  const std::vector<NodeId>& at(StateId place) const {
-    return place.index < uncovered_.size() ? uncovered_[place.index] : none_;
+  std::vector<NodeId> at(StateId place) const {
+    return has(place) ? uncovered_[place.index].items() : std::vector<NodeId>();
+  }
+  bool has(StateId place) const {
+    return place.index < uncovered_.size() && !uncovered_[place.index].empty();
   }
 
   bool covers(StateId place, const Zone& zone) const;
@@ -56,8 +60,7 @@ class ZoneTree {
   Direction direction_;
   Charge charge_;
   std::deque<Node> nodes_;
-  std::vector<std::vector<NodeId>> uncovered_;
-  std::vector<NodeId> none_;
+  std::vector<Shelf<NodeId>> uncovered_;
   std::deque<NodeId> queue_;
 };
 

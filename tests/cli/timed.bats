@@ -39,6 +39,13 @@ SPEC
   exits 3 check timer.uw --timed --no-reduce --max-states 20
 }
 
+@test "a loop with a fixed period is followed round by round" {
+  # The 1,800th round falls on the timer's last instant, and may still win.
+  timer "var n: 0..6 = 0; retry after 1s; on retry { n = (n + 1) % 7 } goal counted: rung && (n == 0 || n == 1)"
+  exits 0 check timer.uw --timed
+  exits 1 check timer.uw --timed --set limit=30m1s
+}
+
 @test "a timed trace has times, folds its loop, and replays only with the same durations" {
   timer "invariant quiet: !rung"
   exits 1 check timer.uw --timed --set limit=1m
