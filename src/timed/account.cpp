@@ -91,6 +91,7 @@ void tell_outrun(const Places& places, const Rut& rut, const Move& missed, repor
     return same != moves.end() && move.targets[same->clock] == 0;
   });
   std::vector<std::string> names;
+  names.reserve(rivals.size());
   for (const StepId rival : rivals) {
     names.push_back(
         fmt::format("{} ({})", system.steps[rival].name, describe(bounds_of(system, system.steps[rival]))));

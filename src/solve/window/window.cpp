@@ -199,8 +199,8 @@ report::Window solve_window(const System& system, const Path& path, const Orderi
 std::optional<report::Window> window_of(const System& system, const Finding& finding, Budget& budget) {
   const auto declares_delay = [](const Step& step) { return step.is_explored() && step.delay; };
   if (!finding.path || std::ranges::none_of(system.steps, declares_delay)) return std::nullopt;
-  const report::Window unknown{WindowKind::Unknown,
-                               "Whether the declared durations allow this ordering was not worked out."};
+  report::Window unknown{WindowKind::Unknown,
+                         "Whether the declared durations allow this ordering was not worked out."};
   if (finding.path->steps.size() > kLongestTrace) return unknown;
   const Ordering ordering = ordering_of(system, *finding.path);
   if (std::ranges::none_of(ordering.stretches, [&](const Stretch& stretch) {
