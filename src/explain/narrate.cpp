@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "explain/visible_value.h"
 #include "system/describe.h"
 #include "system/replay.h"
 
@@ -98,6 +99,11 @@ report::Finding narrate(const System& system, const Finding& finding) {
     if (finding.failing_step) told.trace.push_back(narrate(system, *finding.failing_step));
   }
   return told;
+}
+
+std::optional<report::Binding> visible_value(const System& system, VariableId variable, Value value) {
+  if (!is_visible(system.variables[variable])) return std::nullopt;
+  return binding(system, variable, value);
 }
 
 std::vector<report::Binding> visible_values(const System& system, const State& state) {

@@ -87,6 +87,7 @@ report::Example tell_run(const Plan& plan, Judge& judge, std::uint64_t seed, std
       entered = history.empty() ? 0 : run.log()[history.back().index].time;
     }
   }
+  if (ends_at_goal && history.size() > kStepsShown) history = without_loops(run, history);
   example.summary = summary_of(run, ruling, judge.limits().horizon, entered);
   example.timeline = in_full ? timeline_of(run, history_to(run.now().event), kStepsInFull)
                              : timeline_of(run, history, kStepsShown);

@@ -7,8 +7,9 @@
 #include "check/description.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
+#include "explain/visible_value.h"
 #include "report/phrases.h"
-#include "simulate/visible_value.h"
+#include "report/simulation/wording.h"
 #include "system/replay.h"
 
 namespace unwedge::simulate {
@@ -54,6 +55,7 @@ class RunExplainer {
       std::erase_if(result_.warnings,
                     [](const report::Warning& warning) { return warning.code == "stuck-from-the-start"; });
     }
+    budget_.check_time();
     return finish(std::move(*told), path);
   }
 
@@ -95,7 +97,7 @@ class RunExplainer {
         budget_);
     if (exploration.limit() != Limit::States) exploration.require_complete();
     if (!exploration.is_exhaustive()) {
-      warn("explanation-cut-short",
+      warn("too-many-states",
            "The point of no return and the workarounds need more states than --max-states allows.");
       return std::nullopt;
     }
@@ -115,8 +117,9 @@ class RunExplainer {
         told.start_choices.push_back(*value);
     }
     if (!run_.failure()) told.trace = narrate(system_, path);
+    const auto time_at = [&](std::size_t index) { return run_.log()[history_[index].index].time; };
     for (std::size_t index = left_out_; index < history_.size(); ++index)
-      told.trace[index - left_out_].time = run_.log()[history_[index].index].time;
+      told.trace[index - left_out_].time = report::shown_time(time_at(index), time_at(history_.size() - 1));
     result_.verdict = told.verdict;
     result_.findings = {std::move(told)};
     return std::move(result_);

@@ -4,8 +4,8 @@
 #include <unordered_map>
 
 #include "explain/narrate.h"
+#include "explain/visible_value.h"
 #include "report/captions.h"
-#include "simulate/visible_value.h"
 #include "system/describe.h"
 
 namespace unwedge::simulate {

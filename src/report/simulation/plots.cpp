@@ -215,7 +215,11 @@ std::string timeline_plot(const Example& example) {
     if (to - from > 1.5) canvas.box(from, top + 4, to - from, 9, "wait " + beat.tag, tip);
     canvas.box(to - 1.5, top + 2, 3, 13, "mark " + beat.tag, tip);
   }
-  return canvas.finish("Timeline of the run", "A bar runs from when a step was enabled to when it fired");
+  std::string caption = "A bar runs from when a step was enabled to when it fired.";
+  if (const std::uint64_t left_out = example.timeline.back().number - example.timeline.size(); left_out > 0)
+    caption +=
+        fmt::format(" Not shown: {}, in loops or in the middle of the run.", counted(left_out, "step"));
+  return canvas.finish("Timeline of the run", caption);
 }
 
 std::string share_plot(const Study& study) {

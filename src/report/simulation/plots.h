@@ -13,7 +13,8 @@ extern const std::string_view kPlotStyle;
 
 /// There must be a time to the goal.
 std::string histogram_plot(const Tally& tally);
-/// A row for each kind of step, and a bar from when the step was enabled to when it fired.
+/// A row for each kind of step, and a bar from when the step was enabled to when it fired. It must have a
+/// step.
 std::string timeline_plot(const Example& example);
 /// The share of runs that are not ok, along the first swept name, with a line for each value of the second.
 std::string share_plot(const Study& study);

@@ -40,6 +40,11 @@ std::string rough_duration(std::int64_t nanoseconds) {
   return fmt::format("{:.3g}s", amount);
 }
 
+std::int64_t shown_time(std::int64_t time, std::int64_t length) {
+  const std::int64_t unit = length >= 20'000'000 ? 1'000'000 : length >= 20'000 ? 1'000 : 1;
+  return time / unit * unit;
+}
+
 std::string percent_text(double share) {
   if (share == 0 || share == 1) return share == 0 ? "0%" : "100%";
   int decimals = 1;
@@ -177,8 +182,8 @@ Rows timeline_rows(const Example& example) {
     if (beat.number > last + 1)
       rows.push_back({"", "", "... " + counted(beat.number - last - 1, "step"), ""});
     last = beat.number;
-    const std::int64_t unit = beat.time >= 1'000'000 ? 1'000'000 : 1;
-    rows.push_back({std::to_string(beat.number), duration_text(beat.time / unit * unit),
+    rows.push_back({std::to_string(beat.number),
+                    duration_text(shown_time(beat.time, example.timeline.back().time)),
                     beat.tag.empty() ? beat.step : fmt::format("{} [{}]", beat.step, beat.tag),
                     assignments(beat.changes)});
   }

@@ -15,6 +15,8 @@ using Rows = std::vector<std::vector<std::string>>;
 
 /// To about three digits: "1.25s", "14m36s".
 std::string rough_duration(std::int64_t nanoseconds);
+/// Without the digits that mean nothing in a run of that length.
+std::int64_t shown_time(std::int64_t time, std::int64_t length);
 /// Never "0%" or "100%" for a share that is not.
 std::string percent_text(double share);
 
