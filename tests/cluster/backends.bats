@@ -31,6 +31,7 @@ refuses_deletion() {
   logged 'admin create pods/eviction web-* 201' 'replicaset-controller create pods * 500'
   logged 'stand-in-kubelet patch pods/status web-* phase=Failed' 'stand-in-kubelet delete pods web-* 500'
   save_hang webhook-stuck
+  hangs 'kubectl delete validatingwebhookconfiguration guard' webhook webhook-stuck
   is_running "$drain"
 
   kubectl delete validatingwebhookconfiguration guard
@@ -41,6 +42,10 @@ refuses_deletion() {
     'replicaset-controller create pods web-* 201' \
     'stand-in-kubelet patch pods/status web-* Ready=True'
   save_log webhook
+  conforms webhook webhook
+  rejected 'pods/ 500' webhook webhook --set mistake=FailsOpen
+  rejected 'delete pods/ 500' webhook webhook --set mistake=SparesTheKubelet
+  rejected 'pods/eviction 201' webhook webhook --set mistake=AlsoHoldsEvictions
 }
 
 @test "a dead APIService lets a namespace be emptied, but not go, until it is deleted" {
@@ -61,6 +66,7 @@ refuses_deletion() {
     'namespace-controller update namespaces/status bystander 200 * blocked=DiscoveryFailed'
   gone "$widgets/data"
   save_hang api-service-stuck
+  hangs 'kubectl delete apiservice v1.metrics.example.com' api-service api-service-stuck
   not_logged '* namespaces/finalize'
 
   api admin DELETE "$registration" >/dev/null
@@ -68,4 +74,7 @@ refuses_deletion() {
   logged 'admin delete apiservices v1.metrics.example.com 200' \
     'namespace-controller update namespaces/finalize bystander 200'
   save_log api-service
+  conforms api-service api-service
+  rejected 'namespace-controller update namespaces/status' api-service api-service --set mistake=IgnoresDiscovery
+  rejected 'namespace-controller deletecollection' api-service api-service --set mistake=DeletesNothingMeanwhile
 }

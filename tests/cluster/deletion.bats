@@ -30,6 +30,8 @@ stage_family() {
   gone "$widgets/part"
   logged 'stand-in-operator patch widgets part 200'
   save_log background
+  conforms collection background
+  rejected 'generic-garbage-collector delete widgets' collection background --set mistake=Orphans
 }
 
 @test "in the foreground the owner waits for its dependents (stand-in kubelet and operator)" {
@@ -41,12 +43,18 @@ stage_family() {
     'generic-garbage-collector delete widgets part 200 deleting'
   logged 'generic-garbage-collector delete pods worker 200 deleting grace=2' 'stand-in-kubelet delete pods worker 200'
   save_hang foreground-stuck
+  hangs 'kubectl patch widget part -n foreground' collection foreground-stuck --set cascade=Foreground
+  judged 1 '.divergence.reasons[0] | contains("finish_foreground")' collection foreground-stuck \
+    --set cascade=Foreground --set mistake=DoesNotWait --patience 2s
   is "$widgets/owner" '.metadata.finalizers == ["foregroundDeletion"]'
 
   release "$widgets/part"
   logged 'stand-in-operator patch widgets part 200' 'generic-garbage-collector patch widgets owner 200'
   gone "$widgets/owner"
   save_log foreground
+  conforms collection foreground --set cascade=Foreground
+  rejected 'generic-garbage-collector delete pods' collection foreground --set cascade=Foreground \
+    --set mistake=CollectsOnlyOnceOwnerIsGone
 }
 
 @test "a namespace loses its pods first, and then waits for a finalizer (stand-in kubelet and operator)" {
@@ -64,10 +72,14 @@ stage_family() {
     'namespace-controller deletecollection widgets data 200' \
     'namespace-controller update namespaces/status doomed 200 * blocked=SomeFinalizersRemain*'
   save_hang namespace-stuck
+  hangs 'kubectl patch widget data -n doomed' namespace namespace-stuck
+  rejected silence namespace namespace-stuck --set mistake=IgnoresFinalizers --patience 1900ms
   not_logged '* namespaces/finalize'
 
   release "$widgets/data"
   eventually gone /api/v1/namespaces/doomed
   logged 'stand-in-operator patch widgets data 200' 'namespace-controller update namespaces/finalize doomed 200'
   save_log namespace
+  conforms namespace namespace
+  rejected 'namespace-controller deletecollection pods' namespace namespace --set mistake=DeletesPodsLast
 }

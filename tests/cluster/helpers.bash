@@ -9,6 +9,8 @@ suite=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
 source "$suite/api.bash"
 # shellcheck source=tests/cluster/audit.bash
 source "$suite/audit.bash"
+# shellcheck source=tests/cluster/conformance.bash
+source "$suite/conformance.bash"
 # shellcheck source=tests/cluster/manifests.bash
 source "$suite/manifests.bash"
 

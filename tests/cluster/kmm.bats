@@ -37,6 +37,11 @@ finishes_unloading() {
   kmm_module_pass
   kmm_nmc_pass
   save_hang kmm-stuck
+  hangs "kubectl label node kmm-1 $ready_label-" kmm kmm-stuck
+  judged 1 '.turning_point.steps == ["kmm.module_reconciler.remove_spec"] and
+    ([.diagnosis.wait_cycle[].step] | contains(["kmm.unloader.succeed", "kmm.plugin.daemon_set.delete"]))' kmm kmm-stuck
+  rejected silence kmm kmm-stuck --set mistake=PluginHoldsNothing --patience 2s
+  rejected 'stand-in-operator create pods' kmm kmm-stuck --set mistake=DelaysTheUnloader
   logged "$fails" "$fails"
   has_label "$kmm_node" "$ready_label"
   ready gpu-device-plugin
@@ -45,6 +50,7 @@ finishes_unloading() {
   kubectl label node kmm-1 "$ready_label-"
   finishes_unloading
   save_log kmm
+  conforms kmm kmm
 }
 
 @test "KMM finishes if the NMC reconciler wins (stand-in kubelet and operator)" {
@@ -55,4 +61,5 @@ finishes_unloading() {
   logged 'stand-in-operator patch nodes lucky-1 200' 'daemon-set-controller delete pods gpu-device-plugin-* 200'
   finishes_unloading
   save_log kmm-lucky
+  conforms kmm kmm-lucky --set lucky=true
 }

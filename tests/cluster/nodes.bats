@@ -18,6 +18,10 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     'stand-in-kubelet delete pods agent-* 200'
   not_logged '* create pods'
   save_log label-removal
+  conforms label label-removal
+  rejected 'daemon-set-controller delete' label label-removal --set mistake=IgnoresLabels
+  rejected 'daemon-set-controller delete' label label-removal --set mistake=WaitsForCordon
+  rejected 'daemon-set-controller delete' label label-removal --set mistake=SkipsTheKubelet
 
   kubectl label node label-1 example.com/agent=true
   logged 'admin patch nodes label-1 200 * labels=example.com/agent' \
@@ -25,6 +29,8 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     'kube-scheduler create pods/binding agent-* 201' \
     'stand-in-kubelet patch pods/status agent-* Ready=True'
   save_log label-restored
+  conforms label label-restored
+  rejected 'kube-scheduler create pods/binding' label label-restored --set mistake=NeverReplaces
 }
 
 @test "a drain evicts, spares a DaemonSet's pod, and waits until the pod is gone (stand-in kubelet)" {
@@ -51,6 +57,10 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   is "$pods?labelSelector=app=web" '[.items[].spec.nodeName] == ["drain-2"]'
   not_logged '* pods* agent-*'
   save_log drain
+  conforms drain drain
+  rejected 'kube-scheduler create pods/binding' drain drain --set mistake=ReplacesOnlyWhatIsGone
+  rejected 'node-controller patch nodes' drain drain --set mistake=TaintsOnlyOnceDrained
+  rejected 'pods/eviction 201' drain drain --set mistake=EvictsDaemonPodsFirst
 }
 
 @test "a budget with no room refuses a drain until it is deleted (stand-in kubelet)" {
@@ -63,6 +73,7 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   start_drain budget-1
   logged 'admin patch nodes budget-1 200 * cordoned' 'admin create pods/eviction web-* 429'
   save_hang drain-budget-stuck
+  hangs 'kubectl delete poddisruptionbudget web -n budget' budget drain-budget-stuck
   is_running "$drain"
   not_logged '* pods/eviction * 201'
 
@@ -72,6 +83,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     'admin create pods/eviction web-* 201' \
     'stand-in-kubelet delete pods web-* 200'
   save_log drain-budget
+  conforms budget drain-budget
+  rejected 'pods/eviction 429' budget drain-budget --set mistake=IgnoresBudgets
+  rejected 'pods/eviction 201' budget drain-budget --set mistake=OutlivesItsBudget
 }
 
 @test "a budget with room for one grants the second eviction once a replacement is Ready (stand-in kubelet)" {
@@ -96,6 +110,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     'admin create pods/eviction web-* 201' \
     'stand-in-kubelet delete pods web-* 200'
   save_log drain-budget-room
+  conforms budget-room drain-budget-room
+  rejected 'pods/eviction 429' budget-room drain-budget-room --set min_available=0
+  rejected 'pods/eviction 201' budget-room drain-budget-room --set min_available=2
 }
 
 @test "a NoExecute taint deletes the pods that do not tolerate it, whatever their budget (stand-in kubelet)" {
@@ -119,6 +136,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
   not_logged '* pods/eviction'
   not_logged '* create pods'
   save_log no-execute
+  conforms no-execute no-execute
+  rejected 'node-controller delete pods' no-execute no-execute --set mistake=HonoursBudgets
+  rejected '-controller delete pods' no-execute no-execute --set mistake=SparesDaemonPods
 }
 
 @test "out-of-service on a dead node has pod GC end a pod, which frees its claim (stand-in kubelet and DRA driver)" {
@@ -155,4 +175,9 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
     'resource-claim-controller update resourceclaims gpu 200 free'
   not_logged 'stand-in-kubelet'
   save_log out-of-service
+  conforms out-of-service out-of-service
+  rejected 'node-controller update nodes/status' out-of-service out-of-service --set mistake=NodesNeverDie
+  rejected 'node-controller patch nodes' out-of-service out-of-service --set mistake=TaintsOnlyCordoned
+  rejected 'pod-garbage-collector patch' out-of-service out-of-service --set mistake=CollectsAfterTheKubelet
+  rejected 'resource-claim-controller update' out-of-service out-of-service --set mistake=FreesAfterUnprepare
 }

@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+
+# shellcheck source=tests/cli/helpers.bash
+source "$BATS_TEST_DIRNAME/helpers.bash"
+
+stage_log() {
+  cp "$project/tests/cluster/specs/label.uw" .
+  "$project/tests/bench/audit-log.sh" 1 >audit.log
+}
+
+@test "conform reads a file or standard input, and writes each format" {
+  stage_log
+  exits 0 conform label.uw --audit-log audit.log
+  says 'label.uw, against audit.log: conforms'
+  says 'agent.terminating, by agent.daemon_set.delete'
+  exits 0 conform label.uw --audit-log - --format json <audit.log
+  json '[.verdict, .conforms, .outlook, [.events[].steps[]]]' \
+    '["conforms",true,"open",["label.remove","agent.daemon_set.delete","agent.finish","agent.remove"]]'
+  exits 0 conform label.uw --audit-log audit.log --format md
+  says '| Line | Time | Request | In the spec |'
+}
+
+@test "conform exits with 1 for a divergence or a hang, and with 3 if it cannot judge" {
+  stage_log
+  exits 1 conform label.uw --audit-log audit.log --set mistake=WaitsForCordon
+  says 'agent.daemon_set.delete waits for node.cordoned (label.uw:'
+
+  edit label.uw 's/^goal .*/goal gone: label.present || !agent.exists; agent.remove needs false/'
+  exits 1 conform new.uw --audit-log <(head -n -1 audit.log)
+  says 'past the point of no return, since line'
+  says 'kubectl delete pod agent-a -n label --force --grace-period=0'
+
+  exits 3 conform label.uw --audit-log <(jq -c 'del(.responseObject)' audit.log)
+  says 'The audit level is too low to judge'
+  exits 3 conform label.uw --audit-log audit.log --since 2027-01-01T00:00:00Z
+  says 'This is not a pass'
+  exits 3 conform label.uw --audit-log audit.log --max-states 1
+  says 'Stopped by --max-states'
+}
+
+@test "conform refuses bad usage, and never overwrites its log" {
+  stage_log
+  refuses 'conform needs --audit-log' conform label.uw
+  refuses "cannot read 'missing.log'" conform label.uw --audit-log missing.log
+  refuses 'Is a directory' conform label.uw --audit-log .
+  refuses 'cannot both come from standard input' conform - --audit-log - </dev/null
+  refuses "--since cannot be 'noon'" conform label.uw --audit-log audit.log --since noon
+  refuses "--patience cannot be '5'" conform label.uw --audit-log audit.log --patience 5
+  refuses 'which is an input' conform label.uw --audit-log audit.log --output audit.log
+  refuses 'binds no instance' conform overflow.uw --audit-log audit.log
+}
+
+@test "the specs of the cluster suite and of the manual load" {
+  awk '/^```uw/ { file = "manual-" ++count ".uw"; next } /^```/ { file = "" } file { print >file }' "$project/docs/conform.md"
+  for spec in manual-1.uw manual-2.uw "$project"/tests/cluster/specs/*.uw; do
+    exits 3 conform "$spec" --audit-log /dev/null
+    says 'there is nothing to judge'
+  done
+}
+
+@test "the manual says what each component of the library rests on" {
+  local component
+  while read -r component; do
+    grep -qF "\`$component\`" "$project/docs/evidence.md" || complain "docs/evidence.md lacks $component"
+  done < <(grep -rhoP '^component \K\w+' "$project/model" --exclude=starter.uw)
+}

@@ -1,0 +1,185 @@
+#include <random>
+
+#include "conform/log.h"
+#include "kube/audit/lines.h"
+#include "kube/audit/pattern.h"
+#include "random/random_spec.h"
+
+namespace unwedge::testing {
+namespace {
+
+using Codes = std::vector<std::string>;
+
+std::string with_each(std::string text, const std::string& old, const std::string& replacement) {
+  for (std::size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += replacement.size())
+    text.replace(at, old.size(), replacement);
+  return text;
+}
+
+std::string teardown_log() {
+  return log_of({kUnlabel, kDelete, kFinish, kRemove});
+}
+
+TEST_CASE("patterns have wildcards and alternatives") {
+  using kube::audit::matches;
+  CHECK(matches("web-*", "web-"));
+  CHECK(matches("a|*b*c", "xbbc"));
+  CHECK(matches("|0", ""));
+  CHECK_FALSE(matches("ab*ba", "aba"));
+  CHECK_FALSE(matches("web", "web-1"));
+}
+
+TEST_CASE("times are read in any zone") {
+  using kube::audit::parse_time;
+  CHECK(kube::audit::time_text(*parse_time("2024-03-01T00:30:00.123456789+01:00")) ==
+        "2024-02-29T23:30:00.123456Z");
+  for (const char* bad : {"2023-02-29T00:00:00Z", "2024-01-01T24:00:00Z", "2024-01-01T00:00:00", "yesterday"})
+    CHECK_FALSE(parse_time(bad));
+}
+
+TEST_CASE("a log as people save it reads like a clean one") {
+  const std::string log = teardown_log();
+  const std::string started = with_each(log, "ResponseComplete", "ResponseStarted");
+  const std::string list = R"({"kind":"EventList","items":[)" + with_each(log, "\n{", ",{");
+  for (const std::string& saved :
+       {log, "\xEF\xBB\xBF" + with_each(log, "\n", "\r\n\r\n"), log.substr(0, log.size() - 1), started + log,
+        log + log, with_each(list, "\n", "]}")}) {
+    const report::Conformance told = hold(kAgentSpec, saved);
+    CHECK(verdict_of(told) == "conforms");
+    CHECK(told.events.size() == 4);
+    CHECK(warnings_of(told).empty());
+  }
+}
+
+TEST_CASE("only the last line may be cut") {
+  const std::string cut = teardown_log().substr(0, teardown_log().size() - 40);
+  CHECK(hold(kAgentSpec, cut).events.size() == 3);
+  CHECK(warnings_of(hold(kAgentSpec, cut)) == Codes{"cut-line"});
+  CHECK(outcome(kAgentSpec, cut + "\n" + teardown_log()) == "line 4 of audit.log is not JSON");
+}
+
+TEST_CASE("what is not an audit log is refused by its line") {
+  CHECK(outcome(kAgentSpec, "\x1F\x8B\x08") == "line 1 of audit.log is compressed");
+  CHECK(outcome(kAgentSpec, teardown_log() + "{}\n") ==
+        "line 5 of audit.log is not an audit.k8s.io/v1 event: it has no stage");
+  CHECK(outcome(kAgentSpec, with_each(teardown_log(), "T00:00:02", "")) ==
+        "line 2 of audit.log has no stageTimestamp in the form of RFC 3339");
+  CHECK(outcome(kAgentSpec, teardown_log() + std::string(kube::audit::Lines::kLongestLine + 1, 'x')) ==
+        "line 5 of audit.log is longer than the limit of 32 MiB");
+  const Logged large = node_write(R"("annotations":{"a":")" + std::string(1'000'000, 'x') + "\"}");
+  CHECK(outcome(kAgentSpec, log_of({large, kDelete})) == "conforms");
+}
+
+TEST_CASE("a log that shows nothing is not a pass") {
+  CHECK(outcome(kAgentSpec, "") == "nothing-matched");
+  CHECK(outcome(kAgentSpec, log_of({{"admin", "delete", "pods", "other"}})) == "nothing-matched");
+  CHECK(outcome(kAgentSpec, log_of({node_write(R"("labels":{"agent":""})")})) == "nothing-matched");
+  CHECK(outcome(kAgentSpec, log_of({kUnlabel, {kDaemonSets, "delete", "pods", "agent-a", ""}})) ==
+        "audit-level");
+  CHECK(outcome(kAgentSpec, log_of({kUnlabel, {"admin", "patch", "secrets", "agent-a", ""}})) == "conforms");
+}
+
+TEST_CASE("failed writes, dry runs and writes that change no field are passed over") {
+  Logged dry = kDelete;
+  dry.more = R"(,"requestURI":"/api/v1/namespaces/shop/pods/agent-a?dryRun=All")";
+  Logged dry_by_options = kDelete;
+  dry_by_options.more = R"(,"requestObject":{"dryRun":["All"]})";
+  const Logged conflict{kDaemonSets, "delete", "pods", "agent-a", "conflict", 409};
+  const Logged elsewhere{kDaemonSets, "delete", "pods", "agent-b", pod_body("agent-b", "Running", 30, "n2")};
+  const auto told =
+      hold(kAgentSpec, log_of({dry, dry_by_options, elsewhere, kUnlabel, kUnlabel, kDelete, conflict}));
+  CHECK(verdict_of(told) == "conforms");
+  CHECK(told.events.size() == 2);
+  CHECK(told.ignored == 2);
+}
+
+TEST_CASE("order comes from the times, and from an object's versions") {
+  CHECK(outcome(kAgentSpec, line_of(kDelete, 20, 30) + line_of(kUnlabel, 0, 10)) == "conforms");
+  CHECK(outcome(kAgentSpec, line_of(kDelete, 20, 30) + line_of(kUnlabel, 0, 40)) == "conforms");
+  const std::string effect_first = line_of(kUnlabel, 40, 50) + line_of(kDelete, 20, 30);
+  CHECK(outcome(kAgentSpec, effect_first) == "diverges at 2");
+  CHECK(outcome(kAgentSpec, effect_first, {.clock_skew = std::chrono::milliseconds(10)}) == "conforms");
+
+  const Logged older = node_write(R"("resourceVersion":"9","labels":{"agent":""})");
+  const Logged newer = node_write(R"("resourceVersion":"10")");
+  CHECK(outcome(kAgentSpec, line_of(newer, 1, 5) + line_of(older, 0, 6) + line_of(kDelete, 20, 30)) ==
+        "conforms");
+}
+
+TEST_CASE("writes whose response is not the object are worked out") {
+  const std::string spec = R"(
+    import "kubernetes/drain"
+    import "kubernetes/namespace"
+    node = Node()
+    pod = Pod(node)
+    drain = Drain(node, [pod])
+    shop = Namespace([pod])
+    step purge { shop.delete() }
+    audit pod as object("pods", "agent-a")
+  )";
+  const Logged evict{"admin", "create", "pods/eviction", "agent-a"};
+  CHECK(outcome(spec, log_of({evict, kFinish, kRemove})) == "conforms");
+  // The kubelet's answer to the eviction may be logged first, and so may its last report before it.
+  CHECK(outcome(spec, line_of(kFinish, 5, 10) + line_of(evict, 0, 20)) == "conforms");
+  const Logged report{kKubelet, "patch", "pods/status", "agent-a", pod_body("agent-a", "Running")};
+  CHECK(outcome(spec, line_of(evict, 5, 10) + line_of(report, 0, 20)) == "conforms");
+
+  const Logged sweep{
+      "system:kube-controller-manager", "deletecollection", "pods", "",
+      R"({"items":[)" + pod_body("other", "Running") + "," + pod_body("agent-a", "Running") + "]}"};
+  const auto told = hold(spec, log_of({sweep, kFinish, kRemove, sweep}));
+  REQUIRE(told.events.size() == 3);
+  CHECK(told.events[0].steps == Codes{"shop.delete_pod(pod)"});
+  CHECK(told.events[2].changes == Codes{"!pod.exists"});
+}
+
+TEST_CASE("an object that cannot be told from others, or has no free binding, is named") {
+  const Logged evict{"admin", "create", "pods/eviction", "agent-z"};
+  const Logged second{kKubelet, "patch", "pods/status", "agent-b", pod_body("agent-b", "Running")};
+  CHECK(warnings_of(hold(kAgentSpec, log_of({kUnlabel, evict, kDelete, second}))) ==
+        Codes{"unidentified-object", "surplus-object"});
+}
+
+TEST_CASE("nothing of a body reaches the output") {
+  const std::string spec = R"(
+    import "kubernetes/object"
+    token = ApiObject()
+    audit token as object("secrets", "token")
+  )";
+  const std::string body =
+      R"({"metadata":{"deletionTimestamp":"hunter2","finalizers":["hunter2"]},"data":{"a":"hunter2"}})";
+  const std::string log = log_of({{R"(eve\u001b[2J)", "delete", "secrets", "token", body}});
+  for (const char* format : {"text", "json", "markdown"}) {
+    const std::string text = render(hold(spec, log), format);
+    CHECK(text.find("diverges") != std::string::npos);
+    CHECK(text.find("hunter2") == std::string::npos);
+    CHECK(text.find('\x1b') == std::string::npos);
+  }
+  CHECK(outcome(spec, body + "hunter2\n") == "line 1 of audit.log is not JSON");
+}
+
+TEST_CASE("a damaged log gives a verdict or an error in the input, and nothing else") {
+  const System system = Spec::from_text("test.uw", kAgentSpec).lower({});
+  const std::vector<std::string> scraps = {"",   "null",  "[]",   "{}",        "\"\"",
+                                           "-1", "\"*\"", "[{}]", "\"Status\""};
+  std::size_t judged = 0;
+  for (std::uint64_t seed = 0; seed < seed_count(300); ++seed) {
+    std::mt19937_64 random(seed);
+    std::string log = teardown_log();
+    // Most damage is to one value, so that the line is still JSON.
+    const std::size_t begin = log.find("\":", random() % (log.size() - 60)) + 2;
+    const std::size_t end = seed % 4 == 0 ? begin + random() % 50 : log.find_first_of(",}", begin);
+    log.replace(begin, end - begin, scraps[random() % scraps.size()]);
+    INFO("seed " << seed);
+    try {
+      CHECK_FALSE(render(hold(system, log), "text").empty());
+      ++judged;
+    } catch (const InputError& error) {
+      CHECK(error.diagnostics().front().code == "audit-log");
+    }
+  }
+  CHECK(judged > 0);
+}
+
+}  // namespace
+}  // namespace unwedge::testing
