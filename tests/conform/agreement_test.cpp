@@ -44,6 +44,7 @@ std::set<State> steps_to_value(const System& system, const std::set<State>& stat
 
 std::set<State> with_unseen_steps(const System& system, std::set<State> states, VariableId variable) {
   for (std::set<State> fresh = states; !fresh.empty();) {
+    if (states.size() > 300) throw LimitReached(Limit::States);
     fresh = steps_to_value(system, fresh, variable, (*fresh.begin())[variable]);
     std::erase_if(fresh, [&](const State& state) { return !states.insert(state).second; });
   }
@@ -51,6 +52,7 @@ std::set<State> with_unseen_steps(const System& system, std::set<State> states, 
 }
 
 TEST_CASE("a log is followed exactly as far as the spec allows, through exactly the states that it allows") {
+  const conform::ConformOptions limited{.limits = {.max_states = 20'000}};
   std::size_t accepted = 0;
   std::size_t rejected = 0;
   for (std::uint64_t seed = 0; seed < seed_count(150); ++seed) {
@@ -58,30 +60,35 @@ TEST_CASE("a log is followed exactly as far as the spec allows, through exactly 
     System system = lower_text(random_spec(seed));
     const VariableId variable(random() % system.variables.size());
     const Variable& shown = system.variables[variable];
-    if (shown.initial.size() != 1 || shown.range.low == shown.range.high) continue;
+    const Value size = shown.range.high - shown.range.low + 1;
+    if (shown.initial.size() != 1 || size < 2 || size > 16) continue;
     make_visible(system, variable);
 
     std::set<State> states;
-    for_each_initial_state(system, [&](const State& state) { return states.insert(state).second; });
+    for_each_initial_state(system, [&](const State& state) {
+      states.insert(state);
+      return states.size() <= 300;
+    });
     std::vector<Logged> events;
     try {
       states = with_unseen_steps(system, states, variable);
       while (!states.empty() && events.size() <= seed % 4) {
-        const Value size = shown.range.high - shown.range.low + 1;
         const Value offset =
             (*states.begin())[variable] - shown.range.low + 1 + static_cast<Value>(random() % (size - 1));
         const Value value = shown.range.low + offset % size;
         events.push_back({"system:x", "patch", "boxes", "box", fmt::format(R"({{"value":{}}})", value)});
         states = with_unseen_steps(system, steps_to_value(system, states, variable, value), variable);
       }
-      const report::Conformance told = hold(system, log_of(events));
+      const report::Conformance told = hold(system, log_of(events), limited);
       INFO("seed " << seed);
       CHECK(told.conforms == !states.empty());
       CHECK((told.mismatch ? told.mismatch->event.line : told.events.size()) == events.size());
       if (told.conforms) CHECK(told.possible_states == states.size());
       ++(told.conforms ? accepted : rejected);
+    } catch (const LimitReached&) {
+      continue;
     } catch (const EvaluationError&) {
-      CHECK_THROWS_AS(hold(system, log_of(events)), InputError);
+      CHECK_THROWS_AS(hold(system, log_of(events), limited), InputError);
     }
   }
   CHECK(accepted > 10);

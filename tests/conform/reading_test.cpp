@@ -172,7 +172,8 @@ TEST_CASE("a damaged log gives a verdict or an error in the input, and nothing e
     log.replace(begin, end - begin, scraps[random() % scraps.size()]);
     INFO("seed " << seed);
     try {
-      CHECK_FALSE(render(hold(system, log), "text").empty());
+      const report::Conformance told = hold(system, log);
+      CHECK(render(told, "text").find(verdict_of(told)) != std::string::npos);
       ++judged;
     } catch (const InputError& error) {
       CHECK(error.diagnostics().front().code == "audit-log");
