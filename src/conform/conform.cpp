@@ -6,6 +6,7 @@
 #include <array>
 #include <set>
 
+#include "check/description.h"
 #include "conform/commands.h"
 #include "conform/mismatch.h"
 #include "conform/prognosis.h"
@@ -34,17 +35,6 @@ void require_bindings(const System& system) {
                                "no 'audit' line says how this instance shows in its object",
                                "declare a presence, a field or a write for it, or do not bind it")});
   }
-}
-
-report::Result subject_of(const System& system) {
-  report::Result result{.file = system.file, .scenario = system.scenario};
-  for (const Option& option : system.options) {
-    report::Scalar value = option.value;
-    if (option.kind == Type::Kind::Boolean) value = option.value == "true";
-    if (option.kind == Type::Kind::Integer) value = std::int64_t{std::stoll(option.value)};
-    result.options.push_back({{option.name, value}, option.is_default});
-  }
-  return result;
 }
 
 std::string tally_text(const Tally& tally) {
@@ -146,7 +136,7 @@ void judge(const System& system, const History& history, const ConformOptions& o
 report::Conformance conform(const System& system, std::istream& log, const std::string& log_name,
                             const ConformOptions& options) {
   require_bindings(system);
-  report::Conformance told{.log = log_name, .check = subject_of(system)};
+  report::Conformance told{.log = log_name, .check = describe_check(system)};
   Budget budget(options.limits);
   try {
     const History history = kube::audit::read_history(log, log_name, *system.audit, budget);
