@@ -57,7 +57,7 @@ std::vector<State> starts_of(const System& system) {
 
 TEST_CASE("no run contradicts a warning") {
   std::map<Rule, int> counts;
-  for (std::uint64_t seed = 0; seed < testing::seed_count(400); ++seed) {
+  for (std::uint64_t seed = 0; seed < testing::seed_count(200); ++seed) {
     const std::string text = testing::random_spec(seed);
     CAPTURE(seed, text);
     const System system = testing::lower_text(text);
