@@ -79,7 +79,7 @@ void prepare_output(const Subject& subject, const Edits& edits, const CheckOptio
 }
 
 Findings look_for_repairs(const Material& material, const std::vector<report::Result>& results,
-                          const CheckOptions& options) {
+                          const CheckOptions& options, std::size_t most_trials) {
   Budget budget(options.limits);
   Scenes baseline;
   try {
@@ -89,12 +89,13 @@ Findings look_for_repairs(const Material& material, const std::vector<report::Re
   } catch (const LimitReached& reached) {
     return {.limit = reached.limit};
   }
-  return search_for_repairs(material, baseline, options, budget);
+  return search_for_repairs(material, baseline, options, budget, most_trials);
 }
 
 }  // namespace
 
-Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output) {
+Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output,
+          std::size_t most_trials) {
   Fixed fixed{{.file = subject.sources().path(FileId(0))}};
   report::FixReport& report = fixed.report;
   for (const System& system : subject.systems()) {
@@ -115,7 +116,7 @@ Fixed fix(const Subject& subject, const CheckOptions& options, const std::option
   }
 
   const Material material(subject);
-  const Findings found = look_for_repairs(material, report.baseline, options);
+  const Findings found = look_for_repairs(material, report.baseline, options, most_trials);
   report.search = found.record;
   if (found.limit) report.limit = limit_name(*found.limit);
   for (const Repair& repair : found.repairs)

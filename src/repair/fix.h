@@ -13,6 +13,7 @@ struct Fixed {
 };
 
 /// `output` is where the repaired spec will be written, if anywhere. Throws InputError.
-Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output);
+Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output,
+          std::size_t most_trials = 2'000);
 
 }  // namespace unwedge::repair

@@ -12,16 +12,22 @@ namespace {
 constexpr std::size_t kMostProposals = 3;
 constexpr unsigned kMostChanges = 4;
 constexpr std::size_t kMostStudies = 6;
-constexpr std::size_t kMostTrials = 2'000;
-constexpr std::uint64_t kMostEffort = 40'000'000;
+/// A limit that ends this many rechecks will end the rest too.
+constexpr std::size_t kMostUndecided = 25;
+constexpr std::uint64_t kMostEffort = 24'000'000;
 /// Once there is a fix, alternatives get this much more effort, and may cost this much more.
-constexpr std::uint64_t kEffortForAlternatives = 8'000'000;
+constexpr std::uint64_t kEffortForAlternatives = 4'000'000;
 constexpr int kCostOfAlternatives = 2 * kChangeCost;
 
 class Search {
  public:
-  Search(const Material& material, const Scenes& baseline, const CheckOptions& options, Budget& budget)
-      : material_(material), baseline_(baseline), options_(options), budget_(budget) {}
+  Search(const Material& material, const Scenes& baseline, const CheckOptions& options, Budget& budget,
+         std::size_t most_trials)
+      : material_(material),
+        baseline_(baseline),
+        options_(options),
+        budget_(budget),
+        most_trials_(most_trials) {}
 
   Findings run() {
     try {
@@ -51,7 +57,10 @@ class Search {
     std::size_t changes_seen = 0;
   };
 
-  bool is_spent() const { return trials_.size() >= kMostTrials || judge_->effort() >= most_effort_; }
+  bool is_spent() const {
+    return trials_.size() >= most_trials_ || found_.record.undecided >= kMostUndecided ||
+           judge_->effort() >= most_effort_;
+  }
   bool is_empty_handed() const { return sound_count() == 0 && !is_spent(); }
   std::size_t sound_count() const { return std::ranges::count(found_.repairs, false, &Repair::is_fragile); }
 
@@ -127,6 +136,8 @@ class Search {
     if (const auto known = trials_.find(set); known != trials_.end()) return known->second;
     const Trial trial = judge_->try_out(changes_of(set));
     trials_[set] = trial.outcome;
+    found_.record.shirking += trial.outcome == Trial::Outcome::Shirks ? 1 : 0;
+    found_.record.undecided += trial.outcome == Trial::Outcome::Undecided ? 1 : 0;
     if (trial.outcome == Trial::Outcome::Holds) {
       accept(set);
     } else if (trial.counterexamples.empty()) {
@@ -278,10 +289,6 @@ class Search {
                                               : record.remedies);
     }
     record.trials = trials_.size();
-    for (const auto& [set, outcome] : trials_) {
-      record.shirking += outcome == Trial::Outcome::Shirks ? 1 : 0;
-      record.undecided += outcome == Trial::Outcome::Undecided ? 1 : 0;
-    }
     return std::move(found_);
   }
 
@@ -289,6 +296,7 @@ class Search {
   const Scenes& baseline_;
   const CheckOptions& options_;
   Budget& budget_;
+  std::size_t most_trials_;
   std::optional<Judge> judge_;
   std::optional<Chooser> chooser_;
 
@@ -309,8 +317,8 @@ class Search {
 }  // namespace
 
 Findings search_for_repairs(const Material& material, const Scenes& baseline, const CheckOptions& options,
-                            Budget& budget) {
-  return Search(material, baseline, options, budget).run();
+                            Budget& budget, std::size_t most_trials) {
+  return Search(material, baseline, options, budget, most_trials).run();
 }
 
 }  // namespace unwedge::repair

@@ -26,6 +26,6 @@ struct Findings {
 };
 
 Findings search_for_repairs(const Material& material, const Scenes& baseline, const CheckOptions& options,
-                            Budget& budget);
+                            Budget& budget, std::size_t most_trials);
 
 }  // namespace unwedge::repair

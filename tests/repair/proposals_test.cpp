@@ -14,7 +14,7 @@ TEST_CASE("the reference checker passes whatever fix writes for a random spec") 
     CheckOptions options;
     options.limits.max_states = 500;
     if (check(subject.system(ScenarioId(0)), options).verdict == Verdict::Invalid) continue;
-    const Fixed fixed = fix(subject, options, "fixed.uw");
+    const Fixed fixed = fix(subject, options, "fixed.uw", 15);
     if (fixed.report.proposals.empty()) continue;
     INFO(*fixed.spec);
     try {
