@@ -53,6 +53,7 @@ set_source_files_properties(src/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD
 
 add_executable(unwedge  src/cli/main.cpp)
 target_link_libraries(unwedge PRIVATE unwedge_cli)
+include(cmake/Install.cmake)
 
 if(UNWEDGE_TESTS)
   enable_testing()

@@ -4,20 +4,57 @@
 
 #include <CLI/CLI.hpp>
 #include <csignal>
-#include <iostream>
+#include <sstream>
 
 #include "cli/commands.h"
+#include "cli/output.h"
+#include "cli/shipped_files.h"
 #include "language/diagnostic.h"
 
 namespace unwedge::cli {
 namespace {
+
+Parameter parameter_of(const CLI::Option& option) {
+  Parameter parameter{.help = option.get_description(), .is_required = option.get_required()};
+  for (const std::string& name : option.get_snames()) parameter.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) parameter.flags.push_back("--" + name);
+  if (option.get_items_expected_max() == 0) return parameter;
+  parameter.repeats = option.get_expected_max() > 1;
+  // A type is written NAME, or NAME:{a,b} if it has choices.
+  const std::string type = option.get_type_name();
+  parameter.value = parameter.flags.empty() ? option.get_name() : type.substr(0, type.find(':'));
+  if (const std::size_t brace = type.find('{'); brace != std::string::npos) {
+    parameter.choices = CLI::detail::split(type.substr(brace + 1, type.find('}') - brace - 1), ',');
+    if (parameter.value.empty()) parameter.value = "NAME";
+  }
+  if (!option.get_default_str().empty()) parameter.help += " (default: " + option.get_default_str() + ")";
+  return parameter;
+}
+
+CommandEntry entry_of(const CLI::App& command) {
+  CommandEntry entry{command.get_name(), command.get_description()};
+  for (const CLI::Option* option : command.get_options()) {
+    (option->nonpositional() ? entry.flags : entry.arguments).push_back(parameter_of(*option));
+  }
+  return entry;
+}
+
+std::string help_footer() {
+  std::string text =
+      "Exit codes: 0 all is well, 1 a finding, 2 bad input, 3 incomplete, 70 a bug in unwedge.";
+  if (const auto folder = shipped_files_folder()) {
+    text += "\nThe manual (docs), examples and real incidents (scenarios) are in " + printable(*folder);
+  }
+  return text;
+}
 
 class CommandLine final : public Commands {
  public:
   CommandLine() {
     app_.set_version_flag("--version", "unwedge " UNWEDGE_VERSION);
     app_.require_subcommand(0, 1);
-    app_.footer("Exit codes: 0 all is well, 1 a finding, 2 bad input, 3 incomplete, 70 a bug in unwedge.");
+    app_.add_flag("--man", wants_man_page_, "Print the source of the man page and exit");
+    app_.footer(help_footer());
     add_check(*this);
     add_test(*this);
     add_compare(*this);
@@ -34,6 +71,7 @@ class CommandLine final : public Commands {
     add_export(*this);
     add_library(*this);
     add_init(*this);
+    add_completion(*this);
   }
 
   ExitCode run(int argc, const char* const* argv) {
@@ -41,13 +79,19 @@ class CommandLine final : public Commands {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
-      app_.exit(request);
+      std::ostringstream text;
+      app_.exit(request, text);
+      write_output(std::nullopt, text.str());
       return ExitCode::Ok;
     } catch (const CLI::ParseError& error) {
       refuse(error);
     }
+    if (wants_man_page_) {
+      write_output(std::nullopt, man_page(table(), UNWEDGE_VERSION));
+      return ExitCode::Ok;
+    }
     if (app_.get_subcommands().empty()) {
-      std::cerr << app_.help();
+      print_note(app_.help());
       return ExitCode::BadInput;
     }
     return runners_.at(app_.get_subcommands()[0]->get_name())(arguments_);
@@ -56,6 +100,12 @@ class CommandLine final : public Commands {
   Command add(const std::string& name, const std::string& job, Runner runner) override {
     runners_[name] = std::move(runner);
     return {*app_.add_subcommand(name, job), arguments_};
+  }
+
+  CommandTable table() const override {
+    CommandTable table{entry_of(app_)};
+    for (const CLI::App* command : app_.get_subcommands({})) table.commands.push_back(entry_of(*command));
+    return table;
   }
 
  private:
@@ -84,6 +134,7 @@ class CommandLine final : public Commands {
 
   CLI::App app_{"Finds and explains the orderings in which Kubernetes teardown hangs.", "unwedge"};
   Arguments arguments_;
+  bool wants_man_page_ = false;
   std::map<std::string, Runner> runners_;
 };
 
@@ -155,20 +206,27 @@ Command& Command::flag(const std::string& name, bool& is_given, const std::strin
   return *this;
 }
 
+Command& Command::choice(const std::string& name, const std::vector<std::string>& choices,
+                         std::string& chosen, const std::string& help) {
+  app_.add_option(name, chosen, help)->required()->check(CLI::IsMember(choices))->type_name("");
+  return *this;
+}
+
 ExitCode run(int argc, const char* const* argv) {
-  // A closed pipe is then a failed write, with a message and an exit code.
+  // A closed pipe or a limit on file size is then a failed write, with a message and an exit code.
   std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGXFSZ, SIG_IGN);
   try {
     return CommandLine().run(argc, argv);
   } catch (const InputError& error) {
-    std::cerr << error.what();
+    print_note(error.what());
     return ExitCode::BadInput;
   } catch (const std::bad_alloc&) {
-    std::cerr << "error: out of memory. This is not a pass.\n";
+    print_note("error: out of memory. This is not a pass.\n");
     return ExitCode::Incomplete;
   } catch (const std::exception& error) {
-    std::cerr << "internal error: " << printable(error.what())
-              << "\nThis is a bug in unwedge. Please report it, with the spec and the command.\n";
+    print_note("internal error: " + printable(error.what()) +
+               "\nThis is a bug in unwedge. Please report it, with the spec and the command.\n");
     return ExitCode::Bug;
   }
 }

@@ -5,6 +5,7 @@
 
 #include "cli/arguments.h"
 #include "cli/exit_code.h"
+#include "cli/manual/command_table.h"
 
 namespace CLI {
 class App;
@@ -31,6 +32,9 @@ class Command {
   Command& value(const std::string& flag, const std::string& type, std::optional<std::string>& text,
                  const std::string& help);
   Command& flag(const std::string& name, bool& is_given, const std::string& help);
+  /// A required argument.
+  Command& choice(const std::string& name, const std::vector<std::string>& choices, std::string& chosen,
+                  const std::string& help);
 
  private:
   CLI::App& app_;
@@ -44,6 +48,7 @@ class Commands {
 
   virtual ~Commands() = default;
   virtual Command add(const std::string& name, const std::string& job, Runner runner) = 0;
+  virtual CommandTable table() const = 0;
 };
 
 // One file each.
@@ -63,6 +68,7 @@ void add_graph(Commands& commands);
 void add_export(Commands& commands);
 void add_library(Commands& commands);
 void add_init(Commands& commands);
+void add_completion(Commands& commands);
 
 /// Parses the command line and runs its command. Nothing is thrown.
 ExitCode run(int argc, const char* const* argv);

@@ -9,6 +9,7 @@
 
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "language/duration.h"
 
@@ -60,6 +61,7 @@ ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
   if (is_piped && arguments.paths.front() == "-")
     throw InputError("usage", "the spec and the log cannot both come from standard input");
   require_writable(arguments.output, {arguments.paths.front(), *flags.log});
+  if (is_piped || arguments.paths.front() == "-") await_standard_input();
   const conform::ConformOptions options = conform_options_of(arguments, flags);
   const Input input = load_one_input(selection_of(arguments));
   std::ifstream file = is_piped ? std::ifstream() : open_log(*flags.log);

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdio>
 #include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
 #include "report/phrases.h"
@@ -46,6 +46,7 @@ ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
   require_one_of("--fairness", flags.fairness, {"weak"});
   arguments.fairness = flags.fairness.value_or("");
   arguments.no_reduce = flags.no_reduce;
+  if (arguments.paths.front() == "-") await_standard_input();
   CheckOptions options = check_options_of(arguments);
   const std::string& path = arguments.paths.front();
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
@@ -61,14 +62,14 @@ ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
     options.on_progress = progress.listener();
     return repair::fix(subject, options, output);
   }();
-  if (fixed.spec) write_output(output, *fixed.spec);
+  if (fixed.spec) write_verbatim(output, *fixed.spec);
   const std::string rendered = render(fixed.report, flags.format.value_or("text"));
   if (output == "-") {
-    std::fputs(rendered.c_str(), stderr);
+    print_note(rendered);
   } else {
     write_output(std::nullopt, rendered);
   }
-  if (rendered.empty()) std::fputs(render(fixed.report, "text").c_str(), stderr);
+  if (rendered.empty()) print_note(render(fixed.report, "text"));
 
   using Outcome = report::FixReport::Outcome;
   if (fixed.report.outcome() == Outcome::Incomplete) return ExitCode::Incomplete;

@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <charconv>
-#include <csignal>
 
+#include "cli/interrupt.h"
 #include "cli/machine.h"
 #include "language/duration.h"
 
@@ -37,24 +37,6 @@ std::size_t bytes_of(const std::string& text) {
 std::size_t memory_for_search(std::size_t total) {
   constexpr std::size_t kProgram = std::size_t{12} << 20;
   return total - std::min(total / 2, kProgram + total / 32);
-}
-
-const std::atomic<bool>* catch_interrupt() {
-  // A signal handler has nowhere else to write.
-  static std::atomic<bool> interrupted = false;
-  struct sigaction action{};
-  action.sa_flags = SA_RESTART;
-  action.sa_handler = [](int signal) {
-    // `timeout` and some shells send the signal twice at once, which is not a second Ctrl-C.
-    static std::atomic<std::time_t> first = 0;
-    if (!interrupted.exchange(true)) first = std::time(nullptr);
-    if (first == 0 || std::time(nullptr) < first + 2) return;
-    std::signal(signal, SIG_DFL);
-    std::raise(signal);
-  };
-  sigaction(SIGINT, &action, nullptr);
-  sigaction(SIGTERM, &action, nullptr);
-  return &interrupted;
 }
 
 }  // namespace

@@ -19,7 +19,8 @@ void require_rewritable(const std::string& path) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   const bool is_file = std::filesystem::is_regular_file(status);
-  const bool is_marked = (status.permissions() & std::filesystem::perms{0222}) == std::filesystem::perms::none;
+  const bool is_marked =
+      (status.permissions() & std::filesystem::perms{0222}) == std::filesystem::perms::none;
   if (is_file && !is_marked && access(path.c_str(), W_OK) == 0) return;
   throw InputError(
       "unwritable-output",
@@ -34,11 +35,11 @@ bool format_file(const std::string& path, bool only_checks) {
   const std::string before = is_stream ? read_standard_input() : syntax::read_spec_file(path);
   const std::string after = syntax::format_spec(name, before);
   if (is_stream && !only_checks) {
-    write_output(std::nullopt, after);
+    write_verbatim(std::nullopt, after);
   } else if (after != before) {
     if (!only_checks) {
       require_rewritable(path);
-      write_output(path, after);
+      write_verbatim(path, after);
     }
     write_output(std::nullopt, printable(name) + "\n");
   }

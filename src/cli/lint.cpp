@@ -1,7 +1,5 @@
 #include "check/lint.h"
 
-#include <cstdio>
-
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
@@ -11,7 +9,7 @@ namespace unwedge::cli {
 namespace {
 
 void print_with_codes(const std::vector<Diagnostic>& diagnostics, Severity severity) {
-  for (const Diagnostic& each : diagnostics) std::fputs(render_with_code(each, severity).c_str(), stderr);
+  for (const Diagnostic& each : diagnostics) print_note(render_with_code(each, severity));
 }
 
 ExitCode run_lint(const Arguments& arguments, bool is_strict) {

@@ -6,9 +6,14 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <random>
+
+#include "cli/interrupt.h"
+#include "cli/terminal_text.h"
 
 namespace unwedge::cli {
 namespace {
@@ -29,46 +34,108 @@ int write_all(int descriptor, std::string_view text) {
   return 0;
 }
 
-int write_file(const std::string& path, int flags, std::string_view text) {
-  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | flags, 0666);
+/// Holds Ctrl-C back while it lives, so that no half-written file is left behind.
+class HeldSignals {
+ public:
+  HeldSignals() {
+    sigset_t held;
+    sigemptyset(&held);
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) sigaddset(&held, signal);
+    pthread_sigmask(SIG_BLOCK, &held, &before_);
+  }
+  HeldSignals(const HeldSignals&) = delete;
+  HeldSignals& operator=(const HeldSignals&) = delete;
+  ~HeldSignals() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+/// Someone else's text is made safe only for a terminal, since anywhere else it may be read back.
+int write_stream(int descriptor, std::string_view text) {
+  return isatty(descriptor) != 0 ? write_all(descriptor, terminal_text(text)) : write_all(descriptor, text);
+}
+
+int write_device(const std::string& path, std::string_view text) {
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC);
   if (descriptor < 0) return errno;
-  const int error = write_all(descriptor, text);
+  const int error = write_stream(descriptor, text);
   return close(descriptor) != 0 && error == 0 ? errno : error;
 }
 
-int replace_file(const fs::path& target, std::string_view text) {
-  const std::string temporary = (target.parent_path() / fmt::format(".unwedge-{}.tmp", getpid())).string();
-  int error = write_file(temporary, O_CREAT | O_EXCL, text);
-  if (struct stat old{}; error == 0 && stat(target.c_str(), &old) == 0) chmod(temporary.c_str(), old.st_mode);
-  if (error == 0 && std::rename(temporary.c_str(), target.c_str()) != 0) error = errno;
-  if (error != 0) unlink(temporary.c_str());
+/// The file is there whole, or not at all.
+int write_new_file(const std::string& path, std::string_view text,
+                   std::optional<mode_t> mode = std::nullopt) {
+  const HeldSignals held;
+  const int descriptor = open(path.c_str(), O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, mode.value_or(0666));
+  if (descriptor < 0) return errno;
+  if (mode) fchmod(descriptor, *mode);
+  int error = write_all(descriptor, text);
+  // Some file systems say only now that the disk is full.
+  if (error == 0 && fsync(descriptor) != 0 && errno != EINVAL) error = errno;
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  if (error != 0) unlink(path.c_str());
   return error;
+}
+
+int replace_file(const fs::path& target, std::string_view text) {
+  const HeldSignals held;
+  // Not the process id: shards in containers share a folder, and all have the same one.
+  const std::string temporary =
+      (target.parent_path() / fmt::format(".unwedge-{:08x}.tmp", std::random_device()())).string();
+  std::optional<mode_t> mode;
+  if (struct stat old{}; stat(target.c_str(), &old) == 0) mode = old.st_mode;
+  if (const int error = write_new_file(temporary, text, mode)) return error;
+  if (std::rename(temporary.c_str(), target.c_str()) == 0) return 0;
+  const int error = errno;
+  unlink(temporary.c_str());
+  return error;
+}
+
+bool is_standard_output(const std::optional<std::string>& path) {
+  return !path || *path == "-" || *path == "/dev/stdout";
+}
+
+/// An interrupted run still replaces the file, or an old `ok` would pass for its result.
+void keep_earlier_file(const std::string& path) {
+  std::error_code failure;
+  if (!fs::is_regular_file(path, failure) || fs::is_empty(path, failure)) return;
+  std::string copy = path + ".earlier";
+  for (int number = 2; fs::exists(copy, failure); ++number) copy = fmt::format("{}.earlier{}", path, number);
+  if (!fs::copy_file(path, copy, failure)) {
+    unlink(copy.c_str());
+    fail("'" + copy + "'", failure.value());
+  }
+  print_note(fmt::format("Interrupted. What '{}' held is kept in '{}'.\n", printable(path), printable(copy)));
 }
 
 }  // namespace
 
 void write_output(const std::optional<std::string>& path, std::string_view text) {
-  if (!path || *path == "-" || *path == "/dev/stdout") {
-    if (const int error = write_all(STDOUT_FILENO, text)) fail("to standard output", error);
+  if (was_interrupted() && !is_standard_output(path)) keep_earlier_file(*path);
+  write_verbatim(path, terminal_text(text));
+}
+
+void write_verbatim(const std::optional<std::string>& path, std::string_view text) {
+  if (is_standard_output(path)) {
+    if (const int error = write_stream(STDOUT_FILENO, text)) fail("to standard output", error);
     return;
   }
   std::error_code failure;
   const bool is_device_or_pipe = fs::exists(*path, failure) && !fs::is_regular_file(*path, failure);
   const fs::path target = fs::weakly_canonical(*path, failure);
   const int error =
-      is_device_or_pipe ? write_file(*path, 0, text) : replace_file(failure ? fs::path(*path) : target, text);
+      is_device_or_pipe ? write_device(*path, text) : replace_file(failure ? fs::path(*path) : target, text);
   if (error != 0) fail("'" + *path + "'", error);
 }
 
 void create_file(const std::string& path, std::string_view text) {
-  const int error = write_file(path, O_CREAT | O_EXCL, text);
+  const int error = write_new_file(path, text);
   if (error == EEXIST) {
     throw InputError("file-exists", fmt::format("'{}' exists already, and was left as it is", path),
                      "name another file");
   }
-  if (error == 0) return;
-  unlink(path.c_str());
-  fail("'" + path + "'", error);
+  if (error != 0) fail("'" + path + "'", error);
 }
 
 void require_writable(const std::optional<std::string>& path, const std::vector<std::string>& inputs) {
@@ -85,7 +152,11 @@ void require_writable(const std::optional<std::string>& path, const std::vector<
 }
 
 void print_errors(const std::vector<Diagnostic>& errors) {
-  for (const Diagnostic& error : errors) std::fputs(render(error).c_str(), stderr);
+  for (const Diagnostic& error : errors) print_note(render(error));
+}
+
+void print_note(std::string_view text) {
+  write_all(STDERR_FILENO, terminal_text(text));
 }
 
 }  // namespace unwedge::cli

@@ -10,8 +10,11 @@
 namespace unwedge::cli {
 
 /// Writes to standard output, or replaces the file all at once, so that a failure loses nothing.
-/// Throws InputError.
+/// Control characters are spelt out. Throws InputError.
 void write_output(const std::optional<std::string>& path, std::string_view text);
+
+/// The same for a spec, whose every byte is kept unless it goes to a terminal.
+void write_verbatim(const std::optional<std::string>& path, std::string_view text);
 
 /// Writes a file that does not exist yet. Throws InputError.
 void create_file(const std::string& path, std::string_view text);
@@ -20,5 +23,8 @@ void create_file(const std::string& path, std::string_view text);
 void require_writable(const std::optional<std::string>& path, const std::vector<std::string>& inputs);
 
 void print_errors(const std::vector<Diagnostic>& errors);
+
+/// Writes to standard error, with control characters spelt out.
+void print_note(std::string_view text);
 
 }  // namespace unwedge::cli

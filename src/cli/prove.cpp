@@ -39,6 +39,7 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   Selection selection = selection_of(arguments);
   selection.weak_fairness = flags.fairness.has_value();
 
+  if (std::ranges::count(arguments.paths, "-") > 0) await_standard_input();
   const ProofReport proved = prove_all(selection, options, check_options_of(arguments));
   print_errors(proved.report.errors);
   ExitCode code = proved.report.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;

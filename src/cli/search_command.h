@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
+
 #include "cli/flags.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
 
@@ -11,6 +14,7 @@ template <class Search>
 auto search_as_asked(const Arguments& arguments, Search search) {
   require_writable(arguments.output, arguments.paths);
   const Selection selection = selection_of(arguments);
+  if (std::ranges::count(arguments.paths, "-") > 0) await_standard_input();
   CheckOptions options = check_options_of(arguments);
   ProgressLine progress;
   options.on_progress = progress.listener();

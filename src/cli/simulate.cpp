@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/flags.h"
+#include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/sharding.h"
 #include "language/duration.h"
@@ -45,6 +46,7 @@ simulate::SimulateOptions simulate_options_of(const Arguments& arguments, const 
   constexpr std::uint64_t kMostSteps = 1'000'000'000;
   if (flags.run && (flags.runs || flags.shard || !flags.sweeps.empty()))
     throw InputError("usage", "--run replays one run, so it cannot go with --runs, --sweep or --shard");
+  if (std::ranges::count(arguments.paths, "-") > 0) await_standard_input();
   const CheckOptions shared = check_options_of(arguments);
   simulate::SimulateOptions options{.sweeps = sweeps_of(flags, selection),
                                     .threads = shared.threads,

@@ -47,3 +47,5 @@ edit() {
   sed "$2" "$1" >new.uw
   ! cmp -s "$1" new.uw || complain "the edit changed nothing: $2"
 }
+
+command_names() { "$UNWEDGE" --help | sed -n '/^S[Uu][Bb][Cc]/,$ s/^  \([a-z]\+\) .*/\1/p'; }

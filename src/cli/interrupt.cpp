@@ -1,0 +1,42 @@
+#include "cli/interrupt.h"
+
+#include <poll.h>
+#include <unistd.h>
+
+#include <csignal>
+#include <ctime>
+
+namespace unwedge::cli {
+namespace {
+
+// A signal handler has nowhere else to write.
+std::atomic<bool> interrupted = false;
+
+}  // namespace
+
+const std::atomic<bool>* catch_interrupt() {
+  struct sigaction action{};
+  action.sa_flags = SA_RESTART;
+  action.sa_handler = [](int signal) {
+    // `timeout` and some shells send the signal twice at once, which is not a second Ctrl-C.
+    static std::atomic<std::time_t> first = 0;
+    if (!interrupted.exchange(true)) first = std::time(nullptr);
+    if (first == 0 || std::time(nullptr) < first + 2) return;
+    std::signal(signal, SIG_DFL);
+    std::raise(signal);
+  };
+  sigaction(SIGINT, &action, nullptr);
+  sigaction(SIGTERM, &action, nullptr);
+  return &interrupted;
+}
+
+bool was_interrupted() {
+  return interrupted;
+}
+
+void await_standard_input() {
+  pollfd input{.fd = STDIN_FILENO, .events = POLLIN};
+  poll(&input, 1, -1);
+}
+
+}  // namespace unwedge::cli

@@ -1,0 +1,16 @@
+#pragma once
+
+#include <atomic>
+
+namespace unwedge::cli {
+
+/// From now on Ctrl-C and SIGTERM only set the returned flag. A second one, after two seconds, ends the
+/// program.
+const std::atomic<bool>* catch_interrupt();
+
+bool was_interrupted();
+
+/// Call it before catch_interrupt, so that Ctrl-C still ends a wait for input that never comes.
+void await_standard_input();
+
+}  // namespace unwedge::cli
