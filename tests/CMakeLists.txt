@@ -51,7 +51,8 @@ add_test(NAME cli_commands COMMAND bats ${CMAKE_CURRENT_SOURCE_DIR}/cli)
 set_tests_properties(cli_commands PROPERTIES
   ENVIRONMENT "UNWEDGE=$<TARGET_FILE:unwedge>;UNWEDGE_SANITIZE=${UNWEDGE_SANITIZE}")
 add_test(NAME diagnostics COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/diagnostics.sh)
-add_test(NAME tutorial COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/tutorial.sh $<TARGET_FILE:unwedge>)
+add_test(NAME docs_commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/commands.sh $<TARGET_FILE:unwedge>)
+add_test(NAME docs_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/links.sh)
 
 add_test(NAME cluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/run.sh)
 # It mostly waits for the controllers, so it starts first.
