@@ -55,7 +55,8 @@ std::vector<TraceStep> repeated_steps(const Finding& finding) {
 
 std::vector<std::string> aftermath(const Finding& finding) {
   std::vector<std::string> sentences;
-  if (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock) {
+  const bool is_end_known = !finding.repeats.empty() || !finding.unmet.empty();
+  if (is_end_known && (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock)) {
     std::vector<std::string> names;
     for (const TraceStep& step : repeated_steps(finding)) names.push_back(step.name);
     sentences.push_back(names.empty() ? "Then nothing more can happen."

@@ -137,7 +137,8 @@ void write_trace(Page& page, const Finding& finding) {
     write_steps(page, finding.repeats, std::nullopt);
   } else if (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock) {
     const std::vector<std::string> names = step_names(finding.repeats);
-    if (finding.repeats.empty()) page.line("  Then nothing more can happen.");
+    // If the explanation was cut short, what happens next is not known.
+    if (finding.repeats.empty() && !finding.unmet.empty()) page.line("  Then nothing more can happen.");
     if (!finding.repeats.empty()) {
       page.line("  Then, for ever: ",
                 listed(names.empty() ? std::vector{finding.repeats[0].name} : names, 12));

@@ -54,6 +54,14 @@ far() {
   says 'Proofs take no account of durations'
 }
 
+@test "prove does not call an end silent that is too large to explain" {
+  printf '%s\n' 'component Poller { var awake = false; step poll { awake = !awake } }' 'pollers = [40]Poller()' \
+    'var done = false' 'goal finished: done' >busy.uw
+  exits 1 prove busy.uw --max-states 1000
+  says 'conditions that no step can break'
+  never_says 'nothing more can happen'
+}
+
 @test "prove refuses bad input" {
   refuses 'outside its range' prove overflow.uw
   refuses '--depth cannot be' prove luck.uw --depth 0

@@ -93,7 +93,7 @@ TEST_CASE("a hang whose end is too large to list is found as a trap") {
   REQUIRE(proofs.verdict() == Verdict::Deadlock);
   CHECK(proofs.worst_finding()->end_size == solve::kUnknownEndSize);
   CHECK(proofs.worst_finding()->path->steps.size() == 1);
-  CHECK(proofs.properties.begin()->proof.lemmas.size() == 2);
+  CHECK(proofs.properties.begin()->proof.lemmas == std::vector<std::string>{"!key"});
 }
 
 TEST_CASE("a certificate fails if any lemma is made false, or if all are made true") {
