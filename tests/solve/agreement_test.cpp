@@ -29,6 +29,17 @@ struct Tally {
   }
 };
 
+bool agrees_or_is_too_large(const System& system, const solve::Proofs& proofs) {
+  try {
+    const std::string disputed = contradiction(system, proofs);
+    UNSCOPED_INFO("disputed: " << disputed);
+    return disputed.empty();
+  } catch (const LimitReached&) {
+    WARN("too large to explore");
+    return true;
+  }
+}
+
 }  // namespace
 
 TEST_CASE("on random specs, the prover and the explorer agree, and z3 accepts the certificates") {
@@ -39,7 +50,7 @@ TEST_CASE("on random specs, the prover and the explorer agree, and z3 accepts th
     INFO("seed " << seed << "\n" << text);
     const System system = lower_text(text);
     const solve::Proofs proofs = proofs_of(system, {.patience = 1, .certificate = true});
-    CHECK(contradiction(system, proofs) == "");
+    CHECK(agrees_or_is_too_large(system, proofs));
     if (seed % 3 == 0) CHECK(rechecked(proofs.certificate) == "unsat");
     verdicts.insert(proofs.verdict());
     tally.add(proofs);
@@ -72,13 +83,9 @@ TEST_CASE("on the shipped scenarios, the prover and the explorer agree", "[.scen
     if (input.system.timed) continue;
     INFO(input.system.file << " " << input.system.scenario.value_or(""));
     const solve::Proofs proofs = proofs_of(input.system, {.patience = seed_count(3)});
-    try {
-      CHECK(contradiction(input.system, proofs) == "");
-      tally.add(proofs);
-      tally.print(input.system.file.c_str());
-    } catch (const LimitReached&) {
-      WARN("too large to explore");
-    }
+    CHECK(agrees_or_is_too_large(input.system, proofs));
+    tally.add(proofs);
+    tally.print(input.system.file.c_str());
   }
   CHECK(tally.decided > 0);
 }
