@@ -140,11 +140,12 @@ note_event() {
 touch "$CLUSTER/orders"
 register || exit
 
-# The stand-in ends with its watch, and so with the API server.
+# The stand-in ends with its watch, and so with the API server. With no resourceVersion, a watch must wait until the
+# server's cache is fresh, and may be ended if that takes long.
 events=$CLUSTER/users/$node.events
 mkfifo "$events"
 curl --disable --config "$CLUSTER/users/$node.curl" --no-buffer --fail \
-  "$(<"$CLUSTER/server")/api/v1/pods?watch=true&timeoutSeconds=86400&fieldSelector=spec.nodeName=$node" >"$events" &
+  "$(<"$CLUSTER/server")/api/v1/pods?watch=true&resourceVersion=0&timeoutSeconds=86400&fieldSelector=spec.nodeName=$node" >"$events" &
 watch=$!
 trap 'kill "$watch" 2>/dev/null; rm -f "$events"' EXIT
 exec < <(jq --unbuffered -r '[.type, (.object | .metadata.uid, "\(.metadata.namespace)/\(.metadata.name)",
