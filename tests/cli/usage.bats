@@ -30,14 +30,15 @@ load helpers
 }
 
 @test "the manual has every command and flag that the help has" {
-  exits 0 --help
-  mapfile -t commands < <(sed -n '/^S[Uu][Bb][Cc]/,$ s/^  \([a-z]\+\) .*/\1/p' out)
+  mapfile -t commands < <(command_names)
   ((${#commands[@]} >= 9))
   for command in "${commands[@]}"; do
     grep -q "\`${command}[ \`]" "$project/docs/commands.md"
+    # A command's row may link to a page of its own.
+    page=$(grep -m1 -oP "^\| \[\`${command} [^]]*\]\(\K[^)#]+" "$project/docs/commands.md" || echo commands.md)
     exits 0 "$command" --help
     while read -r flag; do
-      grep -q -- "\`$flag" "$project/docs/commands.md" || complain "docs/commands.md lacks $flag"
+      grep -qE -- "(\`|\`$command [^\`]*)$flag" "$project/docs/"{commands.md,"$page"} || complain "docs/$page lacks $flag"
     done < <(grep -o -- '--[a-z-]*' out)
   done
 }
