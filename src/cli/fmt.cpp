@@ -19,8 +19,7 @@ void require_rewritable(const std::string& path) {
   std::error_code ignored;
   const std::filesystem::file_status status = std::filesystem::status(path, ignored);
   const bool is_file = std::filesystem::is_regular_file(status);
-  const bool is_marked =
-      (status.permissions() & std::filesystem::perms{0222}) == std::filesystem::perms::none;
+  const bool is_marked = (static_cast<unsigned>(status.permissions()) & 0222U) == 0;
   if (is_file && !is_marked && access(path.c_str(), W_OK) == 0) return;
   throw InputError(
       "unwritable-output",
