@@ -38,9 +38,9 @@ Timeline::Timeline(std::span<const Observation> observations, Time end, Time ske
     size_ += lane.size();
     // What comes before another event has happened by the time that one has, so some lane is always ready.
     Time limit = Time::max();
-    for (auto event = lane.rbegin(); event != lane.rend(); ++event) {
-      limit = event->latest = std::min(limit, event->latest);
-      event->earliest = std::min(event->earliest, limit);
+    for (Event& event : std::views::reverse(lane)) {
+      limit = event.latest = std::min(limit, event.latest);
+      event.earliest = std::min(event.earliest, limit);
     }
   }
 }
