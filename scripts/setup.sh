@@ -45,6 +45,7 @@ need_build_tools() {
   need_header xxhash.h libxxhash-dev
   need_command pkg-config pkg-config
   need_header z3++.h libz3-dev
+  need_header yaml.h libyaml-dev
   # This brings libboost-dev's headers, and BoostConfig.cmake with them.
   need_header boost/graph/adjacency_list.hpp libboost-graph-dev
 }

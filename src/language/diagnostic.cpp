@@ -60,6 +60,7 @@ std::size_t offset_of_character(std::string_view text, int character) {
 
 std::string render_excerpt(const Diagnostic& diagnostic) {
   constexpr int kContext = 100;
+  if (diagnostic.width == 0) return "";  // Its line is withheld, since a manifest's may hold a secret.
   const std::string_view line = diagnostic.line_text;
   const int column = diagnostic.location->column - 1;
   const std::size_t first = offset_of_character(line, std::max(0, column - kContext));

@@ -16,18 +16,8 @@
 namespace unwedge::report {
 namespace {
 
-enum class CaseOutcome { Pass, Failure, Error };
-
-struct Case {
-  std::string file;
-  std::string name;
-  int line = 0;
-  std::optional<double> seconds;
-  CaseOutcome outcome = CaseOutcome::Pass;
-  std::string type;
-  std::string message;
-  std::string details;
-};
+using Case = JunitCase;
+using CaseOutcome = JunitCase::Outcome;
 
 std::string attribute(std::string_view name, std::string_view value) {
   return fmt::format(" {}=\"{}\"", name, markup_text(printable(value)));
@@ -90,7 +80,9 @@ std::string totals(const std::vector<Case>& cases) {
                      std::ranges::count(cases, CaseOutcome::Error, &Case::outcome));
 }
 
-std::string document(std::vector<Case> cases, const std::vector<Diagnostic>& errors) {
+}  // namespace
+
+std::string junit_document(std::vector<JunitCase> cases, const std::vector<Diagnostic>& errors) {
   for (const Diagnostic& error : errors) cases.push_back(case_of(error));
   std::map<std::string, std::vector<Case>> suites;
   for (const Case& entry : cases) suites[entry.file].push_back(entry);
@@ -104,20 +96,18 @@ std::string document(std::vector<Case> cases, const std::vector<Diagnostic>& err
   return xml + "</testsuites>\n";
 }
 
-}  // namespace
-
 std::string render_junit(const CheckReport& report) {
   std::vector<Case> cases;
   cases.reserve(report.results.size());
   for (const Result& result : report.results) cases.push_back(case_of(result, result.verdict == Verdict::Ok));
-  return document(std::move(cases), report.errors);
+  return junit_document(std::move(cases), report.errors);
 }
 
 std::string render_junit(const TestReport& report) {
   std::vector<Case> cases;
   cases.reserve(report.cases.size());
   for (const TestCase& test : report.cases) cases.push_back(case_of(test));
-  return document(std::move(cases), report.errors);
+  return junit_document(std::move(cases), report.errors);
 }
 
 std::string render_junit(const LintReport& report) {
@@ -136,7 +126,7 @@ std::string render_junit(const LintReport& report) {
     if (!warned.contains(file) && std::ranges::none_of(report.loaded.errors, is_in_file))
       cases.push_back({.file = file, .name = "no mistake in this file"});
   }
-  return document(std::move(cases), report.loaded.errors);
+  return junit_document(std::move(cases), report.loaded.errors);
 }
 
 }  // namespace unwedge::report

@@ -6,6 +6,9 @@
 
 namespace unwedge::report {
 
+/// The word, quoted for a shell if it has to be.
+std::string shell_word(const std::string& word);
+
 /// The file, scenario and options of a result, as the arguments of a command.
 std::string selecting_arguments(const Result& result);
 

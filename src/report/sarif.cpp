@@ -46,15 +46,8 @@ Json object(const char* key, Json value) {
   return json;
 }
 
-/// In a message, braces mark a placeholder and [text](target) a link.
 Json message(std::string_view text) {
-  std::string escaped;
-  for (const char letter : printable(text)) {
-    if (letter == '{' || letter == '}') escaped += letter;
-    if (letter == '(' && escaped.ends_with(']')) escaped += ' ';
-    escaped += letter;
-  }
-  return object("text", escaped);
+  return object("text", sarif_text(text));
 }
 
 std::string explanation(const Finding& finding) {
@@ -222,6 +215,20 @@ std::string log_of(const Items& items, const std::vector<Diagnostic>& errors) {
 }
 
 }  // namespace
+
+std::string sarif_text(std::string_view text) {
+  std::string escaped;
+  for (const char letter : printable(text)) {
+    if (letter == '{' || letter == '}') escaped += letter;
+    if (letter == '(' && escaped.ends_with(']')) escaped += ' ';
+    escaped += letter;
+  }
+  return escaped;
+}
+
+std::string_view sarif_tool_version() {
+  return UNWEDGE_VERSION;
+}
 
 std::string render_sarif(const CheckReport& report) {
   return log_of(report.results, report.errors);
