@@ -19,6 +19,7 @@ find_package(Boost CONFIG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
+pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 unwedge_layer(language LIBRARIES fmt::fmt)
 unwedge_embed(unwedge_language FOLDER model FILES *.uw HEADER language/library.h FUNCTION unwedge::library_files)
@@ -41,7 +42,9 @@ unwedge_layer(simulate USES language system explore explain report check LIBRARI
 # A fused multiply-add rounds differently, and a seed must give the same run on every machine.
 target_compile_options(unwedge_simulate PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
 unwedge_layer(repair USES language system explore solve explain report check LIBRARIES PkgConfig::Z3)
-unwedge_layer(kube USES language system explore explain report check)
+unwedge_layer(kube USES language system explore explain report check LIBRARIES PkgConfig::YAML)
+unwedge_embed(unwedge_kube FOLDER profiles FILES *.yaml
+  HEADER kube/objects/built_in_profiles.h FUNCTION unwedge::kube::built_in_profiles)
 target_link_libraries(unwedge_kube PRIVATE simdjson::simdjson)
 unwedge_layer(conform USES language system explore explain report check kube)
 unwedge_layer(cli USES language system explore export report check simulate repair kube conform

@@ -1,7 +1,124 @@
+#include "kube/scan.h"
+
+#include <filesystem>
+
 #include "cli/commands.h"
+#include "cli/flags.h"
+#include "cli/output.h"
 
 namespace unwedge::cli {
+namespace {
 
-void add_scan(Commands& /*commands*/) {}
+constexpr const char* kDefaultScanConfig = ".unwedge.yaml";
+/// No check of a sound scan comes near this, so one that does is better cut short than waited for.
+constexpr std::uint64_t kDefaultScanStates = 5'000'000;
+
+struct ScanFlags {
+  std::optional<std::string> nodes;
+  std::optional<std::string> space;
+  std::optional<std::string> config;
+  std::optional<std::string> emit_spec;
+  std::vector<std::string> profiles;
+  bool strict = false;
+  bool ordered = false;
+};
+
+kube::ScanOptions scan_options_of(const Arguments& arguments, const ScanFlags& flags) {
+  kube::require_known_scenarios(arguments.scenarios);
+  if (flags.ordered && !arguments.scenarios.empty() &&
+      std::ranges::count(arguments.scenarios, "delete") == 0) {
+    throw InputError("usage", "--ordered applies only to the scenario delete");
+  }
+  if (flags.space && (flags.space->empty() || flags.space->starts_with('-'))) {
+    throw InputError("usage", "--namespace cannot be '" + *flags.space + "'");
+  }
+  kube::ScanOptions options{.paths = arguments.paths,
+                            .scenarios = arguments.scenarios,
+                            .space = flags.space,
+                            .strict = flags.strict,
+                            .ordered = flags.ordered,
+                            .emit_spec = flags.emit_spec.has_value()};
+  if (flags.nodes) options.nodes = static_cast<int>(count_of("--nodes", *flags.nodes, 100'000));
+  if (std::error_code ignored; flags.config || std::filesystem::exists(kDefaultScanConfig, ignored)) {
+    options.config = kube::load_config(flags.config.value_or(kDefaultScanConfig));
+  }
+  options.config.profiles.insert(options.config.profiles.end(), flags.profiles.begin(), flags.profiles.end());
+  return options;
+}
+
+void require_scan_outputs(const Arguments& arguments, const ScanFlags& flags) {
+  std::vector<std::string> inputs = {flags.config.value_or(kDefaultScanConfig)};
+  for (const auto* paths : {&arguments.paths, &flags.profiles}) {
+    for (const std::string& path : *paths)
+      std::ranges::move(kube::manifest_files(path), std::back_inserter(inputs));
+  }
+  require_writable(arguments.output, inputs);
+  if (!flags.emit_spec || *flags.emit_spec == "-") return;
+  // It is there to be extended by hand, so it is never replaced.
+  if (std::error_code ignored;
+      std::filesystem::exists(*flags.emit_spec, ignored) || flags.emit_spec == arguments.output) {
+    throw InputError("file-exists", "--emit-spec would overwrite '" + *flags.emit_spec + "'",
+                     "name another file");
+  }
+}
+
+ExitCode run_scan(const Arguments& arguments, const ScanFlags& flags) {
+  const bool prints_spec = flags.emit_spec == "-";
+  if (prints_spec && arguments.output.value_or("-") == "-" && arguments.format != "text") {
+    throw InputError("usage", "--emit-spec - takes standard output, so --format needs --output");
+  }
+  kube::ScanOptions options = scan_options_of(arguments, flags);
+  require_scan_outputs(arguments, flags);
+  kube::Scan scanned;
+  try {
+    kube::Manifests manifests = kube::load_manifests(arguments.paths);
+    // Only now, so that Ctrl-C still ends a wait for standard input.
+    options.check = check_options_of(arguments);
+    if (!arguments.max_states) options.check.limits.max_states = kDefaultScanStates;
+    scanned = kube::scan(std::move(manifests), options);
+  } catch (const InputError& error) {
+    if (error.diagnostics().front().code == "usage") throw;
+    scanned.report.errors = error.diagnostics();
+  }
+  print_errors(scanned.report.errors);
+  ExitCode code = scanned.report.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  if (flags.emit_spec && code == ExitCode::Ok) {
+    prints_spec ? write_output(std::nullopt, scanned.spec) : create_file(*flags.emit_spec, scanned.spec);
+  }
+  for (const report::ScanScenario& scenario : scanned.report.scenarios)
+    code = worse(code, exit_code_of(scenario.verdict));
+  const std::string text = render(scanned.report, arguments.format);
+  if (!text.empty() && (!prints_spec || arguments.output.value_or("-") != "-"))
+    write_output(arguments.output, text);
+  return code;
+}
+
+}  // namespace
+
+void add_scan(Commands& commands) {
+  const auto flags = std::make_shared<ScanFlags>();
+  const auto scenarios = std::make_shared<std::vector<std::string>>();
+  commands
+      .add("scan", "Find teardown hangs in Kubernetes manifests, with no spec to write",
+           [flags, scenarios](Arguments arguments) {
+             arguments.scenarios = *scenarios;
+             return run_scan(arguments, *flags);
+           })
+      .files("PATH", "YAML or JSON files, folders of them, or - for standard input", 1, -1)
+      .repeatable("--scenario", "NAME", *scenarios,
+                  "Only drain, reboot, shutdown, delete, helm-uninstall or delete-namespace")
+      .value("--nodes", "N", flags->nodes, "Nodes in the cluster (default: 3)")
+      .value("-n,--namespace", "NAME", flags->space, "The namespace of objects that name none")
+      .flag("--strict", flags->strict, "Also fail on hangs that rest on a guess")
+      .flag("--ordered", flags->ordered,
+            "In the scenario delete, take each PATH in turn and wait until it is gone")
+      .value("--config", "FILE", flags->config,
+             "Accepted findings and profiles (default: .unwedge.yaml, if there)")
+      .repeatable("--profile", "PATH", flags->profiles, "What an operator creates at run time")
+      .value("--emit-spec", "FILE", flags->emit_spec,
+             "Also write the spec that was checked; - prints it instead of the report")
+      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .limits();
+}
 
 }  // namespace unwedge::cli

@@ -1,0 +1,5 @@
+# Gatekeeper puts no finalizers on its resources, though its role still lets it:
+# https://github.com/open-policy-agent/gatekeeper/pull/796
+profile: gatekeeper
+group: "*.gatekeeper.sh"
+kind: "*"

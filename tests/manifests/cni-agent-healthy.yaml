@@ -1,0 +1,25 @@
+# The agent is on the host network.
+# expect: nothing
+apiVersion: v1
+kind: Namespace
+metadata: {name: network}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: net-agent, namespace: network}
+spec:
+  selector:
+    matchLabels: {app: net-agent}
+  template:
+    metadata:
+      labels: {app: net-agent}
+    spec:
+      hostNetwork: true
+      volumes:
+        - name: configuration
+          hostPath: {path: /etc/cni/net.d}
+        - name: binaries
+          hostPath: {path: /opt/cni/bin}
+      priorityClassName: system-node-critical
+      containers:
+        - {name: main, image: 'registry.k8s.io/pause:3.10'}

@@ -1,0 +1,66 @@
+# The plugin runs in a DaemonSet.
+# flags: --scenario drain
+# expect: nothing
+apiVersion: v1
+kind: Namespace
+metadata: {name: gpu}
+---
+apiVersion: resource.k8s.io/v1
+kind: DeviceClass
+metadata: {name: gpu}
+spec:
+  selectors:
+    - cel: {expression: device.driver == "gpu.example.com"}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: gpu-plugin, namespace: gpu}
+spec:
+  selector:
+    matchLabels: {app: gpu-plugin}
+  template:
+    metadata:
+      labels: {app: gpu-plugin}
+    spec:
+      volumes:
+        - name: registry
+          hostPath: {path: /var/lib/kubelet/plugins_registry}
+        - name: plugins
+          hostPath: {path: /var/lib/kubelet/plugins}
+        - name: cdi
+          hostPath: {path: /var/run/cdi}
+      containers:
+        - name: main
+          image: registry.k8s.io/pause:3.10
+          env:
+            - {name: DRIVER_NAME, value: gpu.example.com}
+---
+apiVersion: resource.k8s.io/v1
+kind: ResourceClaimTemplate
+metadata: {name: one-gpu, namespace: gpu}
+spec:
+  spec:
+    devices:
+      requests:
+        - name: gpu
+          exactly: {deviceClassName: gpu}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: trainer, namespace: gpu}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: trainer}
+  template:
+    metadata:
+      labels: {app: trainer}
+    spec:
+      resourceClaims:
+        - {name: gpu, resourceClaimTemplateName: one-gpu}
+      containers:
+        - name: main
+          image: registry.k8s.io/pause:3.10
+          resources:
+            claims:
+              - {name: gpu}

@@ -1,0 +1,39 @@
+# The same with a device plugin, which no pod needs in order to end.
+# expect: nothing
+apiVersion: v1
+kind: Namespace
+metadata: {name: gpu}
+---
+apiVersion: apps/v1
+kind: DaemonSet
+metadata: {name: example-device-plugin, namespace: gpu}
+spec:
+  selector:
+    matchLabels: {app: example-device-plugin}
+  template:
+    metadata:
+      labels: {app: example-device-plugin}
+    spec:
+      volumes:
+        - name: sockets
+          hostPath: {path: /var/lib/kubelet/device-plugins}
+      priorityClassName: system-node-critical
+      containers:
+        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: trainer, namespace: gpu}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: trainer}
+  template:
+    metadata:
+      labels: {app: trainer}
+    spec:
+      containers:
+        - name: main
+          image: registry.k8s.io/pause:3.10
+          resources:
+            limits: {example.com/gpu: 1}

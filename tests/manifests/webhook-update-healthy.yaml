@@ -1,0 +1,104 @@
+# It is asked only about new resources.
+# flags: --scenario delete-namespace
+# expect: nothing
+apiVersion: v1
+kind: Namespace
+metadata: {name: policy}
+---
+apiVersion: v1
+kind: Namespace
+metadata: {name: widgets}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec:
+  group: example.com
+  scope: Namespaced
+  names: {kind: Widget, plural: widgets}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata: {name: widget-operator, namespace: widgets}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata: {name: widget-operator}
+rules:
+  - apiGroups: [example.com]
+    resources: [widgets]
+    verbs: [get, list, watch, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata: {name: widget-operator}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: widget-operator}
+subjects:
+  - {kind: ServiceAccount, name: widget-operator, namespace: widgets}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: widget-operator, namespace: widgets}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: widget-operator}
+  template:
+    metadata:
+      labels: {app: widget-operator}
+    spec:
+      serviceAccountName: widget-operator
+      containers:
+        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+---
+apiVersion: example.com/v1
+kind: Widget
+metadata:
+  name: main
+  namespace: policy
+  finalizers: [example.com/cleanup]
+spec: {size: 1}
+---
+apiVersion: v1
+kind: Service
+metadata: {name: guard, namespace: policy}
+spec:
+  selector: {app: guard}
+  ports:
+    - {port: 443, targetPort: 8443}
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: guard, namespace: policy}
+spec:
+  replicas: 1
+  selector:
+    matchLabels: {app: guard}
+  template:
+    metadata:
+      labels: {app: guard}
+    spec:
+      containers:
+        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingWebhookConfiguration
+metadata: {name: guard}
+webhooks:
+  - name: guard.example.com
+    admissionReviewVersions: [v1]
+    sideEffects: None
+    failurePolicy: Fail
+    clientConfig:
+      service: {name: guard, namespace: policy}
+    rules:
+      - apiGroups: [example.com]
+        apiVersions: ['*']
+        operations: [CREATE]
+        resources: [widgets]
