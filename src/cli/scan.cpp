@@ -83,7 +83,7 @@ ExitCode run_scan(const Arguments& arguments, const ScanFlags& flags) {
   print_errors(scanned.report.errors);
   ExitCode code = scanned.report.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
   if (flags.emit_spec && code == ExitCode::Ok) {
-    prints_spec ? write_output(std::nullopt, scanned.spec) : create_file(*flags.emit_spec, scanned.spec);
+    prints_spec ? write_verbatim(std::nullopt, scanned.spec) : create_file(*flags.emit_spec, scanned.spec);
   }
   for (const report::ScanScenario& scenario : scanned.report.scenarios)
     code = worse(code, exit_code_of(scenario.verdict));

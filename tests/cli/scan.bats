@@ -42,7 +42,7 @@ scan_fixture() {
   says "The kubelet stops the container of the gpu-plugin pod."
   says "--cascade=foreground"
   says "kubectl delete pods -l app=trainer -n gpu --force --grace-period=0"
-  ! grep -qE '_[0-9]+_' out
+  [[ ! $(<out) =~ _[0-9]+_ ]]
 }
 
 @test "JSON has the fields of check, and the workaround's commands" {
@@ -53,7 +53,7 @@ scan_fixture() {
   json '.results[0].workarounds[0] | [.effect, .runnable]' '["cures",true]'
   [[ $(jq -r '.results[0].workarounds[0].commands[0]' out) == \
     "kubectl patch widgets.example.com main -n widgets --type=merge -p '{\"metadata\":{\"finalizers\":null}}'" ]]
-  ! grep -qE '_[0-9]+_' out
+  [[ ! $(<out) =~ _[0-9]+_ ]]
 }
 
 @test "a name reaches kubectl as one word, and a page as text" {

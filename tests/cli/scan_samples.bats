@@ -10,6 +10,7 @@ gives() {
   [[ -d $samples ]] || skip "there is no folder $samples; set UNWEDGE_MANIFESTS"
   cp "$samples"/*.yaml .
   exits "$1" scan "${@:3}" --format json
+  # shellcheck disable=SC2016
   json '[.results[] | .scenario as $s | .findings[] | "\(.level) \($s) \(.hazard)"] | unique | join(", ")' "\"$2\""
 }
 
