@@ -94,6 +94,8 @@ std::vector<Stretch> yaml_stretches(std::string& text) {
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = std::string_view(text).substr(at);
     std::size_t end = looks_like_json(rest) ? rewrite_json_value(text, at) : text.size();
+    const std::size_t next = std::min(text.find_first_not_of(kBlank, end), text.size());
+    if (text.compare(next, 3, "---") == 0) end = next + 3;
     if (!looks_like_json(std::string_view(text).substr(end))) end = text.size();
     stretches.push_back({rest.substr(0, end - at), lines});
     lines += static_cast<int>(std::ranges::count(stretches.back().text, '\n'));
