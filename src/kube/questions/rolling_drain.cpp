@@ -95,6 +95,7 @@ class Fleet {
   std::string wire(const std::string& pods, const Gate& gate) {
     const Webhook& webhook = *gate.interception.webhook;
     std::vector<std::string> serving;
+    serving.reserve(webhook.backend.workloads.size());
     for (const Workload* backend : webhook.backend.workloads)
       serving.push_back(replicas(*backend) + ".serving");
     std::string admits = wire_lasting_webhook(sketch_, webhook, any_of(serving));

@@ -24,6 +24,8 @@ void Teardown::write_kubectl() {
   for (const auto& [index, stage] : stages) {
     std::vector<std::string> objects;
     std::vector<std::string> spaces;
+    objects.reserve(stage.objects.size());
+    spaces.reserve(stage.spaces.size());
     for (const Object* object : stage.objects) objects.push_back(name_of(*object));
     for (const Object* object : stage.spaces) spaces.push_back(space(object->name));
     std::string arguments;
