@@ -106,6 +106,9 @@ class HangTask : public Task {
     const ExprId inside = encoding.expressions.all(trap);
     ground_.shorten_while(path,
                           [&](const State& state) { return is_true(encoding.expressions, inside, state); });
+    // The shorter path may miss what made the end too large.
+    if (std::optional<Neighbourhood::End> end = end_from(replay(system_, path).back()))
+      return report_end(std::move(path), std::move(*end));
     const std::string method = "by a trace into conditions that no step can break, and that rule it out";
     list_lemmas(encoding, trap);
     refute(

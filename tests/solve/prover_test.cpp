@@ -96,6 +96,22 @@ TEST_CASE("a hang whose end is too large to list is found as a trap") {
   CHECK(proofs.properties.begin()->proof.lemmas == std::vector<std::string>{"!key"});
 }
 
+TEST_CASE("a trap's trace may be shortened into a small end") {
+  const solve::Proofs proofs = proofs_of(lower_text(R"(
+    var broken = false; var busy = false; var finished = false
+    var left: 0..50 = 50; var n: 0..1000000 = 0
+    step start when !broken && !finished && !busy { busy = true }
+    step slip when !broken && !finished { broken = true }
+    step finish when !broken && !finished { finished = true; busy = false }
+    step wind_down when broken && !busy && left > 0 { left = left - 1 }
+    step spin when broken && busy { n = (n + 1) % 1000001 }
+    goal done: finished
+  )"));
+  REQUIRE(proofs.verdict() == Verdict::Deadlock);
+  CHECK(proofs.worst_finding()->end_size == 1);
+  CHECK(proofs.worst_finding()->path->steps.size() == 51);
+}
+
 TEST_CASE("a certificate fails if any lemma is made false, or if all are made true") {
   const System system = lower_text(R"(
     var asked = false; var granted = false; var done = false
