@@ -54,6 +54,13 @@ far() {
   says 'Proofs take no account of durations'
 }
 
+@test "prove explains a hang where no reduction applies" {
+  printf '%s\n' 'fairness weak' 'var a = false' 'var b = false' 'step one when !a { a = true }' \
+    'step two when !a && !b { b = true }' 'goal both: a && b' >race.uw
+  exits 1 prove race.uw
+  says 'Lucky ordering: two, one'
+}
+
 @test "prove does not call an end silent that is too large to explain" {
   printf '%s\n' 'component Poller { var awake = false; step poll { awake = !awake } }' 'pollers = [40]Poller()' \
     'var done = false' 'goal finished: done' >busy.uw

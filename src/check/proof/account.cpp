@@ -66,9 +66,8 @@ class Account {
     Exploration ahead(own_steps, search(Reductions(), kMostStatesToExplain, {last}), budget_);
     if (!is_whole(ahead)) throw LimitReached(Limit::States);
     const End& end = ahead.ends()->all().front();
-    const Finding further = ahead.finding_in(end);
-    finding_.path->steps.insert(finding_.path->steps.end(), further.path->steps.begin(),
-                                further.path->steps.end());
+    const Path further = ahead.path_to(ahead.ends()->members(end).front());
+    finding_.path->steps.insert(finding_.path->steps.end(), further.steps.begin(), further.steps.end());
     finding_ = {
         .verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
     const Hang hang(ahead, end);
@@ -96,6 +95,7 @@ class Account {
     if (end == ends.all().end())
       throw InternalError("the explorer does not have the end that the prover found");
     finding_ = all.finding_in(*end);
+    finding_.path = all.path_to(ends.members(*end).front());
   }
 
   /// What the end alone can say.
