@@ -7,6 +7,15 @@
 
 namespace unwedge::timed {
 
+namespace {
+
+/// A window's times are not held to ten years, and may be further apart than kForever.
+bool exceeds(Ticks taken, Ticks bound) {
+  return bound != kForever && taken > bound;
+}
+
+}  // namespace
+
 Bounds bounds_of(const System& system, const Step& step) {
   if (!step.is_own() && !step.delay) return {};
   const Delay& delay = system.delay_of(step);
@@ -43,12 +52,13 @@ std::string Stopwatch::objection(const System& system, StepId step, Ticks time) 
   const auto own = started.find(step);
   if (own == started.end()) return "it is not enabled";
   const Bounds bounds = bounds_of(system, system.steps[step]);
-  if (const Ticks taken = time - own->second; taken < bounds.earliest || taken > bounds.latest) {
+  if (const Ticks taken = time - own->second; taken < bounds.earliest || exceeds(taken, bounds.latest)) {
     return "it takes " + describe(bounds) + ", and not " + duration_text(taken);
   }
   for (const auto& [other, since] : started) {
     const Ticks limit = bounds_of(system, system.steps[other]).limit();
-    if (time - since > limit) return system.steps[other].name + " is due by " + duration_text(since + limit);
+    if (exceeds(time - since, limit))
+      return system.steps[other].name + " is due by " + duration_text(since + limit);
   }
   return "";
 }

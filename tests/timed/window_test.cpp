@@ -32,6 +32,15 @@ TEST_CASE("a window names the race") {
   CHECK(window_in(race("after 0s..20s", "after 20s"))->kind == WindowKind::Open);
 }
 
+TEST_CASE("a step with no upper bound is never overdue, however long a window is") {
+  const report::Window window = *window_in(R"(
+    var n: 0..3 = 0; var seen = false
+    step wait when n < 3 after 600000h { n = n + 1 }
+    step look when !seen after exponential(1s) { seen = true }
+    invariant low: n < 3)");
+  CHECK(window.kind == WindowKind::Open);
+}
+
 TEST_CASE("a spec with no durations has no window") {
   CHECK(!window_in(race("", "")));
 }
