@@ -15,7 +15,8 @@ using Link = WaitGraph::Link;
 // In a fleet, one more element seldom has another story to tell.
 constexpr std::size_t kMostPartsOfProperty = 32;
 constexpr std::size_t kMostPartsOfStep = 8;
-constexpr std::size_t kMostPricedParts = 16;
+constexpr std::size_t kMostPricedOfProperty = 256;
+constexpr std::size_t kMostPricedOfStep = 16;
 
 class Builder {
  public:
@@ -56,7 +57,7 @@ class Builder {
     std::size_t priced = 0;
     const Lacks::Pricing way_there = [&](ExprId condition) {
       // A fleet-wide condition has a part for each element, and each element has such a condition.
-      if (waiter && ++priced > kMostPricedParts) return price::kDormant;
+      if (++priced > (waiter ? kMostPricedOfStep : kMostPricedOfProperty)) return price::kDormant;
       const std::optional<Stall>& stall = helpers_.find(condition, waiter);
       // A step does not wait for its own effect while there is another way to free it.
       const bool is_own_effect =
