@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "explain/region.h"
 #include "system/replay.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 

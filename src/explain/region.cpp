@@ -2,15 +2,9 @@
 
 #include <bit>
 
-namespace unwedge {
+#include "system/tolerant.h"
 
-std::optional<Value> try_evaluate(const Expressions& expressions, ExprId expr, const State& state) {
-  try {
-    return evaluate(expressions, expr, state);
-  } catch (const EvaluationError&) {
-    return std::nullopt;
-  }
-}
+namespace unwedge {
 
 Value Region::Column::operator[](std::size_t row) const {
   Value offset = 0;

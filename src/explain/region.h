@@ -49,7 +49,4 @@ class Region {
   std::map<ExprId, std::set<Value>> values_;
 };
 
-/// Nothing if the expression fails to evaluate there.
-std::optional<Value> try_evaluate(const Expressions& expressions, ExprId expr, const State& state);
-
 }  // namespace unwedge

@@ -8,6 +8,7 @@
 #include "language/lexer.h"
 #include "report/phrases.h"
 #include "system/describe.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 

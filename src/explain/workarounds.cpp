@@ -5,6 +5,7 @@
 #include "explain/narrate.h"
 #include "explain/prospects.h"
 #include "explain/region.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 namespace {

@@ -6,7 +6,7 @@
 
 #include "report/source_files.h"
 #include "system/describe.h"
-#include "system/interpreter.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 namespace {
@@ -50,11 +50,7 @@ class Orderer {
   using Cycle = std::vector<const Precedence*>;
 
   bool holds_at_start(Requirement part) const {
-    try {
-      return holds(system_, part.condition, start_) == part.wanted;
-    } catch (const EvaluationError&) {
-      return false;
-    }
+    return try_evaluate(system_.expressions, part.condition, start_) == (part.wanted ? 1 : 0);
   }
 
   std::set<InstanceId> others_in(ExprId condition, InstanceId owner) const {

@@ -41,7 +41,7 @@ std::optional<std::vector<Suspects::Hop>> Suspects::nearest_exit(const State& st
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];
       if (!(quiet ? step.is_own() : is_prompt(step))) continue;
-      const std::optional<State> next = after(system, id, state);
+      const std::optional<State> next = try_step(system, id, state);
       if (!next) continue;
       const auto [place, is_new] = seen.emplace(*next, quiet && is_prompt(step));
       if (!is_new) continue;
@@ -80,7 +80,7 @@ std::optional<std::vector<Suspects::Hop>> Suspects::exit_by_chance(State state) 
   state = path.start;
   for (const StepId step : path.steps) {
     hops.push_back({state, step});
-    state = *after(system, step, state);
+    state = *try_step(system, step, state);
   }
   std::ranges::reverse(hops);
   return hops;

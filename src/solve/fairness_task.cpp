@@ -45,7 +45,7 @@ class FairnessTask : public Task {
     const auto is_served = [&](const std::vector<StepId>& actor) {
       const auto is_disabled = [&](const State& state) {
         return std::ranges::none_of(actor, [&](StepId id) {
-          return after(system_, id, state) &&
+          return try_step(system_, id, state) &&
                  (is_prompt(system_.steps[id]) || !ground_.is_surely_busy(state));
         });
       };

@@ -85,7 +85,7 @@ class Houdini {
         const auto model =
             solver.model_with(encoding_.moves.at(id).enabled && disjunction(encoding_.context, ways));
         if (!model) break;
-        std::optional<State> next = after(encoding_.system, id, encoding_.state_in(*model, encoding_.now));
+        std::optional<State> next = try_step(encoding_.system, id, encoding_.state_in(*model, encoding_.now));
         if (!next)
           throw InternalError("Z3 and the interpreter disagree about " + encoding_.system.steps[id].name);
         learn_from(std::move(*next));

@@ -6,23 +6,6 @@
 
 namespace unwedge::solve {
 
-std::optional<State> after(const System& system, StepId step, const State& state) {
-  try {
-    if (guard_holds(system, system.steps[step], state)) return successor(system, system.steps[step], state);
-    return std::nullopt;
-  } catch (const EvaluationError&) {
-    return std::nullopt;
-  }
-}
-
-bool is_true(const Expressions& expressions, ExprId condition, const State& state) {
-  try {
-    return evaluate(expressions, condition, state) != 0;
-  } catch (const EvaluationError&) {
-    return false;
-  }
-}
-
 std::optional<StepId> take_random_step(const System& system, State& state, const StepFilter& may_take,
                                        std::mt19937_64& random) {
   std::vector<StepId> untried;
@@ -33,7 +16,7 @@ std::optional<StepId> take_random_step(const System& system, State& state, const
     const StepId id = untried.back();
     untried.pop_back();
     if (!may_take(system.steps[id])) continue;
-    if (auto next = after(system, id, state); next && *next != state) {
+    if (auto next = try_step(system, id, state); next && *next != state) {
       state = std::move(*next);
       return id;
     }
@@ -61,7 +44,7 @@ Neighbourhood::Edges Neighbourhood::edges(std::size_t node, bool with_timeouts) 
     Edges found;
     for (const StepId id : system_.steps.ids()) {
       if (!system_.steps[id].is_own() || is_prompt(system_.steps[id]) == timeouts) continue;
-      if (const auto next = after(system_, id, state)) found.emplace_back(id, number(*next));
+      if (const auto next = try_step(system_, id, state)) found.emplace_back(id, number(*next));
     }
     return found;
   };
@@ -152,7 +135,7 @@ void shorten(const System& system, Path& path, const PathTest& stands, Effort& e
     std::vector<State> states{path.start};
     for (std::size_t at = 0; at < path.steps.size(); ++at) {
       if (at >= begin && at < end) continue;
-      if (auto next = after(system, path.steps[at], states.back())) {
+      if (auto next = try_step(system, path.steps[at], states.back())) {
         steps.push_back(path.steps[at]);
         states.push_back(std::move(*next));
       }

@@ -9,6 +9,7 @@
 
 #include "solve/effort.h"
 #include "system/finding.h"
+#include "system/tolerant.h"
 
 namespace unwedge::solve {
 
@@ -19,10 +20,6 @@ inline bool is_prompt(const Step& step) {
   return step.is_own() && step.kind != Step::Kind::Timeout;
 }
 
-/// Nothing if the step is not enabled, or fails.
-std::optional<State> after(const System& system, StepId step, const State& state);
-/// True, and without failing.
-bool is_true(const Expressions& expressions, ExprId condition, const State& state);
 /// Takes one of the steps that change the state, if there is any.
 std::optional<StepId> take_random_step(const System& system, State& state, const StepFilter& may_take,
                                        std::mt19937_64& random);

@@ -7,11 +7,11 @@
 #include <set>
 
 #include "explain/narrate.h"
-#include "explain/region.h"
 #include "explain/waits.h"
 #include "language/duration.h"
 #include "report/phrases.h"
 #include "system/describe.h"
+#include "system/tolerant.h"
 
 namespace unwedge::timed {
 namespace {
@@ -59,21 +59,19 @@ const Move* missed_way_out(const Places& places, const Rut& rut, const std::vect
   std::set<State> seen;
   for (const StateId place : rut.places) seen.insert(places.state(place));
   std::deque<std::pair<const State*, const Move*>> open;
-  const auto take = [&](const Step& step, const State& state, const Move* first) {
-    try {
-      const auto [next, is_new] = seen.insert(successor(system, step, state));
-      if (is_new) open.emplace_back(&*next, first);
-    } catch (const EvaluationError&) {
-      return;  // That is no way out.
-    }
+  const auto take = [&](StepId step, const State& state, const Move* first) {
+    std::optional<State> next = try_step(system, step, state);
+    if (!next) return;
+    if (const auto [stored, is_new] = seen.insert(std::move(*next)); is_new)
+      open.emplace_back(&*stored, first);
   };
-  for (const Move* move : outrun) take(system.steps[move->step], places.state(move->from), move);
+  for (const Move* move : outrun) take(move->step, places.state(move->from), move);
   for (; !open.empty() && seen.size() * system.variables.size() < kMostValues; open.pop_front()) {
     places.budget().check_time();
     const auto [state, first] = open.front();
-    if (try_evaluate(system.expressions, condition, *state) == 1) return first;
-    for (const Step& step : system.steps) {
-      if (step.is_own() && is_enabled(system, step, *state)) take(step, *state, first);
+    if (is_true(system.expressions, condition, *state)) return first;
+    for (const StepId step : system.steps.ids()) {
+      if (system.steps[step].is_own()) take(step, *state, first);
     }
   }
   return nullptr;

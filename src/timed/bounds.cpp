@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "explain/region.h"
 #include "language/duration.h"
+#include "system/tolerant.h"
 
 namespace unwedge::timed {
 
@@ -29,12 +29,6 @@ std::string describe(const Bounds& bounds) {
   const std::string earliest = duration_text(bounds.earliest);
   if (bounds.latest == kForever) return earliest + " or more";
   return bounds.earliest == bounds.latest ? earliest : earliest + ".." + duration_text(bounds.latest);
-}
-
-bool is_enabled(const System& system, const Step& step, const State& state) {
-  return step.is_explored() && std::ranges::all_of(step.guard, [&](const Conjunct& conjunct) {
-           return try_evaluate(system.expressions, conjunct.condition, state).value_or(0) != 0;
-         });
 }
 
 void Stopwatch::enter(const System& system, const State& state) {

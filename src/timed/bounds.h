@@ -37,9 +37,6 @@ Bounds bounds_of(const System& system, const Step& step);
 /// "30s", "1s..30s" or "1s or more".
 std::string describe(const Bounds& bounds);
 
-/// Whether the step's clock runs. A guard that cannot be evaluated counts as false.
-bool is_enabled(const System& system, const Step& step, const State& state);
-
 /// The clocks of one run.
 struct Stopwatch {
   Ticks now = 0;

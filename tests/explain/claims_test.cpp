@@ -9,6 +9,7 @@
 #include "random/reference.h"
 #include "support/catch.h"
 #include "system/replay.h"
+#include "system/tolerant.h"
 
 namespace unwedge::testing {
 namespace {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "system/replay.h"
+#include "system/tolerant.h"
 
 namespace unwedge::solve {
 namespace {
@@ -71,7 +72,7 @@ Ordering ordering_of(const System& system, const Path& path) {
   for (Event event = 0; event < path.steps.size(); ++event) {
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];
-      if (!timed::is_enabled(system, step, states[event])) {
+      if (!is_enabled(system, step, states[event])) {
         if (const auto stopped = running.extract(id)) ordering.stretches[stopped.mapped()].end = event - 1;
       } else if (running.try_emplace(id, ordering.stretches.size()).second) {
         ordering.stretches.push_back(
@@ -83,7 +84,7 @@ Ordering ordering_of(const System& system, const Path& path) {
     fired.fires = true;
   }
   for (const auto& [id, index] : running) {
-    if (!timed::is_enabled(system, system.steps[id], states.back()))
+    if (!is_enabled(system, system.steps[id], states.back()))
       ordering.stretches[index].end = path.steps.size() - 1;
   }
   return ordering;
