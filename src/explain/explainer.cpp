@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <set>
 
+#include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
-#include "explain/waits.h"
 #include "explain/workarounds.h"
 #include "report/phrases.h"
 #include "system/describe.h"
@@ -13,24 +13,6 @@
 
 namespace unwedge {
 namespace {
-
-template <class Item>
-void add_once(std::vector<Item>& items, const Item& item) {
-  if (std::ranges::find(items, item) == items.end()) items.push_back(item);
-}
-
-std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps) {
-  std::vector<std::string> names;
-  for (const StepId step : steps) add_once(names, system.steps[step].name);
-  return names;
-}
-
-std::vector<report::Wait> told_of(const std::vector<ClaimedWait>& waits) {
-  std::vector<report::Wait> told;
-  told.reserve(waits.size());
-  for (const ClaimedWait& wait : waits) told.push_back(wait.told);
-  return told;
-}
 
 /// The first part of a false conjunction that is false, looking into `def`s.
 ExprId false_part(const Expressions& expressions, ExprId condition, const State& state) {
@@ -68,7 +50,8 @@ report::Finding Explainer::explain(const Finding& finding) {
       explain_end(finding, told);
   } catch (const LimitReached&) {
     prospects_.reset();
-    warn("explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand.");
+    const report::Warning warning = explanation_cut_short();
+    warn(warning.code, warning.message);
   }
   return told;
 }
@@ -129,19 +112,7 @@ void Explainer::for_each_cause(Exploration& exploration, Visit visit) {
 
 void Explainer::explain_end(const Finding& finding, report::Finding& told) {
   const Hang hang = hang_of(finding);
-  for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system_, step));
-  if (hang.verdict() == Verdict::Deadlock) {
-    const History history(system_, *finding.path);
-    Waits waits = explain_waits(hang.space(), hang.members(), writes_, hang.property(), &history);
-    told.unmet = std::move(waits.unmet);
-    told.lead_in = told_of(waits.lead_in);
-    told.cycle = told_of(waits.cycle);
-    told.dead_end = std::move(waits.dead_end);
-    told.also_blocked = told_of(waits.also_blocked);
-  } else {
-    told.unmet = told.property->condition;
-    told.undone_by = names_of(system_, hang.steps_undoing_goal());
-  }
+  tell_end(system_, hang, *finding.path, writes_, told);
   if (hang.verdict() == Verdict::Deadlock && finding.path->steps.empty()) {
     warn("stuck-from-the-start",
          "The system is stuck from the start. If the goal counts on a fault, such as a reboot, note that a "

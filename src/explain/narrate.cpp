@@ -1,8 +1,8 @@
 #include "explain/narrate.h"
 
+#include <algorithm>
 #include <array>
 
-#include "explain/visible_value.h"
 #include "system/describe.h"
 #include "system/replay.h"
 
@@ -58,6 +58,14 @@ report::PropertyRef refer_to(const System& system, PropertyId property) {
           system.sources->locate(declared.span)};
 }
 
+std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps) {
+  std::vector<std::string> names;
+  for (const StepId step : steps) {
+    if (std::ranges::count(names, system.steps[step].name) == 0) names.push_back(system.steps[step].name);
+  }
+  return names;
+}
+
 report::TraceStep narrate(const System& system, StepId step) {
   return {refer_to(system, step), kind_of(system.steps[step]), system.steps[step].branch_outcome};
 }
@@ -77,13 +85,7 @@ std::vector<report::TraceStep> narrate(const System& system, const Path& path) {
   return trace;
 }
 
-report::Finding narrate(const System& system, const Finding& finding) {
-  confirm(system, finding);
-  report::Finding told{.verdict = finding.verdict};
-  if (finding.property) told.property = refer_to(system, *finding.property);
-  if (!finding.path) return told;
-
-  const Path& path = *finding.path;
+void tell_path(const System& system, const Path& path, report::Finding& told) {
   told.start = visible_values(system, path.start);
   for (const VariableId variable : system.variables.ids()) {
     if (system.variables[variable].initial.size() > 1) {
@@ -91,6 +93,16 @@ report::Finding narrate(const System& system, const Finding& finding) {
     }
   }
   told.trace = narrate(system, path);
+}
+
+report::Finding narrate(const System& system, const Finding& finding) {
+  confirm(system, finding);
+  report::Finding told{.verdict = finding.verdict};
+  if (finding.property) told.property = refer_to(system, *finding.property);
+  if (!finding.path) return told;
+
+  const Path& path = *finding.path;
+  tell_path(system, path, told);
   const State last = replay(system, path).back();
   told.repeats = narrate(system, Path{last, finding.loop});
   if (finding.verdict == Verdict::Invalid) {

@@ -2,6 +2,8 @@
 
 // From a system's ids to the names and values of a report.
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "report/result.h"
@@ -12,13 +14,20 @@ namespace unwedge {
 report::StepRef refer_to(const System& system, StepId step);
 report::PropertyRef refer_to(const System& system, PropertyId property);
 
+/// Each name once, since the copies of a step share theirs.
+std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps);
+
 /// A step without its changes.
 report::TraceStep narrate(const System& system, StepId step);
 /// Replays the path in the interpreter, and says what each step changed.
 std::vector<report::TraceStep> narrate(const System& system, const Path& path);
+/// Gives the finding its start and its trace.
+void tell_path(const System& system, const Path& path, report::Finding& told);
 /// Confirms the finding with the interpreter, and gives its property, trace and error.
 report::Finding narrate(const System& system, const Finding& finding);
 
+/// A variable's value as a report shows it. Absent unless a user declared the variable.
+std::optional<report::Binding> visible_value(const System& system, VariableId variable, Value value);
 /// The variables that users declared. Process positions and fault budgets are left out.
 std::vector<report::Binding> visible_values(const System& system, const State& state);
 

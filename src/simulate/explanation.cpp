@@ -7,7 +7,6 @@
 #include "check/description.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
-#include "explain/visible_value.h"
 #include "report/phrases.h"
 #include "report/simulation/wording.h"
 #include "system/replay.h"

@@ -4,7 +4,6 @@
 #include <unordered_map>
 
 #include "explain/narrate.h"
-#include "explain/visible_value.h"
 #include "report/captions.h"
 #include "system/describe.h"
 

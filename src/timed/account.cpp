@@ -6,8 +6,8 @@
 #include <deque>
 #include <set>
 
+#include "explain/end_account.h"
 #include "explain/narrate.h"
-#include "explain/waits.h"
 #include "language/duration.h"
 #include "report/phrases.h"
 #include "system/describe.h"
@@ -28,14 +28,6 @@ std::vector<StepId> steps_in(const Rut& rut, Test test) {
     if (test(*move) && std::ranges::count(steps, move->step) == 0) steps.push_back(move->step);
   }
   return steps;
-}
-
-std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps) {
-  std::vector<std::string> names;
-  for (const StepId step : steps) {
-    if (std::ranges::count(names, system.steps[step].name) == 0) names.push_back(system.steps[step].name);
-  }
-  return names;
 }
 
 /// The moves that are enabled in the rut, and whose time never comes there.
@@ -126,10 +118,7 @@ void tell_waits(const Places& places, const Rut& rut, const std::vector<const Mo
     if (waits.dead_end && waits.dead_end->reason.find(system.steps[move->step].name) != std::string::npos)
       return;
   }
-  for (ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(std::move(wait.told));
-  for (ClaimedWait& wait : waits.cycle) told.cycle.push_back(std::move(wait.told));
-  for (ClaimedWait& wait : waits.also_blocked) told.also_blocked.push_back(std::move(wait.told));
-  told.dead_end = std::move(waits.dead_end);
+  add_waits(std::move(waits), told);
 }
 
 void tell_hang(const Places& places, const TimedFinding& found, report::Finding& told) {
@@ -151,18 +140,6 @@ void tell_hang(const Places& places, const TimedFinding& found, report::Finding&
     tell_outrun(places, rut, *missed, told);
   } else {
     tell_waits(places, rut, outrun, property, told);
-  }
-}
-
-void tell_path(const System& system, const Path& path, report::Finding& told) {
-  told.trace = narrate(system, path);
-  told.start = visible_values(system, path.start);
-  std::set<std::string_view> chosen;
-  for (const Variable& variable : system.variables) {
-    if (variable.initial.size() > 1) chosen.insert(variable.name);
-  }
-  for (const report::Binding& value : told.start) {
-    if (chosen.contains(value.name)) told.start_choices.push_back(value);
   }
 }
 
@@ -214,8 +191,7 @@ report::Finding account_of(const TimedExploration& exploration, const TimedFindi
   try {
     tell_hang(places, found, told);
   } catch (const LimitReached&) {
-    warnings.push_back(
-        {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
+    warnings.push_back(explanation_cut_short());
   }
   return told;
 }

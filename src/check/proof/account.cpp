@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "explain/end_account.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
-#include "explain/waits.h"
 #include "explain/workarounds.h"
 #include "solve/window/window.h"
 #include "system/replay.h"
@@ -71,7 +71,9 @@ class Account {
     finding_ = {
         .verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
     const Hang hang(ahead, end);
-    tell_waits(hang);
+    told = narrate(system_, finding_);
+    Writes writes(system_);
+    tell_end(system_, hang, *finding_.path, writes, told);
 
     Exploration all(system_, search(Reductions::all(), kMostStatesToExplain), budget_);
     if (!all.model()) all.require_complete();
@@ -98,24 +100,6 @@ class Account {
     finding_.path = all.path_to(ends.members(*end).front());
   }
 
-  /// What the end alone can say.
-  void tell_waits(const Hang& hang) {
-    told = narrate(system_, finding_);
-    for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system_, step));
-    if (hang.verdict() == Verdict::Livelock) {
-      told.unmet = told.property->condition;
-      for (const StepId step : hang.steps_undoing_goal()) told.undone_by.push_back(system_.steps[step].name);
-      return;
-    }
-    Writes writes(system_);
-    Waits waits = explain_waits(hang.space(), hang.members(), writes, hang.property());
-    told.unmet = std::move(waits.unmet);
-    told.dead_end = std::move(waits.dead_end);
-    for (const ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(wait.told);
-    for (const ClaimedWait& wait : waits.cycle) told.cycle.push_back(wait.told);
-    for (const ClaimedWait& wait : waits.also_blocked) told.also_blocked.push_back(wait.told);
-  }
-
   const System& system_;
   Finding finding_;
   unsigned threads_;
@@ -134,8 +118,7 @@ report::Finding account_of(const System& system, Finding finding, const CheckOpt
   try {
     account.work_out();
   } catch (const LimitReached&) {
-    warnings.push_back(
-        {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."});
+    warnings.push_back(explanation_cut_short());
   }
   return std::move(account.told);
 }

@@ -1,0 +1,19 @@
+#pragma once
+
+// The part of a hang's explanation that needs only its end, whichever engine found that.
+
+#include "explain/hang.h"
+#include "explain/waits.h"
+
+namespace unwedge {
+
+void add_waits(Waits waits, report::Finding& told);
+
+/// Adds what repeats in the end, and what is waited for there or undoes the goal. `path` leads into it.
+void tell_end(const System& system, const Hang& hang, const Path& path, Writes& writes,
+              report::Finding& told);
+
+/// For a limit that came after the finding.
+report::Warning explanation_cut_short();
+
+}  // namespace unwedge
