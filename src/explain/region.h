@@ -21,7 +21,6 @@ class Region {
   /// The distinct combinations of values that the variables have.
   std::set<std::vector<Value>> combinations(const std::vector<VariableId>& variables) const;
 
-  const State& sample() const { return sample_; }
   /// Throws if the check has run out of time.
   void check_time() const { budget_.check_time(); }
 

@@ -42,6 +42,7 @@ class Replayer {
 
 History history_to(EventId last) {
   History history;
+  history.reserve(last.index);
   for (std::size_t event = 1; event <= last.index; ++event) history.emplace_back(event);
   return history;
 }

@@ -24,8 +24,7 @@ z3::expr resized(const z3::expr& term, unsigned width) {
   if (term.is_bool()) return z3::ite(term, context.bv_val(1, width), context.bv_val(0, width));
   const unsigned has = width_of(term);
   if (has == width) return term;
-  const z3::expr result = has < width ? z3::sext(term, width - has) : term.extract(width - 1, 0);
-  if (!term.is_numeral()) return result;
+  if (!term.is_numeral()) return has < width ? z3::sext(term, width - has) : term.extract(width - 1, 0);
   const unsigned spare = 64 - has;
   return context.bv_val(static_cast<std::int64_t>(term.get_numeral_uint64() << spare) >> spare, width);
 }
@@ -172,6 +171,7 @@ z3::expr Reader::compute(const Expr& expr) {
     case Op::And:
     case Op::Or: {
       Formulas parts;
+      parts.reserve(operands.size());
       for (const ExprId operand : operands) parts.push_back(as_truth(value(operand)));
       return junction_of(context_, parts, expr.op == Op::And);
     }

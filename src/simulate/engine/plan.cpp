@@ -223,6 +223,7 @@ class Planner {
   std::vector<VariableId> polled_by(const Step& step) const {
     constexpr std::size_t kMostVisited = 64;
     std::vector<ExprId> found;
+    found.reserve(kMostVisited);
     for (const Conjunct& conjunct : step.guard) found.push_back(unnamed_[conjunct.condition]);
     for_each_effect(step, [&](const Effect& effect) { found.push_back(unnamed_[effect.expr]); });
     std::vector<VariableId> polled;

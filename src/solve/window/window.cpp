@@ -42,6 +42,7 @@ std::string with_bounds(const System& system, const Stretch& stretch) {
 
 std::string sum_of(const System& system, const std::vector<const Stretch*>& stretches) {
   Lines parts;
+  parts.reserve(stretches.size());
   for (const Stretch* stretch : stretches) parts.push_back(with_bounds(system, *stretch));
   return parts.size() == 1 ? parts.front() : report::listed(parts, 4) + " together";
 }
