@@ -7,7 +7,7 @@ target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_BIN_TO_DATA="${bin_to_dat
 
 install(TARGETS unwedge)
 # They stay side by side, because specs import and pages link by relative paths.
-install(DIRECTORY deploy docs examples reports scenarios specs DESTINATION ${data})
+install(DIRECTORY deploy docs examples profiles reports scenarios specs DESTINATION ${data})
 install(FILES README.md DESTINATION ${data})
 
 # unwedge_install_printed(NAME FOLDER ARGUMENTS): installs what the binary prints, so it is never stale.

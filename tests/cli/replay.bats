@@ -154,3 +154,10 @@ END
   save check teardown.uw --set fix=Reorder
   refuses 'has no trace' replay teardown.uw result.json
 }
+
+@test "results that release 0.1.0 saved still replay" {
+  exits 0 replay kmm-drain.uw "$project/tests/cli/saved/kmm-drain-0.1.0.json" --format json
+  json '[.replays[].finding_stands]' '[true]'
+  exits 0 replay "$project/scenarios/kmm-drain.uw" "$project/tests/cli/saved/library-kmm-drain-0.1.0.json" --format json
+  json '[.replays[].finding_stands]' '[true]'
+}
