@@ -136,6 +136,7 @@ void judge(const System& system, const History& history, const ConformOptions& o
 report::Conformance conform(const System& system, std::istream& log, const std::string& log_name,
                             const ConformOptions& options) {
   require_bindings(system);
+  require_untimed(system, "conform");
   report::Conformance told{.log = log_name, .check = describe_check(system)};
   Budget budget(options.limits);
   try {

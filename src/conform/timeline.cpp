@@ -6,6 +6,9 @@
 namespace unwedge::conform {
 namespace {
 
+/// Delays are in nanoseconds, which cannot count every span between two timestamps.
+constexpr Time kLongestSilence = std::chrono::years(200);
+
 std::vector<Event> silences_in(std::span<const Observation> observations, Time end, Time patience) {
   std::vector<const Observation*> writes;
   for (const Observation& seen : observations) {
@@ -16,8 +19,8 @@ std::vector<Event> silences_in(std::span<const Observation> observations, Time e
   const Observation* last = nullptr;
   for (std::size_t index = 0; index < writes.size(); ++index) {
     if (last == nullptr || writes[index]->request.finished > last->request.finished) last = writes[index];
-    const Time length =
-        (index + 1 < writes.size() ? writes[index + 1]->request.received : end) - last->request.finished;
+    const Time next = index + 1 < writes.size() ? writes[index + 1]->request.received : end;
+    const Time length = std::min(next - last->request.finished, kLongestSilence);
     const Time middle = last->request.finished + length / 2;
     if (length > patience) silences.push_back({nullptr, middle, middle, length, last});
   }

@@ -38,9 +38,22 @@ stage_log() {
   says 'Stopped by --max-states'
 }
 
+@test "a silence of centuries is as long as any other" {
+  stage_log
+  local year
+  for year in 2027 2400 9999; do
+    exits 1 conform label.uw --audit-log <(
+      head -n -1 audit.log
+      echo '{"stage":"RequestReceived","stageTimestamp":"'$year'-01-01T00:00:00Z"}'
+    )
+    says 'no bound object changes for'
+  done
+}
+
 @test "conform refuses bad usage, and never overwrites its log" {
   stage_log
   refuses 'conform needs --audit-log' conform label.uw
+  refuses 'conform cannot keep to durations' conform <(cat label.uw && echo 'check timed') --audit-log audit.log
   refuses "cannot read 'missing.log'" conform label.uw --audit-log missing.log
   refuses 'Is a directory' conform label.uw --audit-log .
   refuses 'cannot both come from standard input' conform - --audit-log - </dev/null
