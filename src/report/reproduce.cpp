@@ -57,7 +57,7 @@ std::string reproducing_command(const Result& result) {
   std::string command =
       (result.proofs.empty() ? "unwedge check " : "unwedge prove ") + selecting_arguments(result);
   if (result.weak_fairness) command += " --fairness weak";
-  if (result.timed) command += " --timed";
+  if (result.timed && result.proofs.empty()) command += " --timed";
   if (result.findings.size() > 1) command += " --keep-going";
   return command;
 }
