@@ -71,6 +71,37 @@ scan_fixture() {
   exits 1 check odd.uw
 }
 
+@test "a definition's names are words, since they go into specs and commands" {
+  local names
+  for names in "kind: 'Wid\"get', plural: widgets" 'kind: W_9_, plural: widgets' 'kind: Widget, plural: --all'; do
+    refuses 'must be one word' scan - <<END
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec: {group: example.com, names: {$names}}
+END
+  done
+}
+
+@test "a budget that selects nothing is not passed over in silence" {
+  cat >apart.yaml <<'END'
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: web, namespace: shop}
+spec: {template: {metadata: {labels: {app: web}}}}
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata: {name: web}
+spec: {maxUnavailable: 0, selector: {matchLabels: {app: web}}}
+END
+  exits 0 scan apart.yaml --scenario drain
+  says 'PodDisruptionBudget web selects no pod in the input'
+  says '--namespace gives it one'
+  exits 1 scan apart.yaml --scenario drain --namespace shop
+  never_says 'selects no pod'
+}
+
 @test "a guess fails only under --strict, in the emitted spec too" {
   exits 0 scan "$fixtures/dra-plugin-alone.yaml" --emit-spec lax.uw
   says "This assumes that some pod outside the input has a claim of gpu.example.com."

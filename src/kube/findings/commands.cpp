@@ -42,8 +42,11 @@ class CommandWriter {
       return run(fmt::format("kubectl patch {} {}", named(object), kNoFinalizers),
                  "The controller's clean-up is skipped.");
     }
-    if (remedy == "delete_in_foreground")
-      return run(fmt::format("kubectl delete {} --cascade=foreground", named(*object.owner)));
+    if (remedy == "delete_in_foreground") {
+      // The collector of a workload's pods is a part of that workload, and any other of its dependent.
+      const Object& owner = part->label == "owner" ? *object.owner : object;
+      return run(fmt::format("kubectl delete {} --cascade=foreground", named(owner)));
+    }
     if (remedy == "delete_configuration")
       return run("kubectl delete " + named(object), "Its webhooks check nothing until it is applied again.");
     if (remedy == "delete" && part->role == Part::Role::Budget) {

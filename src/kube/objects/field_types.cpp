@@ -117,6 +117,14 @@ void require_field(const Object& object, const Node& value, std::string_view nam
     require_field(object, item, fmt::format("each of {}", name), path, type);
 }
 
+/// A kind goes into the text of a spec, and a plural into a command.
+void require_word(const Object& object, const Node& name) {
+  const auto is_allowed = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '-'; };
+  if (std::ranges::all_of(name.text, is_allowed) && !name.text.starts_with('-')) return;
+  if (name.text.find("{{") != std::string::npos) refuse_template(object.place(name));
+  refuse_at(object.place(name), "bad-object", name.key + " must be one word");
+}
+
 bool names_kind(std::string_view kinds, const std::string& kind) {
   for (std::size_t end = 0; end != std::string_view::npos; kinds.remove_prefix(end + 1)) {
     end = kinds.find(' ');
@@ -143,12 +151,12 @@ void require_field_types(const Object& object) {
       require_field(object, object.body, "an object", field.path, field.type);
     }
   }
-  if (!std::ranges::all_of(object.kind,
-                           [](unsigned char letter) { return std::isalnum(letter) || letter == '-'; })) {
-    refuse_at(object.place(object.body["kind"]), "bad-object", "kind must be one word");
-  }
+  require_word(object, object.body["kind"]);
   if (object.name.starts_with('-') || object.space.starts_with('-') || object.group.starts_with('-')) {
     refuse_at(object.location, "bad-object", "a name cannot begin with a dash");
+  }
+  if (object.is("CustomResourceDefinition")) {
+    for (const char* name : {"names.kind", "names.plural"}) require_word(object, object.spec().at(name));
   }
   if (const auto path = pod_template_path(object)) {
     const Node& pod = path->empty() ? object.body : object.body.at(*path);

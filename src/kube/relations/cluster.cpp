@@ -57,6 +57,21 @@ void add_run_time_gap(const Cluster& cluster, const Workload& workload, std::vec
        workload.object->location});
 }
 
+void add_budget_gaps(const Cluster& cluster, std::vector<Gap>& gaps) {
+  std::set<const Object*> in_use;
+  for (const auto& [workload, allowances] : cluster.allowances) {
+    for (const Allowance& allowance : allowances) in_use.insert(allowance.budget);
+  }
+  for (const Object& object : cluster.inventory.objects()) {
+    if (!object.is("PodDisruptionBudget") || in_use.contains(&object)) continue;
+    gaps.push_back(
+        {"unresolved",
+         fmt::format("{} selects no pod in the input, so no drain is checked against it.{}", object.title(),
+                     object.space_is_known ? "" : " It names no namespace; --namespace gives it one."),
+         object.location});
+  }
+}
+
 void add_workload_gaps(const Cluster& cluster, std::vector<Gap>& gaps) {
   std::set<std::string> accounts;
   for (const Workload& workload : cluster.workloads.all()) {
@@ -155,6 +170,7 @@ std::vector<Gap> gaps_of(const Cluster& cluster, const Profiles& profiles) {
          objects[0]->location});
   }
   gaps.insert(gaps.end(), cluster.inventory.gaps.begin(), cluster.inventory.gaps.end());
+  add_budget_gaps(cluster, gaps);
   add_workload_gaps(cluster, gaps);
   for (const std::vector<Hook>* hooks : {&cluster.pre_delete, &cluster.post_delete}) {
     for (const Hook& hook : *hooks) {
