@@ -18,10 +18,20 @@ std::string place(const Location& location);
 std::string step_caption(const TraceStep& step);
 /// "fault", "timeout" or "remedy", and empty for what the system does anyway.
 std::string_view step_tag(const TraceStep& step);
+/// The trace without the changes by which a reconciler's local variables go back to their start as a pass
+/// ends. They say nothing to a reader, though whatever rebuilds states needs them.
+std::vector<TraceStep> without_resets(const Finding& finding);
 std::optional<std::size_t> no_return_index(const Finding& finding);
 /// The steps that an end repeats, without tests unless it has nothing else. For starvation, the whole loop.
 std::vector<TraceStep> repeated_steps(const Finding& finding);
-/// What follows the trace, and what undoes the goal or would take luck. A sentence each.
+/// "Then, for ever: " and "a, b". A terminal wraps the list under its own start.
+struct Captioned {
+  std::string caption;
+  std::string list;  ///< Empty if the caption is a whole sentence.
+};
+/// What follows the trace, and what undoes the goal or would take luck.
+std::vector<Captioned> aftermath_parts(const Finding& finding);
+/// The same, a sentence each.
 std::vector<std::string> aftermath(const Finding& finding);
 /// "Also blocked: a, b." Empty if no other step is.
 std::string also_blocked_sentence(const Finding& finding);
@@ -29,6 +39,14 @@ std::string also_blocked_sentence(const Finding& finding);
 std::string property_caption(const PropertyRef& property);
 /// The message, and its place if it has one.
 std::string warning_caption(const Warning& warning);
+/// "both is reached by: a, b"
+std::string witness_phrase(const Witness& witness);
+/// "12 states of 4 bits, depth 3, ...". The result must have its stats.
+std::string stats_phrase(const Result& result);
+/// "not applied: no component has several instances"
+std::string reduction_phrase(const ReductionNote& reduction);
+/// "Finding 1 of 2 so far: deadlock". Empty if the result has just the one.
+std::string finding_title(const Result& result, std::size_t index);
 /// What a pass covered, how each `reachable` condition is reached, and the statistics. A sentence each.
 std::vector<std::string> closing_facts(const Result& result);
 

@@ -136,7 +136,7 @@ std::string wait_diagram(const Finding& finding, std::size_t most_waits) {
 std::string sequence_diagram(const Finding& finding, std::size_t most_steps) {
   const std::optional<std::size_t> no_return = no_return_index(finding);
   Sequence sequence(finding);
-  sequence.add(finding.trace, worth_drawing(finding.trace, no_return), most_steps, 1, no_return);
+  sequence.add(without_resets(finding), worth_drawing(finding.trace, no_return), most_steps, 1, no_return);
   if (!finding.repeats.empty()) {
     const bool is_ordered = finding.verdict == Verdict::Starvation;
     sequence.line("loop for ever");

@@ -17,14 +17,11 @@ using Rows = std::vector<std::vector<std::string>>;
 
 void write_findings(MarkdownPage& page, const Result& result, int level) {
   const std::size_t count = result.findings.size();
-  const bool is_numbered = count > 1 || result.incomplete;
+
   for (std::size_t index = 0; index < std::min(count, page.detail().rows); ++index) {
-    if (is_numbered) {
-      page.heading(level,
-                   fmt::format("Finding {} of {}{}: {}", index + 1, count, result.incomplete ? " so far" : "",
-                               name_of(result.findings[index].verdict)));
-    }
-    write_finding(page, result.findings[index], is_numbered ? level + 1 : level);
+    const std::string title = finding_title(result, index);
+    if (!title.empty()) page.heading(level, title);
+    write_finding(page, result.findings[index], title.empty() ? level : level + 1);
   }
   if (count > page.detail().rows) {
     page.block(fmt::format("_{} left out._", counted(count - page.detail().rows, "more finding")));

@@ -97,7 +97,7 @@ void write_trace(MarkdownPage& page, const Finding& finding, int level) {
   }
   if (finding.trace.empty()) page.block("No steps: the system starts there.");
   write_diagram(page, sequence_diagram, finding);
-  write_steps(page, finding.trace, 1, no_return_index(finding));
+  write_steps(page, without_resets(finding), 1, no_return_index(finding));
   if (finding.verdict == Verdict::Starvation) {
     page.block("Then this loop can repeat for ever:");
     write_steps(page, finding.repeats, finding.trace.size() + 1);

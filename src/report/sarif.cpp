@@ -185,7 +185,7 @@ class Log {
 
   void add_trace(Json& json, const Finding& finding) {
     Json flow = Json::array();
-    add_steps(flow, finding.trace, "", no_return_index(finding));
+    add_steps(flow, without_resets(finding), "", no_return_index(finding));
     add_steps(flow, repeated_steps(finding), "For ever: ", std::nullopt);
     if (!flow.empty()) json["codeFlows"][0]["threadFlows"][0]["locations"] = std::move(flow);
 

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <set>
 
+#include "report/captions.h"
 #include "report/page.h"
 #include "report/phrases.h"
 #include "report/proofs.h"
@@ -40,11 +39,8 @@ void write_steps(Page& page, const std::vector<TraceStep>& steps, std::optional<
     const TraceStep& step = steps[index];
     std::string lead = fmt::format("{} {:>{}}. {:<{}}{:<{}}  ", index == no_return ? '>' : ' ', index + 1,
                                    digits, time_text(step), time_width, step.name, width);
-    std::string said = step.description;
-    if (step.kind == TraceStep::Kind::Test) said += step.outcome ? "? yes" : "? no";
-    if (step.kind != TraceStep::Kind::Test && step.kind != TraceStep::Kind::Step) {
-      said = fmt::format("[{}] {}", name_of(step.kind), said);
-    }
+    std::string said = step_caption(step);
+    if (!step_tag(step).empty()) said = fmt::format("[{}] {}", step_tag(step), said);
     if (!said.empty() || step.changes.empty()) {
       page.line(lead, said);
       lead.assign(lead.size(), ' ');
@@ -99,55 +95,17 @@ void write_waits(Page& page, const Finding& finding) {
   if (!others.empty()) page.line("  Also blocked: ", listed(others, 6));
 }
 
-/// The trace without the changes by which a reconciler's local variables go back to their start as a pass
-/// ends.
-std::vector<TraceStep> without_resets(const Finding& finding) {
-  constexpr std::string_view kWake = ".wake";
-  std::vector<TraceStep> trace = finding.trace;
-  std::map<std::string, Scalar> start;
-  for (const Binding& binding : finding.start) start.emplace(binding.name, binding.value);
-  std::map<std::string, std::set<std::string>> changed_locals;  // By the reconciler's name, with its dot.
-  for (TraceStep& step : trace) {
-    if (step.name.ends_with(kWake))
-      changed_locals.try_emplace(step.name.substr(0, step.name.size() - kWake.size() + 1));
-    for (auto& [prefix, changed] : changed_locals) {
-      const auto is_local = [&prefix = prefix](const Binding& change) {
-        return change.name.starts_with(prefix);
-      };
-      for (const Binding& change : step.changes) {
-        if (!is_local(change)) continue;
-        changed.insert(change.name);
-        if (start[change.name] == change.value) changed.erase(change.name);
-      }
-      if (changed.empty()) std::erase_if(step.changes, is_local);
-    }
-  }
-  return trace;
-}
-
 void write_trace(Page& page, const Finding& finding) {
   if (finding.verdict == Verdict::Unreachable) return;
   page.heading("Trace");
   if (!finding.start_choices.empty()) page.line("  Starting with ", assignments(finding.start_choices));
   if (finding.trace.empty()) page.line("  No steps: the system starts there.");
-  write_steps(page, without_resets(finding),
-              finding.point_of_no_return ? finding.point_of_no_return->index : std::nullopt);
+  write_steps(page, without_resets(finding), no_return_index(finding));
   if (finding.verdict == Verdict::Starvation) {
     page.heading("Then this loop can repeat for ever");
     write_steps(page, finding.repeats, std::nullopt);
-  } else if (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock) {
-    const std::vector<std::string> names = step_names(finding.repeats);
-    // If the explanation was cut short, what happens next is not known.
-    if (finding.repeats.empty() && !finding.unmet.empty()) page.line("  Then nothing more can happen.");
-    if (!finding.repeats.empty()) {
-      page.line("  Then, for ever: ",
-                listed(names.empty() ? std::vector{finding.repeats[0].name} : names, 12));
-    }
   }
-  if (!finding.undone_by.empty()) page.line("  The goal is undone by: ", listed(finding.undone_by, 8));
-  if (!finding.needs_luck.empty()) {
-    page.line("  A way out, but enabled only now and then: ", listed(finding.needs_luck, 8));
-  }
+  for (const auto& [caption, list] : aftermath_parts(finding)) page.line("  " + caption, list);
 }
 
 void write_ways_out(Page& page, const Finding& finding) {
@@ -188,14 +146,9 @@ void write_notes(Page& page, const Result& result) {
   if (!result.findings.empty() && (!result.warnings.empty() || result.stats)) page.line("");
   for (const Warning& warning : result.warnings) page.line("  warning: ", warning.message);
   if (const auto& stats = result.stats) {
-    page.line("  stats: ",
-              fmt::format("{} of {}, depth {}, {}, {:.3f}s on {}", counted(result.states, "state"),
-                          counted(stats->state_bits, "bit"), result.depth, counted(stats->ends, "end"),
-                          stats->seconds, counted(stats->threads, "thread")));
-    for (const ReductionNote& reduction : stats->reductions) {
-      page.line(fmt::format("  {}: ", reduction.name),
-                (reduction.applied ? "" : "not applied: ") + reduction.note);
-    }
+    page.line("  stats: ", stats_phrase(result));
+    for (const ReductionNote& reduction : stats->reductions)
+      page.line(fmt::format("  {}: ", reduction.name), reduction_phrase(reduction));
     if (!stats->unfired_steps.empty()) page.line("  never fired: ", listed(stats->unfired_steps));
   }
 }
@@ -208,19 +161,11 @@ std::string render_text(const Result& result) {
   if (result.incomplete) page.line("  ", limit_sentence(result));
   if (result.verdict == Verdict::Ok) {
     for (const std::string& line : coverage(result)) page.line("  ", line);
-    for (const Witness& witness : result.witnesses) {
-      page.line("  ", fmt::format("{} is reached {}{}", witness.property,
-                                  witness.trace.empty() ? "at the start" : "by: ",
-                                  listed(step_names(witness.trace), 12)));
-    }
+    for (const Witness& witness : result.witnesses) page.line("  ", witness_phrase(witness));
   }
   for (std::size_t index = 0; index < result.findings.size(); ++index) {
-    const Finding& finding = result.findings[index];
-    if (result.findings.size() > 1 || result.incomplete) {
-      page.heading(fmt::format("Finding {} of {}{}: {}", index + 1, result.findings.size(),
-                               result.incomplete ? " so far" : "", name_of(finding.verdict)));
-    }
-    write_finding(page, finding);
+    if (const std::string title = finding_title(result, index); !title.empty()) page.heading(title);
+    write_finding(page, result.findings[index]);
   }
   if (result.verdict != Verdict::Ok && !result.proofs.empty()) {
     if (!result.findings.empty()) page.heading("Properties");
@@ -228,6 +173,11 @@ std::string render_text(const Result& result) {
   }
   write_notes(page, result);
   return page.take();
+}
+
+std::string render_untitled_text(const Result& result) {
+  const std::string text = render_text(result);
+  return text.substr(text.find('\n') + 1);
 }
 
 std::string render_text(const CheckReport& report) {

@@ -10,5 +10,7 @@ namespace unwedge::report {
 std::string render_text(const Result& result);
 std::string render_text(const CheckReport& report);
 std::string render_text(const TestReport& report);
+/// Without the first line, for a report that has a title of its own.
+std::string render_untitled_text(const Result& result);
 
 }  // namespace unwedge::report

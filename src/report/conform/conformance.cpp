@@ -68,9 +68,7 @@ std::string conformance_text(const Conformance& told) {
   write_events(page, told);
   if (told.check.findings.empty()) return page.take();
   page.heading("Diagnosis");
-  // A check's own text, without its title.
-  const std::string finding = render_text(Result{.findings = told.check.findings});
-  return page.take() + finding.substr(finding.find('\n') + 1);
+  return page.take() + render_untitled_text(Result{.findings = told.check.findings});
 }
 
 void write_list(MarkdownPage& page, const std::string& title, std::vector<std::string> lines) {

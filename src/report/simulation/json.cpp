@@ -99,8 +99,7 @@ Json point_json(const SimulationReport& report, const Study& study, std::size_t 
 }  // namespace
 
 void attach_finding(const Result& result, Example& example) {
-  const std::string text = render_text(result);
-  example.finding_text = text.substr(text.find("\n  ") + 1);
+  example.finding_text = render_untitled_text(result);
   Json json = json_of(result);
   for (const char* field : {"states", "depth", "witnesses"}) json.erase(field);
   example.finding_json = dump(json);
