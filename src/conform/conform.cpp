@@ -3,15 +3,16 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <array>
 #include <set>
 
 #include "check/description.h"
+#include "check/limit_name.h"
 #include "conform/commands.h"
 #include "conform/mismatch.h"
 #include "conform/prognosis.h"
 #include "conform/start.h"
 #include "report/phrases.h"
+#include "report/stopped_by.h"
 
 namespace unwedge::conform {
 namespace {
@@ -144,11 +145,10 @@ report::Conformance conform(const System& system, std::istream& log, const std::
     add_reading(system, history, told);
     judge(system, history, options, budget, told);
   } catch (const LimitReached& reached) {
-    constexpr std::array<const char*, 4> kNames = {"timeout", "max-memory", "max-states", "interrupt"};
-    const std::string name = kNames[static_cast<std::size_t>(reached.limit)];
-    told.incomplete = {
-        name, fmt::format("{} before {}.", name == "interrupt" ? "Interrupted" : "Stopped by --" + name,
-                          told.conforms ? "the outlook was worked out" : "the end of the log")};
+    const std::string name = limit_name(reached.limit);
+    told.incomplete = {name,
+                       fmt::format("{} before {}.", report::stopped_by(name),
+                                   told.conforms ? "the outlook was worked out" : "the end of the log")};
   } catch (const EvaluationError& error) {
     const std::string message = fmt::format("following the log, the spec is invalid: {}", error.what());
     if (error.span) throw InputError({diagnose(*system.sources, *error.span, "invalid", message)});

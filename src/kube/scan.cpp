@@ -2,6 +2,7 @@
 
 #include <unordered_map>
 
+#include "check/limit_name.h"
 #include "kube/findings/advice.h"
 #include "kube/findings/commands.h"
 #include "kube/findings/emitted_spec.h"
@@ -54,7 +55,7 @@ class Scanner {
       if (scenario == Scenario::Drain) ask_about_rolling_drain(cluster_, circumstances, ask);
       (scenario <= Scenario::Shutdown ? ask_about_node : ask_about_removal)(cluster_, circumstances, ask);
     } catch (const LimitReached& reached) {
-      outcome_.limit = reached.limit == Limit::Time ? "timeout" : "interrupt";
+      outcome_.limit = limit_name(reached.limit);
       unanswered_.emplace_back("the rest of the input");
     }
     const auto failing = std::ranges::find(outcome_.findings, true, &report::ScanFinding::fails);

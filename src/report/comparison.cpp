@@ -166,7 +166,7 @@ std::string as_json(const CompareReport& report) {
     std::string outcome = name_of(comparison.outcome());
     std::ranges::replace(outcome, ' ', '_');
     Json entry;
-    entry["scenario"] = comparison.scenario ? Json(*comparison.scenario) : Json();
+    entry["scenario"] = nullable(comparison.scenario);
     entry["outcome"] = outcome;
     entry["doubts"] = json_of(comparison.doubts);
     entry["baseline"] = comparison.baseline ? json_of(*comparison.baseline) : Json();

@@ -158,10 +158,14 @@ Json stats_json(const Stats& stats) {
 
 }  // namespace
 
+Json nullable(const std::optional<std::string>& text) {
+  return text ? Json(*text) : Json();
+}
+
 Json json_of(const Result& result) {
   Json json;
   json["file"] = result.file;
-  json["scenario"] = result.scenario ? Json(*result.scenario) : Json();
+  json["scenario"] = nullable(result.scenario);
   json["options"] = object_of(result.options);
   json["verdict"] = name_of(result.verdict);
   add_coverage(json, result);
@@ -208,7 +212,7 @@ std::string dump(const Json& json) {
 std::string render_json(const CheckReport& report) {
   Json json;
   json["schema"] = kSchema;
-  if (!report.files.empty()) json["files"] = report.files;
+
   json["results"] = array_of(report.results, [](const Result& result) { return json_of(result); });
   json["errors"] = json_of(report.errors);
   return dump(json);

@@ -11,6 +11,7 @@ using Json = nlohmann::ordered_json;
 
 constexpr int kSchema = 1;
 
+Json nullable(const std::optional<std::string>& text);
 Json json_of(const Result& result);
 Json json_of(const std::vector<Binding>& bindings);
 Json json_of(const std::vector<Warning>& warnings);

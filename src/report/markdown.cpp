@@ -37,12 +37,6 @@ void write_warnings(MarkdownPage& page, const Result& result, int level) {
   page.list(lines);
 }
 
-void write_coverage(MarkdownPage& page, const Result& result) {
-  std::vector<std::string> lines = closing_facts(result);
-  for (std::string& line : lines) line = page.text(line);
-  page.list(lines);
-}
-
 void write_errors(MarkdownPage& page, const std::vector<Diagnostic>& errors) {
   if (errors.empty()) return;
   page.heading(2, counted(errors.size(), "error") + " in the input");
@@ -87,9 +81,6 @@ void write_report(MarkdownPage& page, const CheckReport& report) {
   }
   write_errors(page, report.errors);
   for (const Result* result : results) write_result(page, *result, 2);
-  if (results.empty() && report.errors.empty()) {
-    page.block(fmt::format("No errors in {}.", counted(report.files.size(), "file")));
-  }
 }
 
 void write_report(MarkdownPage& page, const TestReport& report) {
@@ -125,7 +116,7 @@ void write_result(MarkdownPage& page, const Result& result, int level) {
   if (result.findings.empty()) page.block(fmt::format("**{}**", summary_sentence(result)));
   if (result.incomplete) page.block(page.text(limit_sentence(result)));
   write_findings(page, result, level + 1);
-  write_coverage(page, result);
+  page.text_list(closing_facts(result));
   write_warnings(page, result, level + 1);
   page.heading(level + 1, "Reproduce");
   page.fence("sh", reproducing_command(result));

@@ -109,9 +109,7 @@ void write_window(MarkdownPage& page, const Finding& finding, int level) {
   if (!finding.window) return;
   page.heading(level, "Timing");
   page.block(page.text(finding.window->summary));
-  std::vector<std::string> lines = finding.window->conditions;
-  for (std::string& line : lines) line = page.text(line);
-  if (!lines.empty()) page.list(lines);
+  page.text_list(finding.window->conditions);
 }
 
 void write_no_return(MarkdownPage& page, const Finding& finding, int level) {

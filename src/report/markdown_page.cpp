@@ -117,6 +117,11 @@ void MarkdownPage::list(const std::vector<std::string>& items) {
   if (!lines.empty()) block(lines.substr(1));
 }
 
+void MarkdownPage::text_list(std::vector<std::string> lines) {
+  for (std::string& line : lines) line = text(line);
+  list(lines);
+}
+
 void MarkdownPage::table(const std::vector<std::vector<std::string>>& rows) {
   std::string lines = table_row(rows.front()) + "\n" + table_row({rows.front().size(), "---"});
   for (std::size_t index = 1; index < rows.size(); ++index) lines += "\n" + table_row(rows[index]);

@@ -30,6 +30,9 @@ class MarkdownPage {
   std::string text(std::string_view plain) const;
   std::string code(std::string_view plain) const;
 
+  /// A list of plain lines.
+  void text_list(std::vector<std::string> lines);
+
   // These take Markdown, apart from the body of a fence.
   void block(std::string markdown) { blocks_.push_back(std::move(markdown)); }
   void heading(int level, const std::string& title);

@@ -6,6 +6,7 @@
 #include <array>
 
 #include "report/proofs.h"
+#include "report/stopped_by.h"
 
 namespace unwedge::report {
 
@@ -89,11 +90,11 @@ std::vector<std::string> coverage(const Result& result) {
 std::string limit_sentence(const Result& result) {
   if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
-  const bool interrupted = incomplete.limit == "interrupt";
+
   return fmt::format("{} after checking {} of the {} found, up to {} from the start. This is not a pass.{}",
-                     interrupted ? "Interrupted" : "Stopped by --" + incomplete.limit,
-                     counted(incomplete.expanded, "state"), counted(result.states, "state"),
-                     counted(result.depth, "step"), incomplete.advice.empty() ? "" : " " + incomplete.advice);
+                     stopped_by(incomplete.limit), counted(incomplete.expanded, "state"),
+                     counted(result.states, "state"), counted(result.depth, "step"),
+                     incomplete.advice.empty() ? "" : " " + incomplete.advice);
 }
 
 std::string headline(const Finding& finding) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include "report/stopped_by.h"
 
 namespace unwedge::report {
 
@@ -25,10 +26,9 @@ std::vector<std::string> proof_sentences(const Result& result) {
 
 std::string open_sentence(const Result& result) {
   const Incomplete& incomplete = *result.incomplete;
-  const std::string why = incomplete.limit == "interrupt" ? "Interrupted"
-                          : incomplete.limit == "effort"  ? "Gave up"
-                          : incomplete.limit == "timed"   ? "Proofs take no account of durations, so it ends"
-                                                          : "Stopped by --" + incomplete.limit;
+  const std::string why = incomplete.limit == "effort"  ? "Gave up"
+                          : incomplete.limit == "timed" ? "Proofs take no account of durations, so it ends"
+                                                        : stopped_by(incomplete.limit);
   return fmt::format(
       "{} with {} of {} proved. This is not a pass.{}{}", why,
       std::ranges::count(result.proofs, Proof::Status::Proved, &Proof::status),

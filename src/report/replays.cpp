@@ -66,10 +66,10 @@ Json replay_json(const std::string& file, const Replay& replay) {
   const SavedTrace& saved = replay.saved;
   Json json;
   json["file"] = file;
-  json["scenario"] = saved.scenario ? Json(*saved.scenario) : Json();
+  json["scenario"] = nullable(saved.scenario);
   json["options"] = json_of(replay.options);
   json["saved_verdict"] = name_of(saved.verdict);
-  json["property"] = saved.property ? Json(*saved.property) : Json();
+  json["property"] = nullable(saved.property);
   json["steps"] = saved.steps.size();
   json["steps_replayed"] = replay.steps_replayed;
   json["divergence"] = divergence_json(replay);

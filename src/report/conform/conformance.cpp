@@ -73,9 +73,8 @@ std::string conformance_text(const Conformance& told) {
 
 void write_list(MarkdownPage& page, const std::string& title, std::vector<std::string> lines) {
   if (lines.empty()) return;
-  for (std::string& line : lines) line = page.text(line);
   page.heading(2, title);
-  page.list(lines);
+  page.text_list(std::move(lines));
 }
 
 void write_conformance(MarkdownPage& page, const Conformance& told) {

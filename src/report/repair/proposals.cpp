@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "report/captions.h"
 #include "report/json.h"
 #include "report/markdown_page.h"
 #include "report/page.h"
@@ -30,6 +31,7 @@ std::string shown_diff(std::string_view diff) {
 
 Sentences problems(const FixReport& report) {
   Sentences lines;
+  lines.reserve(report.baseline.size());
   for (const Result& result : report.baseline) {
     lines.push_back(fmt::format("{}: {}{}", subject(result), name_of(result.verdict),
                                 result.findings.empty() ? "" : ". " + headline(result.findings.front())));
@@ -90,8 +92,8 @@ Sentences closing(const FixReport& report) {
     lines = {limit + " cut the search short. What is shown was rechecked in full, and there may be better."};
   }
   Sentences places;
-  for (const Location& place : report.outdated)
-    places.push_back(fmt::format("{}:{}", place.file, place.line));
+  places.reserve(report.outdated.size());
+  for (const Location& line : report.outdated) places.push_back(place(line));
   if (!places.empty())
     lines.push_back("These lines expect the bug, so update them with the fix: " + listed(places, 6));
   if (const auto& written = report.written) {
@@ -125,24 +127,16 @@ std::string fixes_as_text(const FixReport& report) {
 }
 
 void write_fixes(MarkdownPage& page, const FixReport& report) {
-  const auto list = [&](Sentences lines) {
-    for (std::string& line : lines) line = page.text(line);
-    page.list(lines);
-  };
   page.heading(2, "Fixes for " + page.text(report.file));
-  list(problems(report));
+  page.text_list(problems(report));
   for (std::size_t index = 0; index < report.proposals.size(); ++index) {
     const Proposal& proposal = report.proposals[index];
     page.heading(3, fmt::format("Proposal {}", index + 1));
     page.block(page.text(proposal.sentence()));
     page.fence("diff", shown_diff(proposal.diff));
-    list(remarks_on(proposal));
+    page.text_list(remarks_on(proposal));
   }
   for (const std::string& line : closing(report)) page.block(page.text(line));
-}
-
-Json nullable(const std::optional<std::string>& text) {
-  return text ? Json(*text) : Json();
 }
 
 Json proposal_json(const Proposal& proposal) {

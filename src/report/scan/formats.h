@@ -17,7 +17,7 @@ std::string render_scan_html(const ScanReport& report);
 std::string_view name_of(ScanFinding::Level level);
 /// "chart.yaml:12", or "<stdin>:12 (chart/templates/web.yaml)".
 std::string place_text(const ManifestPlace& place);
-std::string place_text(const Location& location);
+
 /// "1 error, 2 warnings", or "3 checks" if it has no finding.
 std::string tally(const ScanScenario& scenario);
 /// The last line of a report.

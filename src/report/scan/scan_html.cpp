@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "report/captions.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/scan/formats.h"
-#include "report/viewer.h"
+#include "report/static_page.h"
 
 namespace unwedge::report {
 namespace {
@@ -42,7 +43,7 @@ std::string account_html(const Finding& account) {
   const std::string how_often = frequency(account);
   std::string html;
   for (std::size_t index = 0; index < account.trace.size(); ++index) {
-    const bool is_fatal = account.point_of_no_return && account.point_of_no_return->index == index;
+    const bool is_fatal = index == no_return_index(account);
     html += fmt::format("<li>{}{}</li>", element("span", account.trace[index].description),
                         is_fatal ? R"( <span class="level fatal">no way back</span>)" : "");
   }
@@ -95,11 +96,7 @@ std::string summary_html(const ScanReport& report) {
 }  // namespace
 
 std::string render_scan_html(const ScanReport& report) {
-  std::string style;
-  for (const auto& file : viewer_files()) {
-    if (file.name == "page.css") style = file.text;
-  }
-  std::string body = summary_html(report);
+  std::string body = "<p class=\"brand\">unwedge</p><h1>Teardown scan</h1>\n" + summary_html(report);
   for (const Cause& cause : causes_of(report)) body += cause_html(cause);
   for (const auto& [title, notes] : {std::pair("Not modelled, or assumed", &report.not_modelled),
                                      std::pair("Stale acceptances", &report.stale_acceptances)}) {
@@ -107,15 +104,7 @@ std::string render_scan_html(const ScanReport& report) {
     body += fmt::format("<section class=\"card\">{}{}</section>\n", element("h2", title),
                         bullet_list(note_lines(*notes)));
   }
-  return fmt::format(R"(<!DOCTYPE html>
-<html lang="en"><head><meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<title>Teardown scan</title><style>{}{}</style></head>
-<body><main class="page"><p class="brand">unwedge</p><h1>Teardown scan</h1>
-{}</main></body></html>
-)",
-                     style, kScanStyle, body);
+  return static_page("Teardown scan", kScanStyle, body);
 }
 
 }  // namespace unwedge::report

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "report/captions.h"
 #include "report/markdown_finding.h"
 #include "report/markdown_page.h"
 #include "report/phrases.h"
@@ -8,16 +9,11 @@
 namespace unwedge::report {
 namespace {
 
-std::vector<std::string> as_markdown(const MarkdownPage& page, std::vector<std::string> lines) {
-  for (std::string& line : lines) line = page.text(line);
-  return lines;
-}
-
 void write_markdown_account(MarkdownPage& page, const Finding& account) {
   const std::string how_often = frequency(account);
   std::string steps;
   for (std::size_t index = 0; index < account.trace.size(); ++index) {
-    const bool is_fatal = account.point_of_no_return && account.point_of_no_return->index == index;
+    const bool is_fatal = index == no_return_index(account);
     steps += fmt::format("{}{}. {}{}", index > 0 ? "\n" : "", index + 1,
                          page.text(account.trace[index].description),
                          is_fatal ? " **No way back from here.**" : "");
@@ -28,7 +24,7 @@ void write_markdown_account(MarkdownPage& page, const Finding& account) {
   }
   if (const std::vector<std::string> blocked = blocked_steps(account); !blocked.empty()) {
     page.heading(3, "What then never happens");
-    page.list(as_markdown(page, blocked));
+    page.text_list(blocked);
   }
 }
 
@@ -80,7 +76,7 @@ std::string render_scan_markdown(const ScanReport& report) {
                                        std::pair("Stale acceptances", &report.stale_acceptances)}) {
       if (notes->empty()) continue;
       page.heading(2, title);
-      page.list(as_markdown(page, note_lines(*notes)));
+      page.text_list(note_lines(*notes));
     }
   });
 }

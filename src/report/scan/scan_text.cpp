@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/captions.h"
 #include "report/page.h"
 #include "report/phrases.h"
 #include "report/scan/formats.h"
@@ -12,7 +13,7 @@ void write_account(Page& page, const Finding& account) {
   if (!account.trace.empty()) page.heading("  How it happens" + (how_often.empty() ? "" : ", " + how_often));
   const std::size_t digits = std::to_string(account.trace.size()).size();
   for (std::size_t index = 0; index < account.trace.size(); ++index) {
-    const bool is_fatal = account.point_of_no_return && account.point_of_no_return->index == index;
+    const bool is_fatal = index == no_return_index(account);
     page.line(fmt::format("    {:>{}}. ", index + 1, digits),
               account.trace[index].description + (is_fatal ? "  <- no way back from here" : ""));
   }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "report/captions.h"
 #include "report/phrases.h"
 #include "report/scan/formats.h"
 
@@ -39,12 +40,8 @@ std::string_view name_of(ScanFinding::Level level) {
   return kNames[static_cast<std::size_t>(level)];
 }
 
-std::string place_text(const Location& location) {
-  return fmt::format("{}:{}", location.file, location.line);
-}
-
 std::string place_text(const ManifestPlace& place) {
-  return place_text(place.location) + (place.source.empty() ? "" : " (" + place.source + ")");
+  return report::place(place.location) + (place.source.empty() ? "" : " (" + place.source + ")");
 }
 
 std::string tally(const ScanScenario& scenario) {
@@ -117,7 +114,7 @@ std::vector<std::string> note_lines(const std::vector<Warning>& notes) {
   std::map<std::string_view, std::size_t> seen;
   for (const Warning& note : notes) {
     if (++seen[note.code] > kMostOfACode) continue;
-    lines.push_back(note.location ? place_text(*note.location) + ": " + note.message : note.message);
+    lines.push_back(note.location ? place(*note.location) + ": " + note.message : note.message);
   }
   if (lines.size() < notes.size()) {
     lines.push_back(fmt::format("{} more like these are in --format json.", notes.size() - lines.size()));

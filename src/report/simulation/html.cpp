@@ -5,25 +5,10 @@
 #include "report/simulation/formats.h"
 #include "report/simulation/plots.h"
 #include "report/simulation/wording.h"
-#include "report/viewer.h"
+#include "report/static_page.h"
 
 namespace unwedge::report {
 namespace {
-
-constexpr std::string_view kSimulationPage = R"(<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-<title>{}</title>
-<style>
-{}{}{}</style>
-<body>
-<main class="page">
-<p class="brand">unwedge simulate</p>
-{}</main>
-</html>
-)";
 
 constexpr std::string_view kSimulationStyle = R"(
 .page { max-width: 1100px; }
@@ -106,18 +91,13 @@ std::string study_html(const SimulationReport& report, const Study& study) {
 }  // namespace
 
 std::string simulation_html(const SimulationReport& report) {
-  std::string body;
+  std::string body = element("p", "unwedge simulate", "brand");
   for (const Diagnostic& error : report.errors) body += element("pre", render(error));
   for (const Study& study : report.studies) body += study_html(report, study);
   if (report.seconds) body += element("p", fmt::format("The runs took {:.3f}s.", *report.seconds), "note");
-  std::string_view page_style;
-  for (const ViewerFile& file : viewer_files()) {
-    if (file.name == "page.css") page_style = file.text;
-  }
   const std::string title =
       report.studies.size() == 1 ? subject(report.studies[0]) : counted(report.studies.size(), "scenario");
-  return fmt::format(kSimulationPage, markup_text("Simulation: " + title), page_style, kSimulationStyle,
-                     kPlotStyle, body);
+  return static_page("Simulation: " + title, std::string(kSimulationStyle).append(kPlotStyle), body);
 }
 
 }  // namespace unwedge::report

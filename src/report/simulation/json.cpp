@@ -82,7 +82,7 @@ Json point_json(const SimulationReport& report, const Study& study, std::size_t 
   const Point& point = study.points[index];
   Json json;
   json["file"] = study.file;
-  json["scenario"] = study.scenario ? Json(*study.scenario) : Json();
+  json["scenario"] = nullable(study.scenario);
   json["options"] = json_of(std::vector<Binding>(point.options.begin(), point.options.end()));
   if (is_sweep(study)) json["sweep"] = json_of(point.swept);
   json["seed"] = report.seed;

@@ -7,6 +7,7 @@
 #include "language/duration.h"
 #include "report/phrases.h"
 #include "report/reproduce.h"
+#include "report/stopped_by.h"
 
 namespace unwedge::report {
 namespace {
@@ -82,7 +83,7 @@ std::vector<std::string> caveats(const SimulationReport& report, const Study& st
   if (!report.limit.empty()) {
     lines.push_back(
         fmt::format("{} before every run was done. Those left count as incomplete. This is not a pass.",
-                    report.limit == "interrupt" ? "Interrupted" : "Stopped by --" + report.limit));
+                    stopped_by(report.limit)));
   }
   if (report.is_replay) return lines;
   if (std::ranges::count(endings, Ending::Slow) > 0) {
