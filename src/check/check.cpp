@@ -3,16 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "check/description.h"
 #include "check/doubts.h"
 #include "check/limit_name.h"
 #include "check/reduction_notes.h"
 #include "check/timed_check.h"
+#include "check/unreduced.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
-#include "explore/savings.h"
 #include "solve/window/window.h"
 
 namespace unwedge {
@@ -62,15 +61,12 @@ report::Stats stats_of(const Exploration& exploration, const Exploration& shown,
 
 /// A shortest trace reads best. So where the whole space is small, it is searched again without reductions
 /// to give one, which also checks them. Null if it is not small.
-std::unique_ptr<Exploration> explore_again_unreduced(const Exploration& reduced, ExploreOptions options) {
+std::unique_ptr<Exploration> explore_again_unreduced(const Exploration& reduced,
+                                                     const ExploreOptions& options) {
   constexpr std::size_t kSmall = 300'000;
-  if (reduced.reductions() == Reductions() || reduced.limit() || reduced.states() > kSmall) return nullptr;
-  if (reduced.reductions().symmetry && log_states_represented(*reduced.space()) > std::log10(10 * kSmall))
-    return nullptr;
-  options.reductions = {};
-  options.most_states = kSmall;
-  auto plain = std::make_unique<Exploration>(reduced.system(), options, reduced.budget());
-  if (plain->limit()) return nullptr;
+  if (reduced.reductions() == Reductions()) return nullptr;
+  std::unique_ptr<Exploration> plain = explore_unreduced_if_small(reduced, options, kSmall);
+  if (!plain) return nullptr;
   // Of a violation and something invalid, each search reports whichever it comes to first.
   if (std::max(plain->verdict(), Verdict::Violation) != std::max(reduced.verdict(), Verdict::Violation)) {
     throw InternalError("a reduction changed the verdict; --no-reduce gives the right one");
@@ -95,12 +91,16 @@ report::Result describe_check(const System& system) {
   return result;
 }
 
+std::string subject_of_error(const System& system) {
+  return system.scenario ? fmt::format("{}, scenario {},", system.file, *system.scenario) : system.file;
+}
+
 void require_property(const System& system) {
   if (system.properties.empty()) {
-    throw InputError("no-property",
-                     fmt::format("{}{} has no property, so there is nothing to check", system.file,
-                                 system.scenario ? ", scenario " + *system.scenario + "," : ""),
-                     "add a goal, an invariant, or a recurring or reachable condition");
+    throw InputError(
+        "no-property",
+        fmt::format("{} has no property, so there is nothing to check", subject_of_error(system)),
+        "add a goal, an invariant, or a recurring or reachable condition");
   }
 }
 

@@ -8,6 +8,8 @@ namespace unwedge {
 /// A result that says what is checked, and has no verdict yet.
 report::Result describe_check(const System& system);
 
+/// "kmm.uw, scenario drain,", to begin a sentence with.
+std::string subject_of_error(const System& system);
 /// Throws InputError if the system has no property.
 void require_property(const System& system);
 

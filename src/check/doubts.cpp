@@ -3,11 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <map>
 #include <set>
 
-#include "explore/savings.h"
+#include "check/unreduced.h"
 #include "report/phrases.h"
 #include "system/describe.h"
 #include "system/replay.h"
@@ -56,15 +55,10 @@ void doubt_luck(Exploration& exploration, unsigned threads, Warnings& warnings) 
   if (system.weak_fairness) return;
   try {
     if (exploration.states() > kMostStatesForLuck) throw LimitReached(Limit::States);
-    std::optional<Exploration> plain;
+    std::unique_ptr<Exploration> plain;
     if (exploration.reductions() != Reductions()) {
-      if (exploration.reductions().symmetry &&
-          log_states_represented(*exploration.space()) > std::log10(10 * kMostStatesForLuck)) {
-        throw LimitReached(Limit::States);
-      }
-      plain.emplace(system, ExploreOptions{.threads = threads, .most_states = kMostStatesForLuck},
-                    exploration.budget());
-      plain->require_complete();
+      plain = explore_unreduced_if_small(exploration, {.threads = threads}, kMostStatesForLuck);
+      if (!plain) throw LimitReached(Limit::States);
     }
     Exploration& whole = plain ? *plain : exploration;
     const auto loop = find_starving_loop(whole.graph());

@@ -104,10 +104,6 @@ System system_for(const Input& input, const Selection& selection, const Expectat
   return system;
 }
 
-report::TestReport test_all(const Selection& selection, const CheckOptions& options) {
-  return test_shard(selection, options, {}).report;
-}
-
 report::TestShard test_shard(const Selection& selection, const CheckOptions& options, report::Shard shard) {
   report::TestShard tested;
   report::TestReport& report = tested.report;

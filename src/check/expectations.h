@@ -9,9 +9,7 @@ namespace unwedge {
 /// Throws InputError.
 System system_for(const Input& input, const Selection& selection, const Expectation& expectation);
 
-/// Runs every `expect` line of the selected scenarios.
-report::TestReport test_all(const Selection& selection, const CheckOptions& options);
-/// Runs a shard's part of them.
+/// Runs a shard's part of the `expect` lines of the selected scenarios.
 report::TestShard test_shard(const Selection& selection, const CheckOptions& options, report::Shard shard);
 
 }  // namespace unwedge

@@ -7,6 +7,7 @@
 #include <iostream>
 #include <map>
 
+#include "check/description.h"
 #include "check/spec_files.h"
 #include "report/phrases.h"
 
@@ -143,10 +144,10 @@ Spec load_spec(const std::string& path) {
 
 void require_untimed(const System& system, const std::string& command) {
   if (!system.timed) return;
-  throw InputError("timed",
-                   fmt::format("{}{} has `check timed`, and {} cannot keep to durations", system.file,
-                               system.scenario ? ", scenario " + *system.scenario + "," : "", command),
-                   "use `unwedge check`, or put `timed` on the `expect` lines instead");
+  throw InputError(
+      "timed",
+      fmt::format("{} has `check timed`, and {} cannot keep to durations", subject_of_error(system), command),
+      "use `unwedge check`, or put `timed` on the `expect` lines instead");
 }
 
 void require_known(const std::string& name, const std::set<std::string>& known, const std::string& noun) {

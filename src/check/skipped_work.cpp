@@ -173,13 +173,8 @@ class Inquiry {
   void doubt_hung_work() {
     std::set<std::string_view> seen;
     for (const report::Finding& finding : baseline_.result.findings) {
-      const std::vector<report::Wait>& chain = finding.lead_in.empty() ? finding.cycle : finding.lead_in;
-      if (chain.empty()) continue;
-      // The head may only clear the way for the work, and a fix may clear it by other means.
-      const std::string& work = chain.front().then.empty() ? chain.front().name : chain.front().then.back();
-      if (fires_now(work) || !seen.insert(work).second) continue;
-      const auto step = std::ranges::find(baseline_.system.steps, work, &Step::name);
-      if (step == baseline_.system.steps.end() || step->kind != Step::Kind::Ordinary) continue;
+      const Step* step = hung_work(baseline_.system, finding);
+      if (step == nullptr || fires_now(step->name) || !seen.insert(step->name).second) continue;
       doubts_.push_back(
           {"work-never-done",
            fmt::format("{}, the work that hung in the baseline, {}.", step->name, fate_of(step->name)),
@@ -198,6 +193,15 @@ class Inquiry {
 };
 
 }  // namespace
+
+const Step* hung_work(const System& system, const report::Finding& finding) {
+  const std::vector<report::Wait>& chain = finding.lead_in.empty() ? finding.cycle : finding.lead_in;
+  if (chain.empty()) return nullptr;
+  // The head may only clear the way for the work, and a fix may clear it by other means.
+  const std::string& work = chain.front().then.empty() ? chain.front().name : chain.front().then.back();
+  const auto step = std::ranges::find(system.steps, work, &Step::name);
+  return step != system.steps.end() && step->kind == Step::Kind::Ordinary ? &*step : nullptr;
+}
 
 std::vector<report::Warning> skipped_work(const Checked& baseline, const Checked& proposal,
                                           const CheckOptions& options) {

@@ -33,10 +33,7 @@ Standing standing_of_step(const System& system, const std::string& name, const S
 Standing standing_of_hang(const System& system, const Property& property, Verdict saved, const State& state,
                           const CheckOptions& options) {
   // A fault is never a way out, so only the system's own steps are followed.
-  System alone = system;
-  for (Step& step : alone.steps) {
-    if (step.kind == Step::Kind::Fault) step.kind = Step::Kind::DormantFault;
-  }
+  System alone = without_faults(system);
   alone.properties = {};
   const PropertyId id = alone.properties.add(property);
   alone.weak_fairness = saved == Verdict::Starvation;

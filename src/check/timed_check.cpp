@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "check/description.h"
 #include "check/doubts.h"
 #include "check/limit_name.h"
 #include "report/phrases.h"
@@ -75,10 +76,10 @@ report::Stats timed_stats(const System& system, const timed::TimedExploration& e
 
 report::Result check_timed(const System& system, const CheckOptions& options, report::Result result) {
   if (system.weak_fairness && has_end_property(system)) {
-    throw InputError("timed",
-                     fmt::format("{}{} asks for weak fairness, which a timed check cannot judge", system.file,
-                                 system.scenario ? ", scenario " + *system.scenario + "," : ""),
-                     "check the two apart: one with fairness, and one timed");
+    throw InputError(
+        "timed",
+        fmt::format("{} asks for weak fairness, which a timed check cannot judge", subject_of_error(system)),
+        "check the two apart: one with fairness, and one timed");
   }
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);

@@ -42,7 +42,7 @@ class Clues {
   bool holds(ConditionId id, ScenarioId scenario, std::size_t element, std::size_t state) const;
 
   /// A change to the user's own text is cheapest, and one to Kubernetes itself dearest.
-  int surcharge(SiteId site) const;
+  int surcharge(SiteId id) const;
 
  private:
   void rank_conditions();

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "check/skipped_work.h"
+
 namespace unwedge::repair {
 
 Activity::Activity(const Exploration& exploration) {
@@ -34,12 +36,7 @@ void Duties::add(const Survey& survey, const report::Result& result) {
     if (has_effects(system, system.steps[id])) work_.insert(system.steps[id].name);
   }
   for (const report::Finding& finding : result.findings) {
-    const std::vector<report::Wait>& chain = finding.lead_in.empty() ? finding.cycle : finding.lead_in;
-    if (chain.empty()) continue;
-    // The head may only clear the way for what the goal waits for, and a fix may clear it by other means.
-    const std::string& hung = chain.front().then.empty() ? chain.front().name : chain.front().then.back();
-    const auto step = std::ranges::find(system.steps, hung, &Step::name);
-    if (step != system.steps.end() && step->kind == Step::Kind::Ordinary) work_.insert(hung);
+    if (const Step* hung = hung_work(system, finding)) work_.insert(hung->name);
   }
 }
 

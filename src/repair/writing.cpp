@@ -118,6 +118,7 @@ Edits wiring_for(const Material& material, const std::vector<Change>& changes) {
   for (const Change& change : changes)
     lines[place_of(material, change)].push_back(wiring_line(material, change));
   Edits edits;
+  edits.reserve(lines.size());
   for (const auto& [place, added] : lines) edits.push_back(addition(material.subject, place, added));
   return edits;
 }
