@@ -7,12 +7,7 @@ namespace {
 
 ExitCode run_check(const Arguments& arguments) {
   const report::CheckReport checked = search_as_asked(arguments, check_all);
-  print_errors(checked.errors);
-  ExitCode code = checked.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::Result& result : checked.results) {
-    print_errors(result);
-    code = worse(code, exit_code_of(result.verdict));
-  }
+  const ExitCode code = conclude(checked);
   write_output(arguments.output, render(checked, arguments.format));
   return code;
 }

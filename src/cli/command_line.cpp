@@ -156,34 +156,48 @@ Command& Command::selection() {
   return repeatable("--set", "NAME=VALUE", arguments_.settings, "Change an option");
 }
 
-Command& Command::formats(const std::vector<std::string>& names) {
+Command& Command::format(const std::vector<std::string>& names) {
   app_.add_option("--format", arguments_.format, "How to write the result")
       ->check(CLI::IsMember(names))
       ->type_name("")
       ->default_str(names.front());
-  app_.parse_complete_callback([&format = arguments_.format, first = names.front()] {
-    if (format.empty()) format = first;
+  app_.parse_complete_callback([&chosen = arguments_.format, first = names.front()] {
+    if (chosen.empty()) chosen = first;
   });
-  return value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
+  return *this;
+}
+
+Command& Command::formats(const std::vector<std::string>& names) {
+  return format(names).value("-o,--output", "FILE", arguments_.output,
+                             "Write the result there, not to standard output");
 }
 
 Command& Command::limits() {
   value("--threads", "N", arguments_.threads, "Threads to search with (default: all cores)");
   value("--timeout", "DURATION", arguments_.timeout, "Stop after this long in all, such as 30s");
   value("--max-memory", "SIZE", arguments_.max_memory, "Stop at this much, such as 4G (default: most of it)");
-  return value("--max-states", "N", arguments_.max_states, "Stop a check at this many states");
+  return value("--max-states", "N", arguments_.max_states, "Stop each search at this many states");
 }
 
-Command& Command::search() {
+Command& Command::fairness() {
   app_.add_option("--fairness", arguments_.fairness, "Also reject success that takes luck")
       ->check(CLI::IsMember({"weak"}))
       ->type_name("");
+  return *this;
+}
+
+Command& Command::no_reduce() {
+  return flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
+}
+
+Command& Command::search() {
+  fairness();
   flag("--timed", arguments_.timed,
        "Keep to the declared durations, and report only what can happen in time");
   limits();
-  flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
+  no_reduce();
   flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
-  flag("--stats", arguments_.stats, "Add timings, and the steps that never fired");
+  flag("--stats", arguments_.stats, "Add timings, what each reduction saved, and the steps that never fired");
   return *this;
 }
 

@@ -22,9 +22,14 @@ class Command {
   Command& paths();
   Command& files(const std::string& name, const std::string& help, int least, int most);
   Command& selection();
-  /// The first format is the default.
+  /// The first is the default.
+  Command& format(const std::vector<std::string>& names);
+  /// That, and --output for the result.
   Command& formats(const std::vector<std::string>& names);
   Command& limits();
+  Command& fairness();
+  Command& no_reduce();
+  /// The last three, and every other flag of a check.
   Command& search();
 
   Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,

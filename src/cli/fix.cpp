@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <filesystem>
 
 #include "cli/commands.h"
@@ -10,25 +9,9 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
-#include "report/phrases.h"
 
 namespace unwedge::cli {
 namespace {
-
-/// `--output` has its own meaning here, and `--keep-going` and `--stats` have none.
-struct FixFlags {
-  std::optional<std::string> format;
-  std::optional<std::string> output;
-  std::optional<std::string> fairness;
-  bool no_reduce = false;
-};
-
-void require_one_of(const std::string& flag, const std::optional<std::string>& given,
-                    const std::vector<std::string>& names) {
-  if (given && std::ranges::count(names, *given) == 0)
-    throw InputError("usage", fmt::format("{} cannot be '{}'", flag, *given),
-                     "give one of: " + report::listed(names));
-}
 
 /// An earlier output may be replaced. The spec and what it imports may not.
 void require_no_input(const std::string& output, const repair::Subject& subject) {
@@ -41,11 +24,8 @@ void require_no_input(const std::string& output, const repair::Subject& subject)
   if (!std::filesystem::is_regular_file(output, ignored)) require_writable(output, {});
 }
 
-ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
-  require_one_of("--format", flags.format, {"text", "json", "markdown", "md", "diff"});
-  require_one_of("--fairness", flags.fairness, {"weak"});
-  arguments.fairness = flags.fairness.value_or("");
-  arguments.no_reduce = flags.no_reduce;
+/// Here `--output` takes the repaired spec, and not the report.
+ExitCode run_fix(const Arguments& arguments, const std::optional<std::string>& spec_output) {
   if (arguments.paths.front() == "-") await_standard_input();
   CheckOptions options = check_options_of(arguments);
   const std::string& path = arguments.paths.front();
@@ -54,7 +34,7 @@ ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
   const repair::Subject subject(path == "-" ? "<stdin>" : path,
                                 path == "-" ? read_standard_input() : syntax::read_spec_file(path),
                                 selection_of(arguments));
-  const std::optional<std::string> output = flags.output == "/dev/stdout" ? "-" : flags.output;
+  const std::optional<std::string> output = spec_output == "/dev/stdout" ? "-" : spec_output;
   if (output) require_no_input(*output, subject);
 
   const repair::Fixed fixed = [&] {
@@ -63,7 +43,7 @@ ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
     return repair::fix(subject, options, output);
   }();
   if (fixed.spec) write_verbatim(output, *fixed.spec);
-  const std::string rendered = render(fixed.report, flags.format.value_or("text"));
+  const std::string rendered = render(fixed.report, arguments.format);
   if (output == "-") {
     print_note(rendered);
   } else {
@@ -79,18 +59,17 @@ ExitCode run_fix(Arguments arguments, const FixFlags& flags) {
 }  // namespace
 
 void add_fix(Commands& commands) {
-  const auto flags = std::make_shared<FixFlags>();
+  const auto spec_output = std::make_shared<std::optional<std::string>>();
   commands
       .add("fix", "Propose the smallest changes that make every scenario ok",
-           [flags](const Arguments& arguments) { return run_fix(arguments, *flags); })
+           [spec_output](const Arguments& arguments) { return run_fix(arguments, *spec_output); })
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .value("--format", "NAME", flags->format,
-             "text (the default), json, markdown, or diff for the best alone")
-      .value("-o,--output", "FILE", flags->output, "Write the spec there, with the best proposal applied")
-      .value("--fairness", "weak", flags->fairness, "Also reject success that takes luck")
+      .format({"text", "json", "markdown", "md", "diff"})
+      .value("-o,--output", "FILE", *spec_output, "Write the spec there, with the best proposal applied")
+      .fairness()
       .limits()
-      .flag("--no-reduce", flags->no_reduce, "Visit every state");
+      .no_reduce();
 }
 
 }  // namespace unwedge::cli

@@ -10,14 +10,12 @@ namespace unwedge::cli {
 namespace {
 
 struct ProveFlags {
-  std::optional<std::string> fairness;
   std::optional<std::string> depth;
   std::optional<std::string> certificate;
 };
 
 ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   constexpr std::uint64_t kDeepest = 1'000'000;
-  require_writable(arguments.output, arguments.paths);
   if (flags.certificate && flags.certificate->ends_with(".uw"))
     throw InputError("usage", "--certificate cannot be a spec file", "give a name such as proof.smt2");
   require_writable(flags.certificate, arguments.paths);
@@ -34,19 +32,11 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   if (flags.depth) options.depth = count_of("--depth", *flags.depth, kDeepest);
   if (arguments.timeout) options.patience.reset();
 
-  if (flags.fairness.value_or("weak") != "weak")
-    throw InputError("usage", "--fairness cannot be '" + *flags.fairness + "'", "give weak");
-  Selection selection = selection_of(arguments);
-  selection.weak_fairness = flags.fairness.has_value();
-
-  if (std::ranges::count(arguments.paths, "-") > 0) await_standard_input();
-  const ProofReport proved = prove_all(selection, options, check_options_of(arguments));
-  print_errors(proved.report.errors);
-  ExitCode code = proved.report.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::Result& result : proved.report.results) {
-    print_errors(result);
-    code = worse(code, exit_code_of(result.verdict));
-  }
+  const ProofReport proved =
+      search_as_asked(arguments, [&](const Selection& selection, const CheckOptions& search) {
+        return prove_all(selection, options, search);
+      });
+  const ExitCode code = conclude(proved.report);
   if (flags.certificate && !proved.report.results.empty())
     write_output(flags.certificate, proved.certificate);
   write_output(arguments.output, render(proved.report, arguments.format));
@@ -63,7 +53,7 @@ void add_prove(Commands& commands) {
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
       .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
-      .value("--fairness", "weak", flags->fairness, "Also reject success that takes luck")
+      .fairness()
       .limits()
       .value("--depth", "N", flags->depth, "Search no deeper than this")
       .value("--certificate", "FILE", flags->certificate,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "cli/exit_code.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
@@ -26,6 +27,17 @@ inline void print_errors(const report::Result& result) {
   for (const report::Finding& finding : result.findings) {
     if (finding.error) print_errors({*finding.error});
   }
+}
+
+/// Prints the errors, and gives the exit code.
+inline ExitCode conclude(const report::CheckReport& checked) {
+  print_errors(checked.errors);
+  ExitCode code = checked.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  for (const report::Result& result : checked.results) {
+    print_errors(result);
+    code = worse(code, exit_code_of(result.verdict));
+  }
+  return code;
 }
 
 }  // namespace unwedge::cli

@@ -220,7 +220,7 @@ END
   exits 0 fix kmm-drain.uw --set fix=TargetLabel --format markdown
   says 'There is nothing to fix.'
   refuses "does not take --stats" fix kmm-drain.uw --stats
-  refuses "--format cannot be 'sarif'" fix kmm-drain.uw --format sarif
+  refuses '--format: sarif not in' fix kmm-drain.uw --format sarif
   refuses "no scenario named 'drian'" fix kmm-drain.uw --scenario drian
   refuses 'outside its range' fix overflow.uw
   refuses 'cannot write' fix kmm-drain.uw --output missing/fixed.uw
