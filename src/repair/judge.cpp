@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "check/skipped_work.h"
 #include "repair/writing.h"
 
 namespace unwedge::repair {
@@ -48,6 +49,15 @@ bool Judge::stays_in_bounds(const Systems& systems) const {
     }
   }
   return true;
+}
+
+/// Duties go by a search without durations, in which a step may fire that never does with them.
+bool Judge::does_work_in_time(const Scene& before, const System& system, const report::Result& result) {
+  const std::vector<report::Warning> doubts =
+      skipped_work({before.survey->system(), before.result}, {system, result}, options_);
+  Budget(options_.limits).check_time();
+  if (std::ranges::count(doubts, "work-not-checked", &report::Warning::code) > 0) note_limit(Limit::States);
+  return doubts.empty();
 }
 
 Trial Judge::search(const Systems& systems, const std::vector<Change>& changes, bool is_wiring) {
@@ -106,12 +116,16 @@ std::optional<std::vector<report::Result>> Judge::confirm(const std::vector<Chan
     if (search(systems, changes, false).outcome != Trial::Outcome::Holds) return std::nullopt;
     material_.subject.lint(program);
     std::vector<report::Result> results;
-    for (const System& system : systems) {
-      results.push_back(check(system, options_));
+    for (const Scene& scene : baseline_) {
+      const System& system = systems[scene.scenario];
+      CheckOptions options = options_;
+      options.stats = system.timed;
+      results.push_back(check(system, options));
       // The search for doubts, such as a pass by luck, must have had its time too.
       Budget(options_.limits).check_time();
       if (results.back().incomplete) note_limit(Limit::States);
       if (results.back().verdict != Verdict::Ok) return std::nullopt;
+      if (system.timed && !does_work_in_time(scene, system, results.back())) return std::nullopt;
     }
     return results;
   } catch (const InputError&) {

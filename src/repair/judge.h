@@ -41,6 +41,7 @@ class Judge {
  private:
   Trial search(const Systems& systems, const std::vector<Change>& changes, bool is_wiring);
   bool stays_in_bounds(const Systems& systems) const;
+  bool does_work_in_time(const Scene& before, const System& system, const report::Result& result);
   Verdict note_limit(Limit limit);
 
   const Material& material_;

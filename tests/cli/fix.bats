@@ -199,6 +199,24 @@ END
   resists backup.uw
 }
 
+@test "in a timed scenario, it does not win by waiting for what never comes in time" {
+  cat >late.uw <<'END'
+var open = true
+var ready = false
+var started = false
+var finished = false
+step shut when open after 1s { open = false }
+step prepare when open && !ready after 5s { ready = true }
+step start when !started after 2s { started = true }
+step finish when started && ready && !finished { finished = true }
+goal tidy: !started || finished
+check timed
+END
+  exits 0 fix late.uw
+  says '1. Make shut wait until'
+  never_says 'Make start wait'
+}
+
 @test "a search that a limit ends is incomplete, and never a fix" {
   exits 3 fix crossed-budgets.uw --max-states 5 --output fixed.uw
   says '--max-states ended the search before a fix was found.'
