@@ -55,6 +55,27 @@ load helpers
   json '.results[0] | [.wait_chain[].step, .dead_end.waits_for]' '["pod.unprepare","plugin is Running"]'
 }
 
+@test "a reconciler's locals going back to their start are in the JSON alone" {
+  cat >locals.uw <<'END'
+var asked = true
+var passes: 0..1 = 0
+reconciler loop watches asked {
+  var seen = false
+  step look { seen = true }
+  step count { passes = 1 }
+}
+goal idle: passes == 0
+END
+  exits 1 check locals.uw --format json
+  json '.results[0].trace[-1].changes["loop.seen"]' false
+  local format
+  for format in text markdown sarif; do
+    exits 1 check locals.uw --format "$format"
+    says 'loop.seen = true'
+    never_says 'seen = false'
+  done
+}
+
 @test "timings appear only with --stats" {
   exits 1 check kmm-drain.uw --format json
   never_says seconds
