@@ -52,6 +52,9 @@ far() {
   echo 'check timed' >>luck.uw
   exits 3 prove luck.uw
   says 'Proofs take no account of durations'
+  exits 3 prove luck.uw --format md
+  says 'unwedge prove luck.uw'
+  never_says --timed
 }
 
 @test "prove explains a hang where no reduction applies" {
