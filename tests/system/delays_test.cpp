@@ -61,7 +61,8 @@ TEST_CASE("an allow gives its faults a rate or a time") {
 }
 
 TEST_CASE("a spec can ask for a timed check, and say what may be patched") {
-  const System system = lowered("component C {} a = C() bs = [2]C() patchable bs check timed expect timed ok");
+  const System system =
+      lowered("component C {} a = C() bs = [2]C() patchable bs check timed expect timed ok");
   CHECK((system.timed && system.expectations.at(0).timed));
   REQUIRE(system.patchable.size() == 2);
   CHECK(system.instances[system.patchable[1]].name == "bs[1]");

@@ -59,7 +59,8 @@ TEST_CASE("mistakes in delays") {
       {"step s; s after 1s; s after 2s",
        "[s] conflicting-delays: s is given two delays (the other is at t.uw:1:17)"},
       {"component C { step s } cs = [2]C() var c in cs = none; c.s after 1s",
-       "[c.s] not-constant: a delay cannot be set through a reference (name the instances that it may refer to)"},
+       "[c.s] not-constant: a delay cannot be set through a reference (name the instances that it may refer "
+       "to)"},
   });
 }
 
