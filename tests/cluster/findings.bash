@@ -50,10 +50,15 @@ apply_fixture() {
   done
 }
 
-# all_ready NAMESPACE: its Deployments have their pods, and its budgets have counted them.
-all_ready() {
+# pods_ready NAMESPACE: its Deployments have their pods.
+pods_ready() {
   eventually is "/apis/apps/v1/namespaces/$1/deployments" \
     '.items != [] and all(.items[]; .status.readyReplicas == .spec.replicas and .status.replicas == .spec.replicas)'
+}
+
+# all_ready NAMESPACE: and its budgets have counted them.
+all_ready() {
+  pods_ready "$1"
   eventually is "/apis/policy/v1/namespaces/$1/poddisruptionbudgets" \
     'all(.items[].status; .expectedPods > 0 and .currentHealthy == .expectedPods)'
 }

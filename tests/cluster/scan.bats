@@ -6,39 +6,19 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 # shellcheck source=tests/cluster/findings.bash
 source "$BATS_TEST_DIRNAME/findings.bash"
 
-# on_three_nodes NAME: the fixture runs, in the namespace whose pods are at $shop.
-on_three_nodes() {
-  shop=/api/v1/namespaces/$1-shop/pods
-  for node in "$1"-node-{1,2,3}; do add_node "$node"; done
-  apply_fixture "$1"
-  all_ready "$1-shop"
+# pods_on NODE NAME COUNT: the node has that many of the fixture's pods.
+pods_on() { is "/api/v1/namespaces/$2-shop/pods?fieldSelector=spec.nodeName=$1" ".items | length == $3"; }
+
+# budget_holds NAME COUNT: the drain of $node has been refused, that many pods are left, and the budget allows no more to go.
+budget_holds() {
+  grep -q "\"$1-shop\" (will retry after 5s): Cannot evict pod as it would violate the pod's disruption budget" background.log &&
+    pods_on "$node" "$1" "$2" &&
+    is "/apis/policy/v1/namespaces/$1-shop/poddisruptionbudgets/web" '.status.disruptionsAllowed == 0'
 }
 
-# The drain is of a node that has a web pod.
-start_web_drain() {
-  node=$(api admin GET "$shop?labelSelector=app=web" | jq -er '.items[0].spec.nodeName')
-  start_drain "$node"
-}
-
-node_has_pods() { is "$shop?fieldSelector=spec.nodeName=$node" ".items | length == $1"; }
-
-# budget_holds_drain NAME PODS [WORDS]: that many pods stay, and the scheduler says WORDS of the replacement for another.
-budget_holds_drain() {
-  eventually grep -q "Cannot evict pod as it would violate the pod's disruption budget" background.log
-  if [[ ${3:-} ]]; then
-    eventually is "$shop" "any(.items[].status.conditions[]?; .reason == \"Unschedulable\" and (.message | contains(\"$3\")))"
-  fi
-  eventually node_has_pods "$2"
-  sleep 2
-  is "/apis/policy/v1/namespaces/$1-shop/poddisruptionbudgets/web" '.status.disruptionsAllowed == 0'
-  node_has_pods "$2"
-  is_running "$drain"
-}
-
-drain_is_freed() {
-  work_around "$1"
-  drain_succeeds
-  node_has_pods 0
+# unschedulable NAME WORDS: the scheduler says so of one of its pods.
+unschedulable() {
+  is "/api/v1/namespaces/$1-shop/pods" "any(.items[].status.conditions[]?; .reason == \"Unschedulable\" and (.message | contains(\"$2\")))"
 }
 
 start_namespace_deletion() {
@@ -57,51 +37,65 @@ after_pass() {
 
 is_held_by() { is "/api/v1/namespaces/$1" "any(.status.conditions[]?; .status == \"True\" and (.message | contains(\"$2\")))"; }
 
-@test "a budget that asks for every replica holds a drain, until scan's workaround (stand-in kubelets)" {
+three_budgets_hold() { budget_holds budget 2 && budget_holds budget-pinned 1 && budget_holds budget-spread 1; }
+
+# They share a drain, since kubectl waits five seconds after each refusal.
+@test "a budget for every replica, one for pinned pods and one for spread pods each hold a drain, until scan's workarounds (stand-in kubelets)" {
+  local name node=budget-pinned-node-1
   predicts budget drain budget-blocks-drain 'allows no disruption even when all are healthy'
-  on_three_nodes budget
-  start_web_drain
-  budget_holds_drain budget "$(api admin GET "$shop?fieldSelector=spec.nodeName=$node" | jq '.items | length')"
-  all_ready budget-shop
-  drain_is_freed budget
-}
-
-@test "a budget whose pods are pinned holds a drain half way, until scan's workaround (stand-in kubelets)" {
   predicts budget-pinned drain budget-blocks-drain 'the pods are pinned'
-  on_three_nodes budget-pinned
-  start_web_drain
-  budget_holds_drain budget-pinned 1 "2 node(s) didn't match Pod's node affinity/selector"
-  drain_is_freed budget-pinned
-}
-
-@test "a budget whose pods have a hard spread holds a drain half way, until scan's workaround (stand-in kubelets)" {
   predicts budget-spread drain budget-blocks-drain 'the topology spread still counts the cordoned node'
-  on_three_nodes budget-spread
-  start_web_drain
-  budget_holds_drain budget-spread 1 "2 node(s) didn't match pod topology spread constraints"
-  drain_is_freed budget-spread
+  add_node "$node"
+  for name in budget budget-pinned; do apply_fixture "$name"; done
+  for name in budget budget-pinned; do all_ready "$name-shop"; done
+  for name in budget-node-{2,3}; do add_node "$name"; done
+  apply_fixture budget-spread
+  all_ready budget-spread-shop
+
+  start_drain "$node"
+  eventually three_budgets_hold
+  eventually unschedulable budget-pinned "2 node(s) didn't match Pod's node affinity/selector"
+  eventually unschedulable budget-spread "2 node(s) didn't match pod topology spread constraints"
+  sleep 2
+  three_budgets_hold
+  all_ready budget-shop
+  is_running "$drain"
+
+  for name in budget{,-pinned,-spread}; do work_around "$name"; done
+  drain_succeeds
+  for name in budget{,-pinned,-spread}; do pods_on "$node" "$name" 0; done
 }
 
-# kubectl does not retry this refusal, so the drain fails where the others wait.
+# The disruption controller tells only one of a pod's budgets that it is Ready. The pods start after both have counted
+# them, so the other goes on allowing nothing, and deleting the first is not enough.
 @test "two budgets for one pod fail a drain, until scan's workaround (stand-in kubelets)" {
+  local node=overlap-1
   predicts budget-overlap drain budgets-overlap 'refuses to evict such a pod'
-  on_three_nodes budget-overlap
-  start_web_drain
+  apply_fixture budget-overlap
+  eventually is /apis/policy/v1/namespaces/budget-overlap-shop/poddisruptionbudgets 'all(.items[]; .status.observedGeneration == 1)'
+  add_node "$node"
+  pods_ready budget-overlap-shop
+  add_node overlap-2
+
+  # kubectl does not retry this refusal, so the drain fails where the others wait.
+  start_drain "$node"
   eventually has_exited "$drain"
   grep -q 'This pod has more than one PodDisruptionBudget' background.log
-  not_logged 'admin create pods/eviction * 201'
+  pods_on "$node" budget-overlap 3
 
   work_around budget-overlap
   start_drain "$node"
   drain_succeeds
-  node_has_pods 0
+  pods_on "$node" budget-overlap 0
 }
 
-# They share one round of drains, since kubectl waits five seconds after each refusal.
 @test "the healthy twins of those four get through a drain of each node, unaided (stand-in kubelets)" {
-  local twin twins=(budget{,-pinned,-spread,-overlap}-healthy) nodes=(budget-pinned-healthy-node-{1,2,3})
+  local node twin twins=(budget{,-pinned,-spread,-overlap}-healthy) nodes=(budget-pinned-healthy-node-{1,2,3})
   for node in "${nodes[@]}"; do add_node "$node"; done
-  for twin in "${twins[@]}"; do passes "$twin" drain && apply_fixture "$twin" || return; done
+  for twin in "${twins[@]}"; do
+    passes "$twin" drain
+    apply_fixture "$twin"
+  done
   for node in "${nodes[@]}"; do
     for twin in "${twins[@]}"; do all_ready "$twin-shop"; done
     start_drain "$node"
