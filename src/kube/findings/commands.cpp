@@ -50,9 +50,23 @@ class CommandWriter {
     if (remedy == "delete_configuration")
       return run("kubectl delete " + named(object), "Its webhooks check nothing until it is applied again.");
     if (remedy == "delete" && part->role == Part::Role::Budget) {
-      return run("kubectl delete " + named(object), "The pods are unprotected until it is applied again.");
+      deleted_budgets_.push_back(&object);
+      return run("kubectl delete " + named(object),
+                 budgets().size() > 1 ? "That budget protects nothing until it is applied again."
+                                      : "The pods are unprotected until it is applied again.");
     }
     return remedy == "delete" && part->role == Part::Role::Api && run("kubectl delete " + named(object));
+  }
+
+  /// The disruption controller tells only one of a pod's budgets when the pod changes. So one that is left
+  /// can refuse every eviction on an old count, until something is written to it.
+  void recount_budgets() {
+    if (deleted_budgets_.empty()) return;
+    for (const Allowance& allowance : budgets()) {
+      if (std::ranges::count(deleted_budgets_, allowance.budget) != 0) continue;
+      run(fmt::format("kubectl annotate {} --overwrite recounted=\"$(date +%s)\"", named(*allowance.budget)),
+          fmt::format("The annotation has {} recount its pods.", allowance.budget->name));
+    }
   }
 
  private:
@@ -60,6 +74,11 @@ class CommandWriter {
     fix_.commands.push_back(std::move(command));
     if (!caveat.empty()) fix_.caveat += (fix_.caveat.empty() ? "" : " ") + std::string(caveat);
     return true;
+  }
+
+  std::span<const Allowance> budgets() const {
+    const Workload* workload = cluster_.workloads.of(subject_);
+    return workload == nullptr ? std::span<const Allowance>() : cluster_.allowances_of(*workload);
   }
 
   std::string blank(const char* word) {
@@ -111,6 +130,7 @@ class CommandWriter {
   const Object& subject_;
   const std::vector<std::string>& paths_;
   report::ManualFix& fix_;
+  std::vector<const Object*> deleted_budgets_;
 };
 
 }  // namespace
@@ -126,6 +146,7 @@ std::vector<report::ManualFix> commands_for(const std::vector<report::Workaround
       fix.steps.push_back(naming.as_code(remedy.name));
       return writer.add(naming.last_part(remedy.name), remedy.name);
     });
+    writer.recount_budgets();
     if (workaround.effect == report::Workaround::Effect::Unsticks)
       fix.caveat += (fix.caveat.empty() ? "" : " ") + std::string("It can hang again.");
     if (has_commands && std::ranges::count(fixes, fix.commands, &report::ManualFix::commands) == 0)
