@@ -231,3 +231,12 @@ END
     done
   done
 }
+
+@test "where budgets overlap, the one that is left recounts its pods, and the comment stays a comment" {
+  sed s/frontend/the-frontend-of-the-shop/ "$fixtures/budget-overlap.yaml" >overlap.yaml
+  exits 1 scan overlap.yaml
+  says "kubectl annotate poddisruptionbudgets the-frontend-of-the-shop -n shop --overwrite"
+  grep -q '^ *# .* the-frontend-of-the-shop recount its pods\.$' out
+  exits 1 scan "$fixtures/budget.yaml"
+  never_says "kubectl annotate"
+}

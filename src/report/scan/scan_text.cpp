@@ -44,9 +44,9 @@ void write_cause(Page& page, const Cause& cause) {
   page.line("    ", finding.change);
   for (const ManualFix& workaround : finding.workarounds) {
     page.heading(&workaround == &finding.workarounds.front() ? "  If it has happened" : "  Or");
-    // A command is never wrapped, so that it can be pasted.
+    // Neither a command nor its comment is wrapped, so that they can be pasted.
     for (const std::string& command : workaround.commands) page.line("    " + command);
-    if (!workaround.caveat.empty()) page.line("    # ", workaround.caveat);
+    if (!workaround.caveat.empty()) page.line("    # " + workaround.caveat);
   }
   page.heading("  id: " + finding.id);
 }
