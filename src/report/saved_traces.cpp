@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "report/json.h"
+#include "report/nesting.h"
 #include "report/replays.h"
 
 namespace unwedge::report {
@@ -46,6 +47,7 @@ class Field {
 
   std::int64_t number() const {
     if (!json_.is_number_integer()) refuse("a whole number");
+    if (json_.is_number_unsigned() && json_.get<std::uint64_t>() > INT64_MAX) refuse("less than 2^63");
     return json_.get<std::int64_t>();
   }
 
@@ -129,14 +131,9 @@ void add_trace(const Field& result, const Field& finding, std::vector<SavedTrace
 }
 
 Json parse(const std::string& path, std::string_view text) {
-  // The library copies nested values by recursion, and ours are only a few levels deep.
-  constexpr int kDeepest = 64;
-  const auto limit_depth = [&](int depth, Json::parse_event_t, Json&) {
-    if (depth > kDeepest) throw InputError("bad-result", path + " is nested too deeply to be a result");
-    return true;
-  };
+  if (!is_shallow(text)) throw InputError("bad-result", path + " is nested too deeply to be a result");
   try {
-    return Json::parse(text, limit_depth);
+    return Json::parse(text);
   } catch (const Json::exception& error) {
     const std::string_view what = error.what();
     const std::string_view reason = what.substr(what.find("] ") + 2, 200);

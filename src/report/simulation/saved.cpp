@@ -1,6 +1,9 @@
 #include "report/simulation/saved.h"
 
 #include <nlohmann/json.hpp>
+#include <utility>
+
+#include "report/simulation/soundness.h"
 
 namespace unwedge::report {
 namespace {
@@ -63,14 +66,30 @@ Json save(const Type& value) {
   }
 }
 
+/// The library would cast any number to any other.
+template <class Whole>
+Whole restored_whole(const Json& json) {
+  const bool fits = json.is_number_unsigned()
+                        ? std::in_range<Whole>(json.get<std::uint64_t>())
+                        : json.is_number_integer() && std::in_range<Whole>(json.get<std::int64_t>());
+  if (!fits) throw std::invalid_argument("a whole number is out of range, or is something else");
+  return json.get<Whole>();
+}
+
 template <class Type>
 void restore(const Json& json, Type& value) {
   std::size_t place = 0;
-  if constexpr (Simple<Type>) {
+  if constexpr (std::is_enum_v<Type>) {
+    value = static_cast<Type>(restored_whole<int>(json));
+  } else if constexpr (std::is_integral_v<Type> && !std::is_same_v<Type, bool>) {
+    value = restored_whole<Type>(json);
+  } else if constexpr (requires { typename Type::mapped_type; }) {
+    for (const auto& [key, item] : json.get_ref<const Json::object_t&>()) restore(item, value[key]);
+  } else if constexpr (Simple<Type>) {
     json.get_to(value);
   } else if constexpr (std::is_same_v<Type, Scalar>) {
     value = json.is_boolean()  ? Scalar(json.get<bool>())
-            : json.is_number() ? Scalar(json.get<std::int64_t>())
+            : json.is_number() ? Scalar(restored_whole<std::int64_t>(json))
                                : json.get<std::string>();
   } else if constexpr (Optional<Type>) {
     if (!json.is_null()) restore(json, value.emplace());
@@ -91,7 +110,12 @@ Json saved_form(const SimulationReport& report) {
 SimulationReport restored_simulation(const Json& saved) {
   SimulationReport report;
   restore(saved, report);
+  require_sound(report);
   return report;
+}
+
+std::uint64_t restored_count(const Json& saved) {
+  return restored_whole<std::uint64_t>(saved);
 }
 
 }  // namespace unwedge::report

@@ -7,7 +7,9 @@ namespace unwedge::report {
 
 /// The report in full, for a shard to carry.
 Json saved_form(const SimulationReport& report);
-/// Throws the JSON library's exceptions.
+
+// These throw the JSON library's exceptions, and std::invalid_argument.
 SimulationReport restored_simulation(const Json& saved);
+std::uint64_t restored_count(const Json& saved);
 
 }  // namespace unwedge::report

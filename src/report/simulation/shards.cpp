@@ -6,9 +6,11 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "report/nesting.h"
 #include "report/phrases.h"
 #include "report/simulation/formats.h"
 #include "report/simulation/saved.h"
+#include "report/simulation/soundness.h"
 
 namespace unwedge::report {
 namespace {
@@ -18,7 +20,7 @@ struct Part {
   Json json;
 
   const Json& operator[](const char* field) const { return json.at("shard").at(field); }
-  std::uint64_t number() const { return (*this)["number"]; }
+  std::uint64_t number() const { return restored_count((*this)["number"]); }
 };
 
 std::string one_line(const Json& json) {
@@ -37,18 +39,16 @@ std::string with_shard(Json json, const char* command, Shard shard, const ShardI
   return dump(json);
 }
 
+std::string_view shallow(std::string_view json) {
+  if (!is_shallow(json)) throw std::invalid_argument("nested too deeply");
+  return json;
+}
+
 Json data_of(const Part& part) {
   const std::string data = part["data"];
   if (part["digest"] != digest_of(data))
     throw InputError("bad-shard", fmt::format("'{}' has been changed since it was written", part.file));
-  return Json::parse(data);
-}
-
-/// Parsing a value that is nested without end would overflow the stack when it is copied or written.
-bool is_shallow(int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-  constexpr int kDeepest = 64;
-  if (depth > kDeepest) throw std::invalid_argument("nested too deeply");
-  return true;
+  return Json::parse(shallow(data));
 }
 
 /// A document ends where its braces balance.
@@ -74,7 +74,7 @@ std::vector<Part> parts_in(const std::vector<ShardFile>& files) {
   std::vector<Part> parts;
   for (const ShardFile& file : files) {
     for (const std::string_view document : documents_in(file.text)) {
-      Json json = Json::parse(document, is_shallow, false);
+      Json json = Json::parse(shallow(document), nullptr, false);
       if (json.is_discarded())
         throw InputError("bad-shard", fmt::format("'{}' is not JSON, or is cut short", file.name));
       if (!json.contains("shard")) {
@@ -110,7 +110,7 @@ void require_whole(std::vector<Part>& parts, const std::string& version) {
                      fmt::format("the shards are from unwedge {}, and this is {}", written, version));
   }
   std::ranges::stable_sort(parts, {}, &Part::number);
-  const std::uint64_t count = parts.front()["of"];
+  const std::uint64_t count = restored_count(parts.front()["of"]);
   if (parts.front().number() < 1 || parts.back().number() > count)
     throw std::invalid_argument("a shard's number is out of range");
   if (const auto twice = std::ranges::adjacent_find(parts, {}, &Part::number); twice != parts.end()) {
@@ -147,6 +147,7 @@ SimulationReport merged_simulation(const std::vector<Part>& parts) {
     if (whole.limit.empty()) whole.limit = part.limit;
     if (whole.seconds) *whole.seconds += part.seconds.value_or(0);
   }
+  require_sound(whole);
   return whole;
 }
 
@@ -154,9 +155,9 @@ SimulationReport merged_simulation(const std::vector<Part>& parts) {
 Json in_order(const std::vector<Part>& parts, const char* field) {
   std::multimap<std::uint64_t, const Json*> placed;
   for (const Part& part : parts) {
-    const std::vector<std::uint64_t> places = data_of(part).at(field);
+    const Json places = data_of(part).at(field);
     for (std::size_t index = 0; index < places.size(); ++index)
-      placed.emplace(places[index], &part.json.at(field).at(index));
+      placed.emplace(restored_count(places.at(index)), &part.json.at(field).at(index));
   }
   Json list = Json::array();
   for (const auto& [place, item] : placed) list.push_back(*item);
