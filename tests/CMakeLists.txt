@@ -35,6 +35,12 @@ unwedge_tests(repair random_specs unwedge_repair)
 unwedge_tests(kube unwedge_kube)
 unwedge_tests(conform random_specs unwedge_conform)
 
+unwedge_tests(fuzz unwedge_kube)
+set(seeds ${CMAKE_CURRENT_BINARY_DIR}/fuzz-seeds)
+add_test(NAME fuzz_seeds COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/seeds.sh $<TARGET_FILE:unwedge> ${seeds})
+set_tests_properties(fuzz_seeds PROPERTIES FIXTURES_SETUP seeds)
+set_tests_properties(fuzz PROPERTIES FIXTURES_REQUIRED seeds ENVIRONMENT UNWEDGE_FUZZ_SEEDS=${seeds})
+
 add_test(NAME report COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/report/run.sh test)
 set_tests_properties(report PROPERTIES ENVIRONMENT UNWEDGE=$<TARGET_FILE:unwedge>)
 

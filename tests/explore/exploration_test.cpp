@@ -68,6 +68,15 @@ TEST_CASE("a large search gives the same result at any thread count, also when a
   CHECK(explore(system, limits, 8) == alone);
 }
 
+TEST_CASE("so does a search of states that are wide enough to be stored as differences") {
+  const System system = load("tests/bench/wide-rollout.uw", {{"size", "48"}, {"lanes", "6"}});
+  REQUIRE(Layout(system).words() > kWidestConstantWidth);
+  const Limits limits{.max_states = 100'003};
+  const Outcome alone = explore(system, limits, 1);
+  CHECK(alone.limit == Limit::States);
+  CHECK(explore(system, limits, 4) == alone);
+}
+
 TEST_CASE("a limit is never a pass") {
   const System system = lower_text("var n: 0..99 = 0\nstep up when n < 99 { n = n + 1 }\ngoal top: n == 99");
   CHECK(explore(system, {.max_states = 100}).verdict == Verdict::Ok);

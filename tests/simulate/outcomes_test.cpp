@@ -187,6 +187,20 @@ TEST_CASE("on random specs, no run finds what the checker rules out, and each fi
     CHECK(seen[ending] > 0);
 }
 
+TEST_CASE("threads that share a judge tally what one thread does") {
+  for (std::uint64_t seed = 0; seed < testing::seed_count(40); ++seed) {
+    INFO("seed " << seed);
+    const std::string text = testing::random_spec(seed);
+    SimulateOptions options{.runs = 24, .horizon = 600 * kSecond, .most_steps = 5000};
+    const report::Tally alone = studied(text, options).points[0].tally;
+    options.threads = 4;
+    const report::Tally shared = studied(text, options).points[0].tally;
+    for (const Ending ending : report::kEndings) CHECK(shared[ending].count == alone[ending].count);
+    CHECK(shared.steps == alone.steps);
+    CHECK(shared.times_to_goal == alone.times_to_goal);
+  }
+}
+
 TEST_CASE("the rough outlook allows all that a search finds") {
   int ruled_out = 0;
   for (std::uint64_t seed = 0; seed < testing::seed_count(300); ++seed) {

@@ -8,6 +8,16 @@
 #include "language/limits.h"
 
 namespace unwedge::lower {
+namespace {
+
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+/// Under sanitizers the real limit takes minutes to reach, and would hide the work that is not counted.
+constexpr std::size_t kMostWork = limits::kWork / 200;
+#else
+constexpr std::size_t kMostWork = limits::kWork;
+#endif
+
+}  // namespace
 
 Mistakes::Deeper::Deeper(Mistakes& mistakes, Span span) : mistakes_(mistakes) {
   mistakes.charge(span);
@@ -52,7 +62,7 @@ void Mistakes::refuse_depth(Span span) {
 
 void Mistakes::charge(Span span, std::size_t work) {
   work_ += work;
-  if (work_ > limits::kWork) refuse(span, "terms in a spec that is written out", limits::kWork);
+  if (work_ > kMostWork) refuse(span, "terms in a spec that is written out", kMostWork);
 }
 
 bool Mistakes::attempt(const std::function<void()>& work) {
