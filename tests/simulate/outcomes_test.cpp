@@ -16,12 +16,12 @@ using report::Ending;
 
 constexpr Time kSecond = 1'000'000'000;
 
-report::Study studied(const std::string& text, SimulateOptions options = {.runs = 50}) {
+report::Study studied(const std::string& text, const SimulateOptions& options = {.runs = 50}) {
   return simulate_system(testing::lower_text(text), options);
 }
 
 /// The ending of every run.
-std::string only_ending(const std::string& text, SimulateOptions options = {.runs = 20}) {
+std::string only_ending(const std::string& text, const SimulateOptions& options = {.runs = 20}) {
   const report::Tally tally = studied(text, options).points[0].tally;
   return tally[tally.worst()].count == tally.runs() ? std::string(name_of(tally.worst())) : "mixed";
 }

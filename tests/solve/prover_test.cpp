@@ -10,7 +10,9 @@ Verdict proved_verdict(const std::string& text) {
   INFO(text);
   const System system = lower_text(text);
   const solve::Proofs proofs = proofs_of(system, {.patience = 2, .certificate = true});
-  CHECK(contradiction(system, proofs) == "");
+  const std::string disputed = contradiction(system, proofs);
+  INFO(disputed);
+  CHECK(disputed.empty());
   CHECK(rechecked(proofs.certificate) == "unsat");
   return proofs.verdict();
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 #include "kube/objects/built_in_profiles.h"
 #include "kube/yaml/reader.h"
@@ -38,19 +39,19 @@ void copy_tolerations(const Node& tolerations, Node& body) {
 }
 
 /// What is created for a cluster-scoped resource goes where the operator is.
-const Object& neighbour_of(const Object& resource, const Profile& profile, const Inventory& inventory) {
-  if (!resource.space.empty()) return resource;
+const Object* neighbour_of(const Object& resource, const Profile& profile, const Inventory& inventory) {
+  if (!resource.space.empty()) return &resource;
   const auto found = std::ranges::find_if(inventory.objects(), [&](const Object& object) {
     return object.is("Deployment") && object.name.find(profile.name()) != std::string::npos;
   });
-  return found == inventory.objects().end() ? resource : *found;
+  return found == inventory.objects().end() ? &resource : &*found;
 }
 
 void create(const Profile& profile, const Node& entry, const Object& resource, Inventory& inventory) {
   Object object = object_from(entry["object"], profile.file);
   copy_tolerations(resource.body.at(entry["tolerations"].text), object.body);
   if (object.space.empty()) {
-    const Object& neighbour = neighbour_of(resource, profile, inventory);
+    const Object& neighbour = *neighbour_of(resource, profile, inventory);
     object.space = neighbour.space;
     object.space_is_known = neighbour.space_is_known;
   }
@@ -139,12 +140,12 @@ void Profiles::read(const std::string& file, std::string bytes) {
 }
 
 const Profile* Profiles::find(const std::string& group, const std::string& kind) const {
-  for (auto profile = profiles_.rbegin(); profile != profiles_.rend(); ++profile) {
-    const std::string& covered = profile->body["kind"].text;
-    const std::string& domain = profile->body["group"].text;
+  for (const Profile& profile : profiles_ | std::views::reverse) {
+    const std::string& covered = profile.body["kind"].text;
+    const std::string& domain = profile.body["group"].text;
     if ((covered == kind || covered == "*") &&
         (domain == group || (domain.starts_with("*.") && group.ends_with(domain.substr(1))))) {
-      return &*profile;
+      return &profile;
     }
   }
   return nullptr;

@@ -48,8 +48,9 @@ std::int64_t shown_time(std::int64_t time, std::int64_t length) {
 
 std::string percent_text(double share) {
   if (share == 0 || share == 1) return share == 0 ? "0%" : "100%";
+  double edge = std::min(share, 1 - share);
   int decimals = 1;
-  for (double edge = std::min(share, 1 - share); edge < 0.001 && decimals < 7; edge *= 10) ++decimals;
+  for (; decimals < 7 && edge < 0.001; ++decimals) edge *= 10;
   return fmt::format("{:.{}f}%", share * 100, decimals);
 }
 

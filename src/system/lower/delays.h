@@ -5,7 +5,7 @@
 namespace unwedge::lower {
 
 /// A range, or a call of a distribution. A def of the user's hides the distribution of its name.
-Delay delay_of(Draft& draft, const syntax::Delay& delay, const Scope& scope);
+Delay delay_of(Draft& draft, const syntax::Delay& written, const Scope& scope);
 
 /// Applies each `path after delay`, and the `after` and `every` of each `allow`. Of two that name one step,
 /// the scenario's wins over the file's, and the file's over a component's.

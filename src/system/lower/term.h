@@ -79,6 +79,7 @@ inline Term read_only(Term term) {
 inline const Term& sample_of(const Term& term) {
   return term.kind == Term::Kind::Choice ? term.list->sample : term;
 }
+const Term& sample_of(const Term&& term) = delete;
 
 inline bool is_reference(const Term& term) {
   return sample_of(term).kind == Term::Kind::Instance || sample_of(term).kind == Term::Kind::None;
