@@ -31,4 +31,4 @@ spec:
       labels: {app: stats}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}

@@ -16,7 +16,7 @@ spec:
       labels: {app: web}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -19,7 +19,7 @@ spec:
         - {key: node.kubernetes.io/unschedulable, operator: Exists}
       nodeSelector: {kubernetes.io/hostname: node-1}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

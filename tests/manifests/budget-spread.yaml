@@ -23,7 +23,7 @@ spec:
           labelSelector:
             matchLabels: {app: web}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

@@ -23,4 +23,4 @@ spec:
           hostPath: {path: /opt/cni/bin}
       priorityClassName: system-node-critical
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}

@@ -29,9 +29,9 @@ spec:
           hostPath: {path: /var/lib/kubelet/plugins/disk.example.com}
       priorityClassName: system-node-critical
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
         - name: node-driver-registrar
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           args: [--kubelet-registration-path=/var/lib/kubelet/plugins/disk.example.com/csi.sock]
 ---
 apiVersion: apps/v1
@@ -46,8 +46,8 @@ spec:
       labels: {app: disk-controller}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
-        - {name: csi-attacher, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
+        - {name: csi-attacher, image: 'pause:3.10'}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -73,4 +73,4 @@ spec:
         - name: data
           persistentVolumeClaim: {claimName: data}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}

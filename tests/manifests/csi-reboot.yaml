@@ -34,9 +34,9 @@ spec:
           persistentVolumeClaim: {claimName: cache}
       priorityClassName: system-node-critical
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
         - name: node-driver-registrar
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           args: [--kubelet-registration-path=/var/lib/kubelet/plugins/disk.example.com/csi.sock]
 ---
 apiVersion: apps/v1
@@ -51,8 +51,8 @@ spec:
       labels: {app: disk-controller}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
-        - {name: csi-attacher, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
+        - {name: csi-attacher, image: 'pause:3.10'}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim

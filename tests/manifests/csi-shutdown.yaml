@@ -31,9 +31,9 @@ spec:
         - name: socket
           hostPath: {path: /var/lib/kubelet/plugins/disk.example.com}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
         - name: node-driver-registrar
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           args: [--kubelet-registration-path=/var/lib/kubelet/plugins/disk.example.com/csi.sock]
 ---
 apiVersion: apps/v1
@@ -48,8 +48,8 @@ spec:
       labels: {app: disk-controller}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
-        - {name: csi-attacher, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
+        - {name: csi-attacher, image: 'pause:3.10'}
 ---
 apiVersion: v1
 kind: PersistentVolumeClaim
@@ -75,4 +75,4 @@ spec:
         - name: data
           persistentVolumeClaim: {claimName: data}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}

@@ -19,7 +19,7 @@ spec:
           hostPath: {path: /var/lib/kubelet/device-plugins}
       priorityClassName: system-node-critical
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: v1
 kind: Pod
@@ -27,6 +27,6 @@ metadata: {name: trainer, namespace: gpu}
 spec:
   containers:
     - name: main
-      image: registry.k8s.io/pause:3.10
+      image: pause:3.10
       resources:
         limits: {example.com/gpu: 1}

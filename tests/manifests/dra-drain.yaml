@@ -32,7 +32,7 @@ spec:
           hostPath: {path: /var/run/cdi}
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           env:
             - {name: DRIVER_NAME, value: gpu.example.com}
 ---
@@ -61,7 +61,7 @@ spec:
         - {name: gpu, resourceClaimTemplateName: one-gpu}
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           resources:
             claims:
               - {name: gpu}

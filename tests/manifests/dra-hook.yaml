@@ -27,7 +27,7 @@ spec:
       priorityClassName: system-node-critical
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           env:
             - {name: DRIVER_NAME, value: gpu.example.com}
 ---
@@ -56,7 +56,7 @@ spec:
         - {name: gpu, resourceClaimTemplateName: one-gpu}
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           resources:
             claims:
               - {name: gpu}
@@ -93,5 +93,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: main
-          image: registry.k8s.io/kubectl:v1.34.0
+          image: kubectl:v1.34.0
           command: [kubectl, delete, deployment, trainer]

@@ -32,6 +32,6 @@ spec:
       priorityClassName: system-node-critical
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           env:
             - {name: DRIVER_NAME, value: gpu.example.com}

@@ -50,7 +50,7 @@ spec:
     spec:
       serviceAccountName: widget-operator
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: example.com/v1
 kind: Widget

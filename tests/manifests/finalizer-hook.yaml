@@ -48,7 +48,7 @@ spec:
     spec:
       serviceAccountName: widget-operator
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: example.com/v1
 kind: Widget
@@ -90,5 +90,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: main
-          image: registry.k8s.io/kubectl:v1.34.0
+          image: kubectl:v1.34.0
           command: [kubectl, delete, widgets, --all, --wait=false]

@@ -19,7 +19,7 @@ spec:
       labels: {app: web}
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: batch/v1
 kind: Job
@@ -34,5 +34,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: main
-          image: registry.k8s.io/kubectl:v1.34.0
+          image: kubectl:v1.34.0
           command: [kubectl, version]

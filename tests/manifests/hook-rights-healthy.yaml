@@ -53,5 +53,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: main
-          image: registry.k8s.io/kubectl:v1.34.0
+          image: kubectl:v1.34.0
           command: [kubectl, delete, widget, main]

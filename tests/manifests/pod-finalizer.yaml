@@ -37,7 +37,7 @@ spec:
     spec:
       serviceAccountName: tracker
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: apps/v1
 kind: Deployment
@@ -52,4 +52,4 @@ spec:
       finalizers: [example.com/tracked]
     spec:
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}

@@ -33,7 +33,7 @@ spec:
     spec:
       serviceAccountName: gpu-operator
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: nvidia.com/v1alpha1
 kind: GPUCluster
@@ -72,5 +72,5 @@ spec:
       restartPolicy: Never
       containers:
         - name: main
-          image: registry.k8s.io/kubectl:v1.34.0
+          image: kubectl:v1.34.0
           command: [kubectl, delete, gpucluster, gpu-cluster]

@@ -33,7 +33,7 @@ spec:
     spec:
       serviceAccountName: gpu-operator
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: nvidia.com/v1alpha1
 kind: GPUCluster

@@ -16,7 +16,7 @@ spec:
         - {regexp: ^.+$, containerImage: 'example.com/gpu:1'}
   dra:
     driverName: gpu.example.com
-    container: {image: 'registry.k8s.io/pause:3.10'}
+    container: {image: 'pause:3.10'}
     deviceClasses:
       - {name: gpu}
   selector: {example.com/gpu: 'true'}
@@ -48,7 +48,7 @@ spec:
         - {name: gpu, resourceClaimTemplateName: one-gpu}
       containers:
         - name: main
-          image: registry.k8s.io/pause:3.10
+          image: pause:3.10
           resources:
             claims:
               - {name: gpu}

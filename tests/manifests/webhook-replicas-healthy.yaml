@@ -31,7 +31,7 @@ spec:
               labelSelector:
                 matchLabels: {app: guard}
       containers:
-        - {name: main, image: 'registry.k8s.io/pause:3.10'}
+        - {name: main, image: 'pause:3.10'}
 ---
 apiVersion: policy/v1
 kind: PodDisruptionBudget

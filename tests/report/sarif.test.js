@@ -111,3 +111,12 @@ test("lint reports mistakes, and nothing else", () => {
   assert.deepEqual(results(["lint", good], 0), []);
   assert.deepEqual(results(["lint", good, write("bad.uw", specs.misspelt)], 2).map(({ ruleId }) => ruleId), ["unknown-name"]);
 });
+
+test("scan points at the lines of the manifests, with errors and warnings apart", () => {
+  const found = results(["scan", "tests/manifests/budget.yaml", "tests/manifests/dra-plugin-alone.yaml"], 1, { cwd: root });
+  const budget = found.find((result) => placeOf(result)?.artifactLocation?.uri?.endsWith("budget.yaml"));
+  assert.equal(budget?.level, "error");
+  const lines = readFileSync(join(root, "tests/manifests/budget.yaml"), "utf8").split("\n");
+  assert.match(lines[((budget && placeOf(budget)?.region?.startLine) ?? 0) - 1], /minAvailable/);
+  assert.ok(found.some((result) => result.level === "warning"));
+});
