@@ -92,7 +92,7 @@ std::vector<const Node*> Workload::containers() const {
 std::string Workload::command_line() const {
   std::string line;
   for (const Node* container : containers()) {
-    // An image such as registry.k8s.io/kubectl has that as its entry point.
+    // An image named kubectl has that as its entry point.
     if (!(*container)["command"] && (*container)["image"].text.find("kubectl") != std::string::npos)
       line += "kubectl ";
     for (const char* list : {"command", "args"}) {
