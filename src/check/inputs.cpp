@@ -210,7 +210,12 @@ System load_one_system(const Selection& selection) {
   require_files(selection);
   std::vector<Input> inputs = load_flawless(selection);
   if (inputs.size() == 1 || !selection.scenarios.empty()) return only_one_of(std::move(inputs)).system;
-  return lower(inputs.front().spec, std::nullopt, selection, {});
+  try {
+    return lower(inputs.front().spec, std::nullopt, selection, {});
+  } catch (const InputError&) {
+    // Every scenario is sound, so the file leans on what they declare, and one must be chosen.
+    return only_one_of(std::move(inputs)).system;
+  }
 }
 
 }  // namespace unwedge

@@ -90,3 +90,8 @@ END
   exits 0 graph kmm-drain.uw --format json
   json .teardown null
 }
+
+@test "a file that is whole only with a scenario asks for one" {
+  refuses '--scenario' graph "$project/scenarios/suspended-job.uw"
+  exits 0 graph "$project/scenarios/suspended-job.uw" --scenario preempted
+}
