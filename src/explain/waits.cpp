@@ -69,8 +69,19 @@ bool turn_to_earlier_loss(const Teller& teller, const WaitGraph& graph, std::vec
   return false;
 }
 
-Waits tell(const Scene& scene, const WaitGraph& graph, const History* history) {
-  WaitRoute route = choose_route(graph);
+/// Shortens a route that has no cycle to where its account should end, and says why it ends there.
+report::DeadEnd end_route(Teller& teller, const WaitGraph& graph, std::vector<const Link*>& route) {
+  bool is_missed = turn_to_earlier_loss(teller, graph, route);
+  // Nobody expects the scenario to start over, so the account ends at the chance that was missed.
+  while (route.size() > 2 && teller.is_missed_chance(*route[route.size() - 2])) {
+    route.pop_back();
+    is_missed = true;
+  }
+  if (is_missed) return teller.missed_chance(*route.back());
+  return teller.dead_end(route.size() > 1 ? route[route.size() - 2] : nullptr, *route.back());
+}
+
+Waits tell(const Scene& scene, const WaitGraph& graph, WaitRoute route, const History* history) {
   Teller teller(scene, graph, history);
 
   Waits waits;
@@ -85,16 +96,7 @@ Waits tell(const Scene& scene, const WaitGraph& graph, const History* history) {
   waits.unmet = unmet.size() == 1 ? teller.only_part(*lead_in.front())
                                   : report::listed(unmet) + (has_more ? " and more" : "");
 
-  if (route.cycle.empty())
-    waits.dead_end =
-        teller.dead_end(lead_in.size() > 1 ? lead_in[lead_in.size() - 2] : nullptr, *lead_in.back());
-  if (route.cycle.empty() && turn_to_earlier_loss(teller, graph, lead_in))
-    waits.dead_end = teller.missed_chance(*lead_in.back());
-  // Nobody expects the scenario to start over, so the account ends at the chance that was missed.
-  while (route.cycle.empty() && lead_in.size() > 2 && teller.is_missed_chance(*lead_in[lead_in.size() - 2])) {
-    lead_in.pop_back();
-    waits.dead_end = teller.missed_chance(*lead_in.back());
-  }
+  if (route.cycle.empty()) waits.dead_end = end_route(teller, graph, lead_in);
   for (std::size_t at = 1; at < lead_in.size(); ++at)
     teller.add(*lead_in[at - 1], *lead_in[at], waits.lead_in);
   if (!route.cycle.empty()) tell_cycle(teller, route, waits);
@@ -141,15 +143,17 @@ Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Write
   Lacks revised = lacks;
   const Scene scene{space.system, writes, region, lacks};
   const WaitGraph graph = build_wait_graph(scene, condition);
-  Waits cheapest = tell(scene, graph, history);
+  const WaitRoute route = choose_route(graph);
+  Waits cheapest = tell(scene, graph, route, history);
 
   // The cheapest account shows what the system is attempting, and where a cheap way is absurd.
   const bool names_a_step = !cheapest.lead_in.empty() || !cheapest.cycle.empty();
   const Scene wiser{space.system, writes, region, revised, find_attempts(scene, graph), !names_a_step};
-  const std::vector<ExprId> backslides = find_backslides(scene, choose_route(graph), history);
+  const std::vector<ExprId> backslides = find_backslides(scene, route, history);
   if (wiser.attempts.empty() && backslides.empty() && names_a_step) return cheapest;
   for (const ExprId backslide : backslides) revised.raise(backslide, price::kBackslide);
-  Waits waits = tell(wiser, build_wait_graph(wiser, condition), history);
+  const WaitGraph wiser_graph = build_wait_graph(wiser, condition);
+  Waits waits = tell(wiser, wiser_graph, choose_route(wiser_graph), history);
   add_as_also_blocked(std::move(cheapest), waits);
   return waits;
 }
