@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <map>
 
 #include "language/lexer.h"
 #include "language/library.h"
+#include "language/lower_case.h"
 #include "language/parser.h"
 
 namespace unwedge {
@@ -234,11 +234,6 @@ class Reader {
   std::string_view text_;
 };
 
-std::string lowered(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
-
 [[noreturn]] void refuse(const std::string& name, const Reference& whole) {
   std::vector<std::string> names;
   for (const Reference::File& file : whole.files) {
@@ -247,7 +242,7 @@ std::string lowered(std::string text) {
   for (const Reference::File& file : whole.files) names.push_back(file.path);
   // A name in the wrong case, or without its folder, is nearer than its spelling suggests.
   const auto meant = std::ranges::find_if(names, [&](const std::string& known) {
-    return lowered(known) == lowered(name) || known.ends_with("/" + name);
+    return lower_case(known) == lower_case(name) || known.ends_with("/" + name);
   });
   const std::string hint =
       meant != names.end() ? fmt::format("did you mean '{}'?", *meant) : suggest(name, names);

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
+#include "language/lower_case.h"
 #include "report/json.h"
 #include "report/markdown_page.h"
 #include "report/page.h"
@@ -120,9 +121,7 @@ void write_introduction(MarkdownPage& page, const Reference& reference) {
   std::vector<std::vector<std::string>> rows{{"Component", "Import", "What it is"}};
   for (const Reference::File& file : reference.files) {
     for (const Reference::Component& component : file.components) {
-      std::string anchor = component.name;
-      std::ranges::transform(anchor, anchor.begin(),
-                             [](unsigned char letter) { return std::tolower(letter); });
+      const std::string anchor = lower_case(component.name);
       rows.push_back({fmt::format("[{}](#{})", page.text(component.name), anchor), page.code(file.path),
                       prose(page, first_sentence(component.paragraphs))});
     }

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <set>
 
+#include "language/lower_case.h"
+
 namespace unwedge::kube {
 namespace {
 
@@ -49,7 +51,7 @@ bool is_cluster_scoped(const std::string& built_in_kind) {
 }
 
 std::string plural_of(std::string kind) {
-  std::ranges::transform(kind, kind.begin(), [](unsigned char letter) { return std::tolower(letter); });
+  kind = lower_case(kind);
   if (kind == "endpoints") return kind;
   if (kind.ends_with('s') || kind.ends_with('x') || kind.ends_with("ch") || kind.ends_with("sh"))
     return kind + "es";

@@ -10,6 +10,7 @@
 
 #include "kube/objects/field_types.h"
 #include "kube/yaml/reader.h"
+#include "language/lower_case.h"
 
 namespace unwedge::kube {
 namespace {
@@ -84,9 +85,7 @@ std::vector<std::string> manifest_files(const std::string& path) {
   if (path == "-" || !fs::is_directory(path, error)) return {path};
   std::vector<std::string> files;
   for (fs::recursive_directory_iterator at(path, error), end; !error && at != end; at.increment(error)) {
-    std::string extension = at->path().extension().string();
-    std::ranges::transform(extension, extension.begin(),
-                           [](unsigned char letter) { return std::tolower(letter); });
+    const std::string extension = lower_case(at->path().extension().string());
     if (at->path().filename().string().starts_with('.')) {
       at.disable_recursion_pending();
     } else if (std::error_code ignored;

@@ -2,15 +2,12 @@
 
 #include <algorithm>
 
+#include "language/lower_case.h"
+
 namespace unwedge::kube {
 namespace {
 
 using Words = std::vector<std::string>;
-
-std::string lowered(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char letter) { return std::tolower(letter); });
-  return text;
-}
 
 std::vector<Words> kubectl_commands(std::string line) {
   for (std::size_t at = 0; (at = line.find("\\\n", at)) != std::string::npos;) line.replace(at, 2, "  ");
@@ -18,7 +15,7 @@ std::vector<Words> kubectl_commands(std::string line) {
   bool in_command = false;
   for (std::size_t at = 0; at < line.size();) {
     const std::size_t end = std::min(line.find_first_of(" \t\n;&|()`\"',", at), line.size());
-    const std::string word = lowered(line.substr(at, end - at));
+    const std::string word = lower_case(line.substr(at, end - at));
     if (word == "kubectl" || word.ends_with("/kubectl")) {
       commands.emplace_back();
       in_command = true;
@@ -52,7 +49,7 @@ bool names_type(const Words& words, const Object& object) {
   const auto short_name = kShort.find(object.kind);
   return std::ranges::any_of(words, [&](const std::string& word) {
     const std::string type = word.substr(0, word.find_first_of("./"));
-    return type == object.resource || type == lowered(object.kind) ||
+    return type == object.resource || type == lower_case(object.kind) ||
            (short_name != kShort.end() && type == short_name->second);
   });
 }
@@ -68,7 +65,7 @@ bool names_object(const Words& words, const Object& object) {
         return true;
     }
     for (const auto& [key, value] : object.labels) {
-      if (word.ends_with(lowered(key) + "=" + lowered(value))) return true;
+      if (word.ends_with(lower_case(key) + "=" + lower_case(value))) return true;
     }
   }
   return false;
