@@ -30,24 +30,26 @@ foreach(hot batch expander pruner state_log state_store reduce/sorter reduce/stu
   set_source_files_properties(src/explore/${hot}.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 endforeach()
 target_include_directories(unwedge_explore SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
+unwedge_layer(engines USES language system explore LIBRARIES Boost::headers Threads::Threads)
+# A fused multiply-add rounds differently, and a seed must give the same run on every machine.
+target_compile_options(unwedge_engines PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
 unwedge_layer(report USES language LIBRARIES nlohmann_json::nlohmann_json)
 unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
   HEADER report/viewer.h FUNCTION unwedge::report::viewer_files)
 unwedge_layer(export USES language system report)
-unwedge_layer(explain USES language system explore report LIBRARIES Boost::headers)
-unwedge_layer(timed USES language system explore explain report)
+unwedge_layer(explain USES language system explore engines report LIBRARIES Boost::headers)
+unwedge_layer(timed USES language system explore engines explain report)
 unwedge_layer(solve USES language system explore timed report LIBRARIES PkgConfig::Z3)
-unwedge_layer(check USES language system explore timed solve explain report)
-unwedge_layer(simulate USES language system explore explain report check LIBRARIES Threads::Threads)
-# A fused multiply-add rounds differently, and a seed must give the same run on every machine.
+unwedge_layer(check USES language system explore engines timed solve explain report)
+unwedge_layer(simulate USES language system explore engines explain report check LIBRARIES Threads::Threads)
 target_compile_options(unwedge_simulate PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
-unwedge_layer(repair USES language system explore solve explain report check LIBRARIES PkgConfig::Z3)
-unwedge_layer(kube USES language system explore explain report check LIBRARIES PkgConfig::YAML)
+unwedge_layer(repair USES language system explore engines solve explain report check LIBRARIES PkgConfig::Z3)
+unwedge_layer(kube USES language system explore engines explain report check LIBRARIES PkgConfig::YAML)
 unwedge_embed(unwedge_kube FOLDER profiles FILES *.yaml
   HEADER kube/objects/built_in_profiles.h FUNCTION unwedge::kube::built_in_profiles)
 target_link_libraries(unwedge_kube PRIVATE simdjson::simdjson)
-unwedge_layer(conform USES language system explore explain report check kube)
-unwedge_layer(cli USES language system explore export report check simulate repair kube conform
+unwedge_layer(conform USES language system explore engines explain report check kube)
+unwedge_layer(cli USES language system explore engines export report check simulate repair kube conform
   LIBRARIES CLI11::CLI11)
 target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sarif.cpp PROPERTIES COMPILE_DEFINITIONS UNWEDGE_VERSION="${PROJECT_VERSION}")

@@ -4,14 +4,16 @@
 
 #include <algorithm>
 
+#include "check/advice.h"
 #include "check/description.h"
 #include "check/doubts.h"
 #include "check/limit_name.h"
 #include "check/reduction_notes.h"
 #include "check/timed_check.h"
-#include "check/unreduced.h"
+#include "engines/portfolio.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
+#include "explore/exploration.h"
 #include "solve/window/window.h"
 
 namespace unwedge {
@@ -23,55 +25,57 @@ report::Scalar option_value(const Option& option) {
   return option.value;
 }
 
-void add_coverage(const Exploration& exploration, Reductions allowed, report::Result& result) {
-  const StateSpace* space = exploration.space();
-  result.verdict = exploration.verdict();
-  result.states = exploration.states();
-  result.depth = space != nullptr ? space->depth : 0;
-  if (const auto limit = exploration.limit()) {
-    result.incomplete = {limit_name(*limit), space != nullptr ? space->expanded : 0,
-                         advice_on_size(exploration, allowed)};
+std::string name_of(EngineKind engine) {
+  switch (engine) {
+    case EngineKind::Explicit:
+      return "explicit";
+    case EngineKind::Symbolic:
+      return "symbolic";
+    case EngineKind::Runs:
+      return "runs";
+  }
+  return "";
+}
+
+void add_coverage(const System& system, const Outcome& outcome, const CheckOptions& options,
+                  report::Result& result) {
+  const Coverage& coverage = outcome.coverage;
+  result.verdict = outcome.verdict;
+  result.engine = name_of(outcome.engine);
+  result.states = clipped_count(coverage.states);
+  result.states_exact = coverage.states;
+  result.depth = coverage.depth;
+  if (outcome.limit) {
+    result.incomplete = {limit_name(*outcome.limit), coverage.states_checked,
+                         advice_on_size(system, outcome, options),
+                         outcome.findings.empty() ? coverage.passes_with_faults : std::nullopt};
+  }
+  if (outcome.may_hide_worse) {
+    result.warnings.push_back({"worse-not-ruled-out",
+                               "A run found this, and there are too many states to rule out a finding that "
+                               "would take precedence, such "
+                               "as a broken invariant. --engine symbolic searches until it is sure."});
   }
 }
 
-void add_witnesses(const Exploration& exploration, report::Result& result) {
-  const System& system = exploration.system();
-  for (const PropertyId property : system.properties.ids()) {
-    if (system.properties[property].kind != Property::Kind::Reachable) continue;
-    const StateSpace& space = *exploration.space();
-    result.witnesses.push_back({system.properties[property].name,
-                                narrate(system, exploration.path_to(space.seen[property].first_true))});
+report::Stats stats_of(const System& system, const Outcome& outcome, const CheckOptions& options,
+                       std::chrono::duration<double> elapsed) {
+  const Exploration* counted = (outcome.reduced ? outcome.reduced : outcome.exploration).get();
+  report::Stats stats{
+      .seconds = elapsed.count(),
+      .luck_seconds = outcome.luck.seconds,
+      .threads = options.threads,
+      .state_bits =
+          counted != nullptr && counted->model() ? counted->model()->layout().bits() : Layout(system).bits(),
+      .ends = counted != nullptr && counted->ends() != nullptr ? counted->ends()->all().size() : 0};
+  if (outcome.coverage.is_exhaustive) {
+    for (const StepId step : unfired_steps(system, outcome.coverage.fired))
+      stats.unfired_steps.push_back(system.steps[step].name);
   }
-}
-
-/// Which steps fired is read from `shown`, which knows of those that slicing dropped if it is unreduced.
-report::Stats stats_of(const Exploration& exploration, const Exploration& shown, Reductions allowed,
-                       unsigned threads, std::chrono::duration<double> elapsed) {
-  report::Stats stats{elapsed.count(), threads,
-                      exploration.model() ? exploration.model()->layout().bits() : 0,
-                      exploration.ends() != nullptr ? exploration.ends()->all().size() : 0};
-  if (shown.is_exhaustive()) {
-    for (const StepId step : unfired_steps(shown)) {
-      stats.unfired_steps.push_back(exploration.system().steps[step].name);
-    }
-  }
-  stats.reductions = reduction_notes(exploration, allowed);
+  if (counted != nullptr)
+    stats.reductions = reduction_notes(*counted, options.reduce ? Reductions::all() : Reductions());
+  if (outcome.simplification) stats.reductions.push_back(simplification_note(*outcome.simplification));
   return stats;
-}
-
-/// A shortest trace reads best. So where the whole space is small, it is searched again without reductions
-/// to give one, which also checks them. Null if it is not small.
-std::unique_ptr<Exploration> explore_again_unreduced(const Exploration& reduced,
-                                                     const ExploreOptions& options) {
-  constexpr std::size_t kSmall = 300'000;
-  if (reduced.reductions() == Reductions()) return nullptr;
-  std::unique_ptr<Exploration> plain = explore_unreduced_if_small(reduced, options, kSmall);
-  if (!plain) return nullptr;
-  // Of a violation and something invalid, each search reports whichever it comes to first.
-  if (std::max(plain->verdict(), Verdict::Violation) != std::max(reduced.verdict(), Verdict::Violation)) {
-    throw InternalError("a reduction changed the verdict; --no-reduce gives the right one");
-  }
-  return plain;
 }
 
 }  // namespace
@@ -106,42 +110,40 @@ void require_property(const System& system) {
 
 report::Result check(const System& system, const CheckOptions& options) {
   require_property(system);
+  if (system.timed && options.engine == EngineKind::Symbolic) {
+    throw InputError("usage",
+                     fmt::format("{} is checked with its durations, which the symbolic engine cannot do",
+                                 subject_of_error(system)),
+                     "leave out --engine symbolic");
+  }
   if (system.timed) return check_timed(system, options, describe_check(system));
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);
-  const ExploreOptions explore_options{.threads = options.threads,
-                                       .on_progress = options.on_progress,
-                                       .reductions = options.reduce ? Reductions::all() : Reductions(),
-                                       .keep_going = options.keep_going};
-  Exploration exploration(system, explore_options, budget);
+  Portfolio engine(system, {options.engine, options.reduce, options.threads}, budget);
+  const Outcome outcome =
+      engine.check({.aim = options.keep_going ? Query::Aim::EveryFinding : Query::Aim::Verdict,
+                    .examines_pass = options.in_full,
+                    .needs_fired_steps = options.stats,
+                    .on_progress = options.on_progress});
   report::Result result = describe_check(system);
-  add_coverage(exploration, explore_options.reductions, result);
+  add_coverage(system, outcome, options, result);
 
-  const bool has_witness =
-      std::ranges::count(system.properties, Property::Kind::Reachable, &Property::kind) > 0;
-  const std::unique_ptr<Exploration> plain =
-      exploration.finding() || options.stats || (has_witness && options.in_full)
-          ? explore_again_unreduced(exploration, explore_options)
-          : nullptr;
-  Exploration& shown = plain ? *plain : exploration;
-  result.verdict = shown.verdict();
-  if (shown.finding()) {
-    Explainer explainer(shown, options.threads,
+  if (!outcome.findings.empty()) {
+    Explainer explainer(engine, outcome, options.threads,
                         options.in_full ? Explainer::Depth::Full : Explainer::Depth::Waits, result.warnings);
     for (const Finding& finding :
-         options.keep_going ? explainer.distinct_findings() : std::vector{*shown.finding()}) {
+         options.keep_going ? explainer.distinct_findings() : std::vector{outcome.findings.front()}) {
       result.findings.push_back(explainer.explain(finding));
       if (options.in_full) result.findings.back().window = solve::window_of(system, finding, budget);
     }
   }
   if (result.verdict == Verdict::Ok && options.in_full) {
-    add_witnesses(shown, result);
-    result.warnings = doubts_about_pass(shown, options.threads);
+    for (const Witness& witness : outcome.witnesses)
+      result.witnesses.push_back({system.properties[witness.property].name, narrate(system, witness.path)});
+    result.warnings = doubts_about_pass(engine, outcome);
   }
-  if (options.stats) {
-    result.stats = stats_of(exploration, shown, explore_options.reductions, options.threads,
-                            std::chrono::steady_clock::now() - started);
-  }
+  if (options.stats)
+    result.stats = stats_of(system, outcome, options, std::chrono::steady_clock::now() - started);
   return result;
 }
 

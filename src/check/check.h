@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "check/inputs.h"
+#include "engines/outcome.h"
 #include "explore/budget.h"
 #include "explore/progress.h"
 #include "report/result.h"
@@ -13,6 +14,8 @@ struct CheckOptions {
   Limits limits;
   unsigned threads = 1;
   bool reduce = true;
+  /// Explicit or Symbolic. Without, it is chosen: see engines/portfolio.h.
+  std::optional<EngineKind> engine;
   bool keep_going = false;
   bool stats = false;
   /// Whether to work out more than the verdict, the trace and the waits.

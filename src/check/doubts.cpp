@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "check/unreduced.h"
+#include "explore/exploration.h"
 #include "report/phrases.h"
 #include "system/describe.h"
 #include "system/replay.h"
@@ -16,10 +16,10 @@ namespace {
 
 using Warnings = std::vector<report::Warning>;
 
-/// Looking for luck takes every edge of the graph, which costs several times the search.
-constexpr std::size_t kMostStatesForLuck = 200'000;
-
+/// A variant of the system may cost four checks and so many states, if the check stored its own, and
+/// otherwise one check and so much work.
 constexpr std::size_t kLeastStatesForVariant = 50'000;
+constexpr std::uint64_t kLeastWorkForVariant = Work::kSecond;
 
 std::vector<std::string> distinct_names(const System& system, const std::vector<StepId>& steps) {
   std::vector<std::string> names;
@@ -32,61 +32,50 @@ std::vector<std::string> distinct_names(const System& system, const std::vector<
 }
 
 /// The verdict on a variant of the system, or Incomplete if that would cost much more than the check did.
-Verdict verdict_on(const System& variant, const Exploration& exploration, unsigned threads) {
-  const ExploreOptions options{.threads = threads,
-                               .reductions = exploration.reductions(),
-                               .most_states = kLeastStatesForVariant + 4 * exploration.states(),
-                               .with_trace = false};
-  const Verdict verdict = Exploration(variant, options, exploration.budget()).verdict();
+Verdict verdict_on(const System& variant, const Engine& engine, const Outcome& pass) {
+  const Exploration* stored = pass.exploration.get();
+  const std::uint64_t most_work = stored != nullptr
+                                      ? 4 * stored->work() + stored->model()->work_for(kLeastStatesForVariant)
+                                      : pass.work + kLeastWorkForVariant;
+  const Verdict verdict =
+      engine.for_variant(variant)->check({.with_trace = false, .most_work = most_work}).verdict;
   return verdict == Verdict::Unreachable ? Verdict::Ok : verdict;
 }
 
-bool was_never_false(const Exploration& exploration, PropertyId id, unsigned threads) {
-  if (exploration.space()->seen[id].first_false != kNoState) return false;
-  if (!exploration.reductions().partial_order) return true;
-  // Partial order may have passed by every state in which a goal is false. It would not an invariant's.
-  System variant = exploration.system();
+bool was_never_false(const Engine& engine, const Outcome& pass, PropertyId id) {
+  if (pass.coverage.truths[id].can_break) return false;
+  if (!pass.coverage.may_miss_unmet_goal) return true;
+  // Partial order would not pass by a state in which an invariant is false.
+  System variant = engine.system();
   variant.properties[id].kind = Property::Kind::Invariant;
-  return verdict_on(variant, exploration, threads) == Verdict::Ok;
+  return verdict_on(variant, engine, pass) == Verdict::Ok;
 }
 
-void doubt_luck(Exploration& exploration, unsigned threads, Warnings& warnings) {
-  const System& system = exploration.system();
-  if (system.weak_fairness) return;
-  try {
-    if (exploration.states() > kMostStatesForLuck) throw LimitReached(Limit::States);
-    std::unique_ptr<Exploration> plain;
-    if (exploration.reductions() != Reductions()) {
-      plain = explore_unreduced_if_small(exploration, {.threads = threads}, kMostStatesForLuck);
-      if (!plain) throw LimitReached(Limit::States);
-    }
-    Exploration& whole = plain ? *plain : exploration;
-    const auto loop = find_starving_loop(whole.graph());
-    if (!loop) return;
-    confirm(system, whole.finding_in(*loop));
-    const Property& property = system.properties[loop->property];
-    warnings.push_back(
-        {"passes-by-luck",
-         fmt::format("This passes by luck: {} can repeat for ever while {} goes unmet. Run with "
-                     "--fairness weak to see the loop.",
-                     report::listed(distinct_names(system, loop->steps), 8), property.name),
-         system.sources->locate(property.span)});
-  } catch (const LimitReached&) {
+void doubt_luck(const System& system, const Luck& luck, Warnings& warnings) {
+  if (!luck.is_checked) {
     warnings.push_back(
         {"luck-not-checked",
          "Whether this passes only by luck was not checked, to save time. --fairness weak checks it."});
   }
+  if (!luck.loop) return;
+  confirm(system, *luck.loop);
+  const Property& property = system.properties[*luck.loop->property];
+  warnings.push_back({"passes-by-luck",
+                      fmt::format("This passes by luck: {} can repeat for ever while {} goes unmet. Run with "
+                                  "--fairness weak to see the loop.",
+                                  report::listed(distinct_names(system, luck.loop->loop), 8), property.name),
+                      system.sources->locate(property.span)});
 }
 
 /// The timeouts that the pass cannot do without, if they were steps of another kind.
-std::vector<StepId> decisive_timeouts(const Exploration& exploration, const std::vector<StepId>& timeouts,
-                                      Step::Kind as, unsigned threads) {
+std::vector<StepId> decisive_timeouts(const Engine& engine, const Outcome& pass,
+                                      const std::vector<StepId>& timeouts, Step::Kind as) {
   constexpr std::size_t kMostToTry = 6;
-  const System& system = exploration.system();
+  const System& system = engine.system();
   const auto verdict_with = [&](const std::vector<StepId>& changed) {
     System variant = system;
     for (const StepId step : changed) variant.steps[step].kind = as;
-    return verdict_on(variant, exploration, threads);
+    return verdict_on(variant, engine, pass);
   };
   const Verdict together = timeouts.empty() ? Verdict::Ok : verdict_with(timeouts);
   if (together == Verdict::Ok) return {};
@@ -102,15 +91,14 @@ std::vector<StepId> decisive_timeouts(const Exploration& exploration, const std:
   return decisive.empty() ? timeouts : decisive;
 }
 
-void doubt_timeouts(const Exploration& exploration, unsigned threads, Warnings& warnings) {
-  const System& system = exploration.system();
-  const Table<StepId, bool> has_fired = exploration.fired();
+void doubt_timeouts(const Engine& engine, const Outcome& pass, Warnings& warnings) {
+  const System& system = engine.system();
   std::vector<StepId> timeouts;
   std::vector<StepId> fired;
   for (const StepId step : system.steps.ids()) {
     if (system.steps[step].kind != Step::Kind::Timeout) continue;
     timeouts.push_back(step);
-    if (has_fired[step]) fired.push_back(step);
+    if (pass.coverage.fired[step]) fired.push_back(step);
   }
   const auto warn = [&](const char* code, const char* before, const std::vector<StepId>& steps,
                         const char* after) {
@@ -119,17 +107,13 @@ void doubt_timeouts(const Exploration& exploration, unsigned threads, Warnings& 
                         system.sources->locate(system.steps[steps.front()].span)});
   };
   warn("needs-timeout", "This pass depends on a timeout: the system can hang until ",
-       decisive_timeouts(exploration, fired, Step::Kind::DormantFault, threads), " fires.");
+       decisive_timeouts(engine, pass, fired, Step::Kind::DormantFault), " fires.");
   warn("needs-long-timeout",
        "This pass takes it that no timeout fires while other work can go on, and may not hold if ",
-       decisive_timeouts(exploration, timeouts, Step::Kind::Ordinary, threads), " fires early.");
+       decisive_timeouts(engine, pass, timeouts, Step::Kind::Ordinary), " fires early.");
 }
 
 }  // namespace
-
-std::vector<StepId> unfired_steps(const Exploration& exploration) {
-  return unfired_steps(exploration.system(), exploration.fired());
-}
 
 std::vector<StepId> unfired_steps(const System& system, const Table<StepId, bool>& fired) {
   std::set<std::string_view> accounted_for;
@@ -178,12 +162,12 @@ std::vector<report::Warning> doubts_about_triggers(const System& system, const T
   return warnings;
 }
 
-std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads) {
-  Warnings warnings = doubts_about_triggers(exploration.system(), exploration.fired(), [&](PropertyId id) {
-    return was_never_false(exploration, id, threads);
-  });
-  if (has_end_property(exploration.system())) doubt_luck(exploration, threads, warnings);
-  doubt_timeouts(exploration, threads, warnings);
+std::vector<report::Warning> doubts_about_pass(Engine& engine, const Outcome& pass) {
+  const System& system = engine.system();
+  Warnings warnings = doubts_about_triggers(system, pass.coverage.fired,
+                                            [&](PropertyId id) { return was_never_false(engine, pass, id); });
+  if (has_end_property(system) && !system.weak_fairness) doubt_luck(system, pass.luck, warnings);
+  doubt_timeouts(engine, pass, warnings);
   return warnings;
 }
 

@@ -2,17 +2,16 @@
 
 #include <vector>
 
-#include "explore/exploration.h"
+#include "engines/engine.h"
 #include "report/result.h"
 
 namespace unwedge {
 
 /// Reasons why an `ok` may mean less than it seems to: nothing was tested, or it rests on luck or a timeout.
-std::vector<report::Warning> doubts_about_pass(Exploration& exploration, unsigned threads);
+std::vector<report::Warning> doubts_about_pass(Engine& engine, const Outcome& pass);
 
 /// The steps and allowed faults that are enabled in no state of an exhaustive search. Steps that share a
 /// name count as one.
-std::vector<StepId> unfired_steps(const Exploration& exploration);
 std::vector<StepId> unfired_steps(const System& system, const Table<StepId, bool>& fired);
 
 /// The doubts that nothing was tested: a goal that held all along, or a trigger that never fired.

@@ -21,12 +21,6 @@ void add_once(std::vector<std::string>& items, const std::string& item) {
   if (std::ranges::count(items, item) == 0) items.push_back(item);
 }
 
-std::string refusals_of(const Symmetry& symmetry) {
-  std::vector<std::string> refusals;
-  for (const std::string& refusal : symmetry.refusals) add_once(refusals, without_indexes(refusal));
-  return listed(refusals, 3);
-}
-
 std::string symmetry_note(const StateSpace& space) {
   const Symmetry& symmetry = space.model.symmetry();
   if (space.system.weak_fairness) return kNotWithFairness;
@@ -69,6 +63,12 @@ std::string slicing_note(const Exploration& exploration) {
 
 }  // namespace
 
+std::string refusals_of(const Symmetry& symmetry) {
+  std::vector<std::string> refusals;
+  for (const std::string& refusal : symmetry.refusals) add_once(refusals, without_indexes(refusal));
+  return listed(refusals, 3);
+}
+
 std::vector<report::ReductionNote> reduction_notes(const Exploration& exploration, Reductions allowed) {
   if (exploration.space() == nullptr) return {};
   const Reductions used = exploration.reductions();
@@ -79,36 +79,11 @@ std::vector<report::ReductionNote> reduction_notes(const Exploration& exploratio
           {"slicing", used.slicing, allowed.slicing ? slicing_note(exploration) : off}};
 }
 
-std::string advice_on_size(const Exploration& exploration, Reductions allowed) {
-  if (exploration.space() == nullptr) return "Raise the limit.";
-  const System& system = exploration.system();
-  std::vector<std::string> multipliers;
-  for (const Multiplier& multiplier : find_multipliers(*exploration.space())) {
-    multipliers.push_back(
-        multiplier.instances == 1
-            ? fmt::format("{} ({})", multiplier.name, counted(multiplier.states_each, "state"))
-            : fmt::format("{} ({} with up to {} each)", multiplier.name, multiplier.instances,
-                          counted(multiplier.states_each, "state")));
-  }
-  multipliers.resize(std::min<std::size_t>(multipliers.size(), 3));
-
-  std::vector<std::string> tries{"a higher limit"};
-  for (const Option& option : system.options) {
-    if (option.kind == Type::Kind::Integer && std::stoll(option.value) > 2)
-      tries.push_back("a smaller --set " + option.name);
-  }
-  for (const Allowance& allowance : system.allowances) {
-    if (allowance.max > 1) tries.push_back("a lower max for " + allowance.name);
-  }
-  if (allowed == Reductions()) tries.emplace_back("leaving out --no-reduce");
-  if (system.weak_fairness && allowed != Reductions())
-    tries.emplace_back("leaving out weak fairness, which rules out most reductions");
-  const std::string refusals = refusals_of(exploration.model()->symmetry());
-  if (!refusals.empty()) tries.push_back(fmt::format("making instances interchangeable ({})", refusals));
-  return fmt::format(
-      "{}Try {}.",
-      multipliers.empty() ? "" : fmt::format("So far, most states come from {}. ", listed(multipliers)),
-      listed(tries));
+report::ReductionNote simplification_note(const Simplification& done) {
+  return {"simplification", done.constants + done.dead_steps + done.merged_tests > 0,
+          fmt::format("it dropped {} and {}, and merged {} into the next",
+                      counted(done.constants, "constant variable"), counted(done.dead_steps, "dead step"),
+                      counted(done.merged_tests, "test"))};
 }
 
 }  // namespace unwedge

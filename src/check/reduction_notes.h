@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "engines/outcome.h"
 #include "explore/exploration.h"
 #include "report/result.h"
 
@@ -10,8 +11,9 @@ namespace unwedge {
 
 /// What each reduction saved, or why it did not apply.
 std::vector<report::ReductionNote> reduction_notes(const Exploration& exploration, Reductions allowed);
+report::ReductionNote simplification_note(const Simplification& done);
 
-/// For a search that did not finish: what multiplies the states, and what to try.
-std::string advice_on_size(const Exploration& exploration, Reductions allowed);
+/// What looked interchangeable and is not, with the reasons.
+std::string refusals_of(const Symmetry& symmetry);
 
 }  // namespace unwedge

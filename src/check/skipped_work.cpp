@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <map>
 
-#include "explore/exploration.h"
+#include "engines/portfolio.h"
 #include "system/describe.h"
 #include "timed/exploration.h"
 
@@ -38,16 +38,14 @@ Activity survey_in_time(const System& system, const CheckOptions& options) {
 Activity survey(const System& system, const CheckOptions& options) {
   if (system.timed) return survey_in_time(system, options);
   Budget budget(options.limits);
-  const Exploration exploration(
-      system, {.threads = options.threads, .on_progress = options.on_progress, .keep_going = true}, budget);
-  Activity activity{.is_complete = !exploration.limit()};
-  const StateSpace* space = exploration.space();
-  if (space == nullptr) return activity;
-  for (const StepId id : system.steps.ids()) {
-    if (space->fired[id]) activity.fired.insert(system.steps[id].name);
+  const Coverage coverage =
+      cover(system, {options.engine, options.reduce, options.threads}, options.on_progress, budget);
+  Activity activity{.is_complete = coverage.is_exhaustive};
+  for (const StepId id : coverage.fired.ids()) {
+    if (coverage.fired[id]) activity.fired.insert(system.steps[id].name);
   }
-  for (const PropertyId id : system.properties.ids()) {
-    if (space->seen[id].first_false != kNoState) activity.ever_false.insert(system.properties[id].name);
+  for (const PropertyId id : coverage.truths.ids()) {
+    if (coverage.truths[id].can_break) activity.ever_false.insert(system.properties[id].name);
   }
   return activity;
 }

@@ -17,6 +17,7 @@ void add_timed_coverage(const timed::TimedExploration& exploration, std::optiona
                         report::Result& result) {
   const timed::Reach* reach = exploration.reach();
   std::size_t zones = 0;
+  result.engine = "timed";
   if (reach != nullptr) {
     result.states = reach->firsts().size();
     zones = reach->tree().size();
@@ -60,7 +61,7 @@ void add_timed_pass(const System& system, const timed::TimedExploration& explora
 
 report::Stats timed_stats(const System& system, const timed::TimedExploration& exploration,
                           std::chrono::duration<double> elapsed) {
-  report::Stats stats{elapsed.count(), 1, Layout(system).bits()};
+  report::Stats stats{.seconds = elapsed.count(), .state_bits = Layout(system).bits()};
   const timed::Reach* reach = exploration.reach();
   if (reach == nullptr) return stats;
   stats.reductions.push_back(

@@ -12,6 +12,7 @@ struct Arguments {
   std::vector<std::string> scenarios;
   std::vector<std::string> settings;
   std::string fairness;
+  std::string engine;
 
   std::string format;
   std::optional<std::string> output;

@@ -190,12 +190,21 @@ Command& Command::no_reduce() {
   return flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
 }
 
+Command& Command::engine() {
+  app_.add_option("--engine", arguments_.engine,
+                  "Search with this engine alone (default: chosen for each check)")
+      ->check(CLI::IsMember({"explicit", "symbolic"}))
+      ->type_name("");
+  return *this;
+}
+
 Command& Command::search() {
   fairness();
   flag("--timed", arguments_.timed,
        "Keep to the declared durations, and report only what can happen in time");
   limits();
   no_reduce();
+  engine();
   flag("--keep-going", arguments_.keep_going, "Report each distinct finding, not only the first");
   flag("--stats", arguments_.stats, "Add timings, what each reduction saved, and the steps that never fired");
   return *this;

@@ -29,7 +29,8 @@ class Command {
   Command& limits();
   Command& fairness();
   Command& no_reduce();
-  /// The last three, and every other flag of a check.
+  Command& engine();
+  /// The last four, and every other flag of a check.
   Command& search();
 
   Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,

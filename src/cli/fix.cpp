@@ -69,6 +69,7 @@ void add_fix(Commands& commands) {
       .value("-o,--output", "FILE", *spec_output, "Write the spec there, with the best proposal applied")
       .fairness()
       .limits()
+      .engine()
       .no_reduce();
 }
 

@@ -88,6 +88,8 @@ CheckOptions check_options_of(const Arguments& arguments) {
   constexpr unsigned kMostThreads = 1024;
   CheckOptions options{
       .reduce = !arguments.no_reduce, .keep_going = arguments.keep_going, .stats = arguments.stats};
+  if (!arguments.engine.empty())
+    options.engine = arguments.engine == "symbolic" ? EngineKind::Symbolic : EngineKind::Explicit;
   options.threads = arguments.threads
                         ? static_cast<unsigned>(count_of("--threads", *arguments.threads, kMostThreads))
                         : usable_cores();

@@ -28,10 +28,14 @@ void ProgressLine::show(const Progress& progress) {
   if (now < next_update_) return;
   next_update_ = now + std::chrono::milliseconds(200);
   shown_ = true;
-  const std::string line = fmt::format("{}{:.0f}s: {} found, {} to check, depth {}", kWipeLine,
-                                       std::chrono::duration<double>(now - started_).count(),
-                                       report::counted(progress.states, "state"),
-                                       report::counted(progress.waiting, "state"), progress.depth);
+  const std::string states = report::counted(progress.states, "state");
+  const std::string covered = progress.diagram_nodes > 0
+                                  ? fmt::format("{} covered, {} in decision diagrams", states,
+                                                report::counted(progress.diagram_nodes, "node"))
+                                  : fmt::format("{} found, {} to check, depth {}", states,
+                                                report::counted(progress.waiting, "state"), progress.depth);
+  const std::string line =
+      fmt::format("{}{:.0f}s: {}", kWipeLine, std::chrono::duration<double>(now - started_).count(), covered);
   std::fputs(line.c_str(), stderr);
 }
 

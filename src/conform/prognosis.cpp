@@ -46,7 +46,7 @@ class Future {
     exploration_.require_complete();
     if (exploration_.verdict() == Verdict::Invalid)
       throw InputError({*narrate(own_steps, *exploration_.finding()).error});
-    prospects_.emplace(exploration_, threads);
+    prospects_.emplace(exploration_);
   }
 
   bool is_lost(PlaceId place) { return !prospects_->can_end_well(moves_.state(place)); }

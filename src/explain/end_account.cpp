@@ -24,6 +24,10 @@ void tell_end(const System& system, const Hang& hang, const Path& path, Writes& 
   }
 }
 
+report::Warning no_return_not_sought() {
+  return {"no-return-not-sought", "There are too many states to find the point of no return."};
+}
+
 report::Warning explanation_cut_short() {
   return {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."};
 }

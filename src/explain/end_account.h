@@ -15,5 +15,6 @@ void tell_end(const System& system, const Hang& hang, const Path& path, Writes& 
 
 /// For a limit that came after the finding.
 report::Warning explanation_cut_short();
+report::Warning no_return_not_sought();
 
 }  // namespace unwedge

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engines/explicit/engine.h"
 #include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
@@ -10,29 +11,76 @@
 #include "report/phrases.h"
 #include "system/describe.h"
 #include "system/replay.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 namespace {
 
-/// The first part of a false conjunction that is false, looking into `def`s.
-ExprId false_part(const Expressions& expressions, ExprId condition, const State& state) {
-  const Expr& expr = expressions[condition];
-  if (expr.op != Op::And && expr.op != Op::Named) return condition;
-  const auto is_false = [&](ExprId part) { return evaluate(expressions, part, state) == 0; };
-  return false_part(expressions, *std::ranges::find_if(expr.operands, is_false), state);
+/// Where the outcome keeps no states, each part of an explanation may cost this, and three checks more.
+constexpr std::uint64_t kLeastWorkAllowed = 2 * Work::kSecond;
+/// The waits are read from every state of the end.
+constexpr std::uint64_t kWorkForAnEnd = 5 * Work::kSecond;
+
+bool is_hang(const Finding& finding) {
+  return finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock;
+}
+
+/// Runs `task`. False if it was too much work; the user's limits still throw.
+template <class Task>
+bool is_affordable(Task task) {
+  const std::optional<Limit> limit = limit_met_by(task);
+  if (limit && limit != Limit::Effort) throw LimitReached(*limit);
+  return !limit;
 }
 
 }  // namespace
 
+Explainer::Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth,
+                     std::vector<report::Warning>& warnings)
+    : engine_(engine),
+      outcome_(std::move(outcome)),
+      system_(engine.system()),
+      threads_(threads),
+      depth_(depth),
+      warnings_(warnings),
+      writes_(system_),
+      own_steps_(without_faults(system_)) {}
+
 Explainer::Explainer(Exploration& exploration, unsigned threads, Depth depth,
                      std::vector<report::Warning>& warnings)
-    : exploration_(exploration),
+    : own_engine_(std::make_unique<ExplicitEngine>(exploration, threads)),
+      engine_(*own_engine_),
+      outcome_(outcome_of(exploration)),
       system_(exploration.system()),
       threads_(threads),
       depth_(depth),
       warnings_(warnings),
       writes_(system_),
       own_steps_(without_faults(system_)) {}
+
+bool Explainer::has_graph() const {
+  return outcome_.exploration && outcome_.exploration->reductions() == Reductions();
+}
+
+std::uint64_t Explainer::work_allowed() const {
+  return outcome_.exploration ? Work::kUnlimited : kLeastWorkAllowed + 3 * outcome_.work;
+}
+
+Engine& Explainer::faultless_engine() {
+  if (!faultless_engine_) faultless_engine_ = engine_.for_variant(own_steps_);
+  return *faultless_engine_;
+}
+
+Prospects& Explainer::prospects() {
+  if (prospects_) return *prospects_;
+  return has_graph() ? prospects_.emplace(*outcome_.exploration)
+                     : prospects_.emplace(faultless_engine(), work_allowed());
+}
+
+void Explainer::warn_of_more_ends() {
+  warn("ends-not-compared",
+       "There are many ways to hang, and only the nearest were compared for their causes.");
+}
 
 void Explainer::warn(std::string code, std::string message) {
   if (std::ranges::count(warnings_, code, &report::Warning::code) == 0) {
@@ -46,8 +94,7 @@ report::Finding Explainer::explain(const Finding& finding) {
     if (finding.verdict == Verdict::Unreachable) told.unmet = told.property->condition;
     if (finding.verdict == Verdict::Violation) explain_violation(finding, told);
     if (finding.verdict == Verdict::Starvation) explain_starvation(finding, told);
-    if (finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock)
-      explain_end(finding, told);
+    if (is_hang(finding)) explain_end(finding, told);
   } catch (const LimitReached&) {
     prospects_.reset();
     const report::Warning warning = explanation_cut_short();
@@ -58,56 +105,74 @@ report::Finding Explainer::explain(const Finding& finding) {
 
 void Explainer::explain_violation(const Finding& finding, report::Finding& told) {
   const State last = replay(system_, *finding.path).back();
-  const ExprId part = false_part(system_.expressions, system_.properties[*finding.property].condition, last);
+  const ExprId part =
+      false_parts(system_.expressions, system_.properties[*finding.property].condition, last).front();
   told.unmet = describe_condition(system_, system_.expressions, part);
 }
 
 void Explainer::explain_starvation(const Finding& finding, report::Finding& told) {
   explain_violation(finding, told);
-  const auto is_new = [&](const Edge& edge) {
-    return system_.steps[edge.step].kind != Step::Kind::Branch &&
-           std::ranges::count(finding.loop, edge.step) == 0;
+  const auto is_new = [&](StepId step) {
+    return system_.steps[step].kind != Step::Kind::Branch && std::ranges::count(finding.loop, step) == 0;
   };
-  // Slicing may have forgotten values that the real state still has, so the loop is entered as it was found.
-  const System& searched = exploration_.model()->system();
-  const auto way_out = exploration_.graph().shortest_walk(
-      exploration_.space()->find(replay(searched, *finding.path).back()), [](StateId) { return true; },
-      [&](const Edge& edge) { return exploration_.ends()->is_good(edge.to) && is_new(edge); });
-  if (way_out) told.needs_luck = {system_.steps[std::ranges::find_if(*way_out, is_new)->step].name};
+  std::vector<StepId> way_out;
+  if (Exploration* exploration = outcome_.exploration.get()) {
+    // Slicing may have forgotten values that the real state still has, so the loop is entered as it was
+    // found.
+    const State start = replay(exploration->model()->system(), *finding.path).back();
+    const auto walk = exploration->graph().shortest_walk(
+        exploration->space()->find(start), [](StateId) { return true; },
+        [&](const Edge& edge) { return exploration->ends()->is_good(edge.to) && is_new(edge.step); });
+    for (const Edge& edge : walk.value_or(std::vector<Edge>())) way_out.push_back(edge.step);
+  } else if (const State start = replay(system_, *finding.path).back(); prospects().can_end_well(start)) {
+    way_out = prospects().lucky_walk(start);
+  }
+  if (const auto step = std::ranges::find_if(way_out, is_new); step != way_out.end())
+    told.needs_luck = {system_.steps[*step].name};
 }
 
 const std::shared_ptr<const Model>& Explainer::plain_model() {
-  if (!plain_model_)
-    plain_model_ = std::make_shared<const Model>(own_steps_, Reductions(), exploration_.budget());
+  if (!plain_model_) plain_model_ = std::make_shared<const Model>(own_steps_, Reductions(), engine_.budget());
   return plain_model_;
 }
 
 Hang Explainer::hang_of(const Finding& finding) {
   const State entry = replay(system_, *finding.path).back();
-  if (exploration_.reductions() != Reductions())
-    return {plain_model(), entry, threads_, exploration_.budget()};
-  const StateId id = exploration_.space()->find(entry);
-  const Ends& ends = *exploration_.ends();
-  return {exploration_,
+  if (!has_graph())
+    return {plain_model(), entry, threads_, engine_.budget(),
+            outcome_.exploration ? Work::kUnlimited : kWorkForAnEnd};
+  Exploration& exploration = *outcome_.exploration;
+  const StateId id = exploration.space()->find(entry);
+  const Ends& ends = *exploration.ends();
+  return {exploration,
           *std::ranges::find_if(ends.all(), [&](const End& end) { return ends.members(end).front() == id; })};
 }
 
 template <class Visit>
-void Explainer::for_each_cause(Exploration& exploration, Visit visit) {
-  // After reductions, each end takes searches of its own to make whole.
-  constexpr std::size_t kMostReducedEnds = 300;
-  const bool is_reduced = exploration.reductions() != Reductions();
-  std::size_t count = 0;
-  for (const End& end : exploration.ends()->all()) {
-    if (end.verdict == Verdict::Ok) return;
-    if (is_reduced && ++count > kMostReducedEnds) {
-      warn("ends-not-compared",
-           "There are many ways to hang, and only the nearest were compared for their causes.");
-      return;
+bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
+  const auto cause_of = [&](const Finding& finding) {
+    return Hang(plain_model(), replay(system_, *finding.path).back(), threads_, engine_.budget(),
+                work_allowed())
+        .cause(writes_);
+  };
+  Exploration* const exploration = outcome.exploration.get();
+  if (exploration == nullptr) {
+    for (const Finding& finding : outcome.findings) {
+      if (is_hang(finding) && !visit(cause_of(finding), [&] { return finding; })) return true;
     }
-    const Hang hang = is_reduced ? hang_of(exploration.finding_in(end)) : Hang(exploration, end);
-    if (!visit(end, hang.cause(writes_))) return;
+    return !outcome.has_more_ends;
   }
+  const bool is_reduced = exploration->reductions() != Reductions();
+  std::size_t count = 0;
+  for (const End& end :
+       exploration->ends() != nullptr ? exploration->ends()->all() : std::span<const End>()) {
+    if (end.verdict == Verdict::Ok) break;
+    if (is_reduced && ++count > ExplicitEngine::kMostReducedEnds) return false;
+    const auto make_finding = [&] { return exploration->finding_in(end); };
+    if (!visit(is_reduced ? cause_of(make_finding()) : Hang(*exploration, end).cause(writes_), make_finding))
+      break;
+  }
+  return true;
 }
 
 void Explainer::explain_end(const Finding& finding, report::Finding& told) {
@@ -118,12 +183,22 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
          "The system is stuck from the start. If the goal counts on a fault, such as a reboot, note that a "
          "fault may never happen: make the trigger a step of the scenario instead.");
   }
-  if (depth_ == Depth::Waits || !exploration_.is_exhaustive()) return;
+  if (depth_ == Depth::Waits ||
+      (outcome_.exploration ? !outcome_.coverage.is_exhaustive : outcome_.limit.has_value()))
+    return;
 
-  if (!prospects_) prospects_.emplace(exploration_, threads_);
-  told.point_of_no_return = find_point_of_no_return(system_, *finding.path, *prospects_);
-  told.certainty = certainty(hang, *finding.path);
-  Workarounds workarounds = find_workarounds(exploration_, hang, threads_);
+  if (outcome_.can_end_well == false) {
+    told.point_of_no_return.emplace();
+  } else if (!is_affordable([&] {
+               told.point_of_no_return = find_point_of_no_return(system_, *finding.path, prospects());
+             })) {
+    const report::Warning warning = no_return_not_sought();
+    warn(warning.code, warning.message);
+  }
+  if (!is_affordable([&] { told.certainty = certainty(hang, *finding.path); }))
+    warn("certainty-not-sought",
+         "There are too many states to tell whether this always happens, or needs a fault.");
+  Workarounds workarounds = find_workarounds(engine_, outcome_, hang, threads_);
   told.workarounds = std::move(workarounds.found);
   told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
   if (!workarounds.all_tried)
@@ -131,51 +206,58 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
 }
 
 report::Certainty Explainer::certainty(const Hang& hang, const Path& path) {
-  if (system_.allowances.empty()) {
-    return has_good_end(*exploration_.ends()) ? report::Certainty::SomeOrderings : report::Certainty::Always;
-  }
-  Exploration faultless(own_steps_,
-                        {.threads = threads_, .reductions = exploration_.reductions(), .keep_going = true},
-                        exploration_.budget());
-  faultless.require_complete();
+  FollowUps follow_ups(work_allowed());
+  const auto by_ends = [](const Outcome& faultless) {
+    return faultless.can_end_well.value_or(false) ? report::Certainty::SomeOrderings
+                                                  : report::Certainty::Always;
+  };
+  if (system_.allowances.empty() && outcome_.can_end_well) return by_ends(outcome_);
   if (std::ranges::any_of(path.steps, [&](StepId step) { return !system_.steps[step].is_own(); })) {
     // This way to the hang has a fault in it, but a longer one may not.
+    const Outcome faultless = follow_ups.require(faultless_engine(), {.aim = Query::Aim::EveryFinding});
     const std::string cause = hang.cause(writes_);
     bool needs_fault = true;
-    for_each_cause(faultless,
-                   [&](const End&, const std::string& other) { return needs_fault = other != cause; });
+    if (!for_each_cause(faultless,
+                        [&](const std::string& other, const auto&) { return needs_fault = other != cause; }))
+      warn_of_more_ends();
     if (needs_fault) return report::Certainty::AfterFault;
+    if (faultless.can_end_well) return by_ends(faultless);
   }
-  return has_good_end(*faultless.ends()) ? report::Certainty::SomeOrderings : report::Certainty::Always;
+  return by_ends(follow_ups.require(faultless_engine(), {.aim = Query::Aim::GoodEnd, .with_trace = false}));
 }
 
 std::vector<Finding> Explainer::distinct_findings() {
-  const std::optional<Finding>& worst = exploration_.finding();
-  if (!worst) return {};
-  if (worst->verdict == Verdict::Invalid) return {*worst};
+  if (outcome_.findings.empty()) return {};
+  const Finding& worst = outcome_.findings.front();
+  if (worst.verdict == Verdict::Invalid) return {worst};
+  const Exploration* const exploration = outcome_.exploration.get();
+  const auto listed = [&](Verdict verdict) {
+    std::vector<Finding> found = outcome_.findings;
+    std::erase_if(found, [&](const Finding& finding) { return finding.verdict != verdict; });
+    return found;
+  };
 
   std::vector<Finding> findings;
   std::set<std::string> causes;
   try {
-    for (Finding& violation : exploration_.violations()) {
-      if (causes.insert("invariant " + without_indexes(system_.properties[*violation.property].name))
-              .second) {
+    for (Finding& violation :
+         exploration != nullptr ? exploration->violations() : listed(Verdict::Violation)) {
+      if (causes.insert("invariant " + without_indexes(system_.properties[*violation.property].name)).second)
         findings.push_back(std::move(violation));
-      }
     }
-    if (exploration_.ends() != nullptr) {
-      for_each_cause(exploration_, [&](const End& end, const std::string& cause) {
-        if (causes.insert(cause).second) findings.push_back(exploration_.finding_in(end));
-        return true;
-      });
-    }
+    const bool has_all = for_each_cause(outcome_, [&](const std::string& cause, const auto& make_finding) {
+      if (causes.insert(cause).second) findings.push_back(make_finding());
+      return true;
+    });
+    if (!has_all) warn_of_more_ends();
   } catch (const LimitReached&) {
     warn("findings-cut-short", "A limit cut the list of findings short.");
   }
-  if (findings.empty() || worst->verdict == Verdict::Starvation) findings = {*worst};
-  if (!exploration_.is_exhaustive()) return findings;
-  if (worst->verdict == Verdict::Unreachable) findings.clear();
-  for (Finding& unreached : exploration_.unreached()) findings.push_back(std::move(unreached));
+  if (findings.empty() || worst.verdict == Verdict::Starvation) findings = {worst};
+  if (!outcome_.coverage.is_exhaustive) return findings;
+  if (worst.verdict == Verdict::Unreachable) findings.clear();
+  for (Finding& unreached : exploration != nullptr ? exploration->unreached() : listed(Verdict::Unreachable))
+    findings.push_back(std::move(unreached));
   return findings;
 }
 

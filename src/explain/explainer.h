@@ -12,12 +12,15 @@
 
 namespace unwedge {
 
-/// Explains the findings of one exploration.
+/// Explains the findings of one outcome, from whichever engine.
 class Explainer {
  public:
   /// How much to work out. The waits are cheap; the rest may take several searches.
   enum class Depth { Waits, Full };
 
+  /// The engine gave the outcome, and is asked the further questions.
+  Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth,
+            std::vector<report::Warning>& warnings);
   Explainer(Exploration& exploration, unsigned threads, Depth depth, std::vector<report::Warning>& warnings);
 
   /// If a limit cuts the work short, the result has what was done, and a warning says so.
@@ -26,24 +29,35 @@ class Explainer {
   std::vector<Finding> distinct_findings();
 
  private:
+  /// Whether the outcome has the whole graph of the system, so that no further search is needed.
+  bool has_graph() const;
+  /// What one part of the explanation may cost.
+  std::uint64_t work_allowed() const;
+  Engine& faultless_engine();
+  Prospects& prospects();
   const std::shared_ptr<const Model>& plain_model();
   Hang hang_of(const Finding& finding);
-  /// Calls visit(end, cause) for the bad ends, the worst and nearest first, until it returns false.
+  /// Calls visit(cause, make_finding) for the bad ends, the worst and nearest first, until it returns false.
+  /// False if there are more than were visited.
   template <class Visit>
-  void for_each_cause(Exploration& exploration, Visit visit);
+  bool for_each_cause(const Outcome& outcome, Visit visit);
   void explain_violation(const Finding& finding, report::Finding& told);
   void explain_starvation(const Finding& finding, report::Finding& told);
   void explain_end(const Finding& finding, report::Finding& told);
   report::Certainty certainty(const Hang& hang, const Path& path);
   void warn(std::string code, std::string message);
+  void warn_of_more_ends();
 
-  Exploration& exploration_;
+  std::unique_ptr<Engine> own_engine_;
+  Engine& engine_;
+  Outcome outcome_;
   const System& system_;
   unsigned threads_;
   Depth depth_;
   std::vector<report::Warning>& warnings_;
   Writes writes_;
   System own_steps_;
+  std::unique_ptr<Engine> faultless_engine_;
   std::shared_ptr<const Model> plain_model_;
   std::optional<Prospects> prospects_;
 };

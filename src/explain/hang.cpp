@@ -16,11 +16,15 @@ const End& only_end(const Exploration& exploration) {
 
 }  // namespace
 
-Hang::Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget)
-    : own_exploration_(std::make_unique<Exploration>(
-          std::move(plain),
-          ExploreOptions{.threads = threads, .keep_going = true, .starts = {entry}, .with_trace = false},
-          budget)),
+Hang::Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget,
+           std::uint64_t most_work)
+    : own_exploration_(std::make_unique<Exploration>(std::move(plain),
+                                                     ExploreOptions{.threads = threads,
+                                                                    .keep_going = true,
+                                                                    .starts = {entry},
+                                                                    .most_work = most_work,
+                                                                    .with_trace = false},
+                                                     budget)),
       exploration_(*own_exploration_),
       end_(only_end(exploration_)) {}
 

@@ -14,7 +14,8 @@ namespace unwedge {
 class Hang {
  public:
   /// `plain` is an unreduced model of the system without faults, and `entry` a state of the end.
-  Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget);
+  Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget,
+       std::uint64_t most_work = std::numeric_limits<std::uint64_t>::max());
   /// An end of an unreduced exploration, which must outlive this.
   Hang(Exploration& exploration, const End& end);
 

@@ -5,37 +5,34 @@
 #include <optional>
 #include <vector>
 
+#include "explain/follow_ups.h"
 #include "explore/exploration.h"
 
 namespace unwedge {
 
-/// From which states the system's own steps can still reach a good end. An unreduced exploration has the
-/// answer in its graph. After a reduced one, each question takes a reduced search of its own.
+/// From which states the system's own steps can still reach a good end. Its functions throw LimitReached.
 class Prospects {
  public:
-  /// The exploration must have been exhaustive.
-  Prospects(Exploration& exploration, unsigned threads);
+  /// An exhaustive, unreduced exploration has every answer in its graph.
+  explicit Prospects(Exploration& exploration);
+  /// Each question takes a search of its own. The engine's system must have no faults.
+  Prospects(Engine& own_steps, std::uint64_t most_work);
 
   /// The state must be reachable.
   bool can_end_well(const State& state);
-  /// A walk to a good end, from a state that has one. Without reductions it is a shortest one.
+  /// A walk to a good end, from a state that has one. In a graph it is a shortest one.
   std::vector<StepId> lucky_walk(const State& from);
 
  private:
   enum class Mark : std::uint8_t { Unknown, Open, Hopeful, Doomed };
 
   bool search_graph(StateId state);
-  std::unique_ptr<Exploration> explore_from(const State& state);
+  Outcome ask(const State& state, bool with_trace);
 
-  Exploration& exploration_;
-  const Ends& ends_;
-  unsigned threads_;
-  bool is_reduced_;
+  Exploration* exploration_ = nullptr;
   std::pmr::vector<Mark> marks_;
-  std::optional<System> own_steps_;
-  std::shared_ptr<const Model> own_model_;
+  Engine* engine_ = nullptr;
+  FollowUps follow_ups_{0};
 };
-
-bool has_good_end(const Ends& ends);
 
 }  // namespace unwedge

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engines/explicit/engine.h"
+#include "explain/follow_ups.h"
 #include "explain/narrate.h"
-#include "explain/prospects.h"
-#include "explain/region.h"
 #include "system/tolerant.h"
 
 namespace unwedge {
@@ -31,13 +31,17 @@ System hoping_for(const System& system, PropertyId stuck) {
 
 class Trials {
  public:
-  Trials(const Exploration& exploration, const Hang& hang, unsigned threads)
-      : exploration_(exploration),
-        system_(exploration.system()),
-        budget_(exploration.budget()),
+  Trials(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads)
+      : engine_(engine),
+        exploration_(outcome.exploration.get()),
+        system_(engine.system()),
         hang_(hang),
         threads_(threads),
-        states_left_(kLeastAllowance + 3 * exploration.states()) {
+        work_of_a_trial_(exploration_ != nullptr ? exploration_->model()->work_for(kStatesOfATrial)
+                                                 : system_.steps.size()),
+        work_allowed_(3 * outcome.work +
+                      (exploration_ != nullptr ? exploration_->model()->work_for(kLeastStates) : kLeastWork)),
+        follow_ups_(work_allowed_) {
     for (const StepId step : system_.steps.ids()) {
       if (system_.steps[step].kind == Step::Kind::Remedy) remedies_.push_back(step);
     }
@@ -46,14 +50,14 @@ class Trials {
   Workarounds run() {
     result_.has_remedies = !remedies_.empty();
     if (remedies_.empty()) return result_;
-    hoping_model_ = std::make_shared<const Model>(hoping_.emplace(hoping_for(system_, hang_.property())),
-                                                  exploration_.reductions(), budget_);
+    hoping_engine_ = engine_.for_variant(hoping_.emplace(hoping_for(system_, hang_.property())));
     const States stuck = unpack(hang_.space(), hang_.members());
     for (const StepId remedy : remedies_) record({remedy}, false, check_from(apply(remedy, stuck)));
     if (result_.found.empty()) {
       // Where the second remedy is to apply, states must be the real ones.
-      const Reductions keeping_states{.partial_order = exploration_.reductions().partial_order};
-      const auto concrete = std::make_shared<const Model>(system_, keeping_states, budget_);
+      const Reductions keeping_states{.partial_order = exploration_ == nullptr ||
+                                                       exploration_->reductions().partial_order};
+      ExplicitEngine concrete(system_, keeping_states, threads_, engine_.budget());
       for (const StepId first : remedies_) try_pairs(first, apply(first, stuck), concrete);
     }
     std::ranges::stable_sort(result_.found, {}, &report::Workaround::effect);
@@ -61,8 +65,10 @@ class Trials {
   }
 
  private:
-  static constexpr std::size_t kLeastAllowance = 2'000'000;
-  static constexpr std::size_t kCostOfATrial = 1'000;
+  /// All trials together may cost three checks, and this much more: in states if the check stored its own.
+  static constexpr std::size_t kLeastStates = 2'000'000;
+  static constexpr std::uint64_t kLeastWork = Work::kSecond;
+  static constexpr std::size_t kStatesOfATrial = 1'000;
   static constexpr std::size_t kMostValues = 20'000'000;
 
   States unpack(const StateSpace& space, std::span<const StateId> ids) {
@@ -91,9 +97,10 @@ class Trials {
     return changes_anything ? after : States();
   }
 
-  void try_pairs(StepId first, const States& after_first, const std::shared_ptr<const Model>& concrete) {
-    const std::unique_ptr<Exploration> between = trial(concrete, after_first);
-    if (!between) return;
+  void try_pairs(StepId first, const States& after_first, ExplicitEngine& concrete) {
+    const std::optional<Outcome> first_alone = trial(concrete, after_first, Query::Aim::EveryFinding);
+    if (!first_alone) return;
+    const Exploration* const between = first_alone->exploration.get();
     std::vector<States> bad_ends;
     for (const End& end : between->ends()->all()) {
       if (end.verdict != Verdict::Ok)
@@ -107,7 +114,8 @@ class Trials {
         starts.insert(starts.end(), after.begin(), after.end());
         return !after.empty();
       });
-      if (fits_every_end && record({first, second}, true, check_from(starts), broken_by(*between))) continue;
+      if (fits_every_end && record({first, second}, true, check_from(starts), broken_by(*first_alone)))
+        continue;
       starts = apply(second, after_first);
       if (starts.size() == after_first.size())
         record({first, second}, false, check_from(starts), broken_in(after_first));
@@ -132,10 +140,9 @@ class Trials {
     return "";
   }
 
-  std::string broken_by(const Exploration& exploration) const {
-    return exploration.verdict() == Verdict::Violation
-               ? system_.properties[*exploration.finding()->property].name
-               : "";
+  std::string broken_by(const Outcome& outcome) const {
+    return outcome.verdict == Verdict::Violation ? system_.properties[*outcome.findings.front().property].name
+                                                 : "";
   }
 
   bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath,
@@ -152,56 +159,54 @@ class Trials {
     return true;
   }
 
-  /// Null if there is nothing to try, if it is too large, or if it runs into something invalid.
-  std::unique_ptr<Exploration> trial(const std::shared_ptr<const Model>& model, const States& starts) {
-    if (starts.empty()) return nullptr;
-    if (states_left_ < kCostOfATrial) {
-      result_.all_tried = false;
-      return nullptr;
-    }
-    budget_.check_time();
-    auto exploration = std::make_unique<Exploration>(model,
-                                                     ExploreOptions{.threads = threads_,
-                                                                    .keep_going = true,
-                                                                    .starts = starts,
-                                                                    .most_states = states_left_,
-                                                                    .with_trace = false},
-                                                     budget_);
-    states_left_ -= std::min(states_left_, exploration->states() + kCostOfATrial);
-    if (exploration->limit()) result_.all_tried = false;
-    return exploration->limit() || exploration->ends() == nullptr ? nullptr : std::move(exploration);
+  /// Nothing if there is nothing to try, if it is too large, or if it runs into something invalid.
+  std::optional<Outcome> trial(Engine& engine, const States& starts, Query::Aim aim) {
+    if (starts.empty()) return std::nullopt;
+    // Without stored states the sizes are unknown, and one hard remedy should not use up the work of all.
+    const std::uint64_t most_work = exploration_ != nullptr ? work_allowed_ : work_allowed_ / 4;
+    Outcome outcome =
+        follow_ups_.ask(engine, {.aim = aim, .starts = starts, .with_trace = false, .most_work = most_work});
+    follow_ups_.spend(work_of_a_trial_);
+    if (outcome.limit || outcome.may_hide_worse) result_.all_tried = false;
+    if (outcome.limit || outcome.verdict == Verdict::Invalid) return std::nullopt;
+    return outcome;
   }
 
   Aftermath check_from(const States& starts) {
-    const std::unique_ptr<Exploration> by_itself = trial(hoping_model_, starts);
+    std::optional<Outcome> by_itself = trial(*hoping_engine_, starts, Query::Aim::GoodEnd);
     if (!by_itself) return {};
-    const bool is_met =
-        by_itself->space()->seen[PropertyId(system_.properties.size())].first_true != kNoState;
-    if (!has_good_end(*by_itself->ends()) && !(is_met && hang_.verdict() == Verdict::Deadlock)) return {};
+    const Table<PropertyId, Coverage::Truths>& truths = by_itself->coverage.truths;
+    const bool is_met = !truths.empty() && truths[PropertyId(system_.properties.size())].can_hold;
+    if (by_itself->can_end_well != true && !(is_met && hang_.verdict() == Verdict::Deadlock)) return {};
 
-    const std::unique_ptr<Exploration> with_faults = trial(exploration_.model(), starts);
+    const std::optional<Outcome> with_faults = trial(engine_, starts, Query::Aim::EveryFinding);
     if (!with_faults) return {};
-    const Verdict verdict = with_faults->verdict();
+    const Verdict verdict = with_faults->verdict;
+    const bool hangs = verdict < Verdict::Starvation;
+    if (hangs && by_itself->verdict == Verdict::Incomplete)
+      by_itself = trial(*hoping_engine_, starts, Query::Aim::EveryFinding);
     return {verdict >= Verdict::Unreachable ? Relief::Cures : Relief::Unsticks, broken_by(*with_faults),
-            verdict < Verdict::Starvation && by_itself->verdict() >= Verdict::Unreachable};
+            hangs && by_itself && by_itself->verdict >= Verdict::Unreachable};
   }
 
-  const Exploration& exploration_;
+  Engine& engine_;
+  const Exploration* exploration_;
   const System& system_;
-  Budget& budget_;
   const Hang& hang_;
   unsigned threads_;
-  std::size_t states_left_;
+  std::uint64_t work_of_a_trial_;
+  std::uint64_t work_allowed_;
+  FollowUps follow_ups_;
   std::vector<StepId> remedies_;
   std::optional<System> hoping_;
-  std::shared_ptr<const Model> hoping_model_;
+  std::unique_ptr<Engine> hoping_engine_;
   Workarounds result_;
 };
 
 }  // namespace
 
-Workarounds find_workarounds(const Exploration& exploration, const Hang& hang, unsigned threads) {
-  return Trials(exploration, hang, threads).run();
+Workarounds find_workarounds(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads) {
+  return Trials(engine, outcome, hang, threads).run();
 }
 
 }  // namespace unwedge

@@ -5,6 +5,7 @@
 
 #include <vector>
 
+#include "engines/engine.h"
 #include "explain/hang.h"
 #include "report/result.h"
 
@@ -17,6 +18,6 @@ struct Workarounds {
 };
 
 /// The remedies that get the system out of a bad end or, if none does, the pairs that do.
-Workarounds find_workarounds(const Exploration& exploration, const Hang& hang, unsigned threads);
+Workarounds find_workarounds(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads);
 
 }  // namespace unwedge

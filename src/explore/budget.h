@@ -10,7 +10,8 @@
 
 namespace unwedge {
 
-enum class Limit { Time, Memory, States, Interrupt };
+/// Effort is an engine's own bound, where the others are the user's.
+enum class Limit { Time, Memory, States, Interrupt, Effort };
 
 struct Limits {
   std::optional<std::chrono::steady_clock::time_point> deadline;
@@ -67,6 +68,10 @@ class Charge {
   void add(std::size_t bytes) {
     budget_.charge(bytes);
     bytes_ += bytes;
+  }
+  void release(std::size_t bytes) {
+    budget_.refund(bytes);
+    bytes_ -= bytes;
   }
 
  private:

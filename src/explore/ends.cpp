@@ -6,15 +6,12 @@
 #include "explore/waves.h"
 
 namespace unwedge {
-namespace {
 
-Verdict judge(Property::Kind kind, std::size_t true_states, std::size_t states) {
+Verdict judge_end(Property::Kind kind, bool holds_somewhere, bool holds_throughout) {
   if (kind != Property::Kind::Goal && kind != Property::Kind::Recurring) return Verdict::Ok;
-  if (true_states == 0) return Verdict::Deadlock;
-  return kind == Property::Kind::Goal && true_states < states ? Verdict::Livelock : Verdict::Ok;
+  if (!holds_somewhere) return Verdict::Deadlock;
+  return kind == Property::Kind::Goal && !holds_throughout ? Verdict::Livelock : Verdict::Ok;
 }
-
-}  // namespace
 
 Ends::Ends(StateGraph& graph)
     : ends_(&graph.space().budget), members_(&graph.space().budget), is_good_(graph.space().size()) {
@@ -30,8 +27,9 @@ Ends::Ends(StateGraph& graph)
   for (End& end : ends_) {
     for (const PropertyId property : values.ids()) {
       const auto first = values[property].begin() + end.first_member;
-      const Verdict verdict = judge(graph.space().system.properties[property].kind,
-                                    std::count(first, first + end.size, true), end.size);
+      const auto met = std::count(first, first + end.size, true);
+      const Verdict verdict =
+          judge_end(graph.space().system.properties[property].kind, met > 0, met == end.size);
       if (verdict < end.verdict) {
         end.verdict = verdict;
         end.property = property;

@@ -29,6 +29,7 @@ class Ends {
   std::span<const StateId> members(const End& end) const {
     return std::span(members_).subspan(end.first_member, end.size);
   }
+  bool has_good() const { return !ends_.empty() && ends_.back().verdict == Verdict::Ok; }
   bool is_good(StateId state) const { return is_good_[state.index]; }
 
  private:
@@ -36,6 +37,9 @@ class Ends {
   std::pmr::vector<StateId> members_;
   std::vector<bool> is_good_;
 };
+
+/// What an end makes of one property.
+Verdict judge_end(Property::Kind kind, bool holds_somewhere, bool holds_throughout);
 
 /// Whether any property of the system speaks of its ends.
 bool has_end_property(const System& system);

@@ -19,31 +19,6 @@ constexpr double kLeastShareLeftOut = 0.3;
 constexpr std::size_t kLargeGroup = 4;
 constexpr std::size_t kFewStatesWithout = 300'000;
 
-/// The kernel only says that something is wrong in a state. The interpreter says what.
-Finding diagnose(const System& system, const State& state, bool is_quiet, bool keep_going) {
-  Finding finding{.verdict = Verdict::Invalid};
-  try {
-    std::optional<PropertyId> broken;
-    for (const PropertyId property : system.properties.ids()) {
-      finding.property = property;
-      const bool value = holds(system, system.properties[property].condition, state);
-      if (!value && !broken && system.properties[property].kind == Property::Kind::Invariant)
-        broken = property;
-    }
-    if (broken && !keep_going) return {Verdict::Violation, broken};
-    finding.property.reset();
-    for (const StepId step_id : system.steps.ids()) {
-      const Step& step = system.steps[step_id];
-      if (!step.is_explored() || (step.kind == Step::Kind::Timeout && !is_quiet)) continue;
-      finding.failing_step = step_id;
-      if (guard_holds(system, step, state)) successor(system, step, state);
-    }
-  } catch (const EvaluationError&) {
-    return finding;
-  }
-  throw InternalError("the kernel raised an alarm in a state where the interpreter finds nothing wrong");
-}
-
 }  // namespace
 
 Exploration::Exploration(const System& system, ExploreOptions options, Budget& budget)
@@ -73,11 +48,11 @@ void Exploration::run() {
   finding_.reset();
   ends_.reset();
   graph_.reset();
-  space_.reset();
+  drop_space();
   exhaustive_ = decided_ = false;
 
   within_limits([&] { explore(); });
-  if (!space_) return;
+  if (!space_ || limit_ == Limit::Effort) return;
   if (space_->alarm) {
     decided_ = within_limits([&] { finding_ = finding_at_alarm(); });
     return;
@@ -109,23 +84,31 @@ bool Exploration::within_limits(Work work) {
   } catch (const std::bad_alloc&) {
     reached = Limit::Memory;
   }
+  if (reached == Limit::States && is_bound_by_work_) reached = Limit::Effort;
   if (!limit_) limit_ = reached;
   if (reached == Limit::Time || reached == Limit::Interrupt) budget_.start_grace_period();
   return false;
 }
 
-void Exploration::start_afresh(std::uint64_t most_states) {
+void Exploration::drop_space() {
+  work_before_ = work();
   space_.reset();
+}
+
+void Exploration::start_afresh(std::uint64_t most_states) {
+  drop_space();
   quiet_.emplace(model_->layout().words(), budget_);
   full_.emplace(model_->layout().words(), budget_);
   start_space(most_states);
 }
 
 void Exploration::start_space(std::uint64_t most_states) {
-  space_.reset();
+  drop_space();
   const Marks marks{has_timeouts(system_) ? &*quiet_ : nullptr,
                     model_->stubborn() != nullptr ? &*full_ : nullptr};
-  space_ = std::make_unique<StateSpace>(*model_, marks, most_states, budget_);
+  const std::uint64_t affordable = model_->states_for(work_left());
+  is_bound_by_work_ = affordable < std::min(most_states, budget_.limits().max_states);
+  space_ = std::make_unique<StateSpace>(*model_, marks, std::min(most_states, affordable), budget_);
   const auto add = [&](const State& state) {
     space_->store.add(model_->image(state).data());
     if (space_->size() % 4096 == 0) budget_.check_time();
@@ -136,12 +119,16 @@ void Exploration::start_space(std::uint64_t most_states) {
 }
 
 SearchOptions Exploration::search_options() const {
+  const ProgressListener with_work = [this](Progress progress) {
+    progress.work = work_before_ + model_->work_for(progress.states);
+    options_.on_progress(progress);
+  };
   return {
       .threads = options_.threads,
       .stop_at = options_.keep_going ? model_->kernel().fails : model_->kernel().alarm,
       .prepare_for_ends = has_end_property(system_) || has_timeouts(system_) || model_->stubborn() != nullptr,
       .most_lanes = options_.most_lanes,
-      .on_progress = options_.on_progress};
+      .on_progress = options_.on_progress ? with_work : ProgressListener()};
 }
 
 bool Exploration::search_with_partial_order(std::uint64_t most_states) {
@@ -150,13 +137,13 @@ bool Exploration::search_with_partial_order(std::uint64_t most_states) {
     search_in_waves(*space_, search_options(), has_end_property(system_), *quiet_, *full_);
   } catch (const LimitReached& reached) {
     const bool is_trial = most_states < std::min(options_.most_states, budget_.limits().max_states);
-    if (reached.limit != Limit::States || !is_trial) throw;
+    if (reached.limit != Limit::States || !is_trial || is_bound_by_work_) throw;
     return false;
   }
   return true;
 }
 
-bool Exploration::partial_order_pays() const {
+bool Exploration::partial_order_pays() {
   if (share_left_out(*space_) < kLeastShareLeftOut) return false;
   // Sorting a large group costs as much as a stubborn set.
   if (std::ranges::any_of(model_->symmetry().groups,
@@ -166,7 +153,13 @@ bool Exploration::partial_order_pays() const {
   without.reductions.partial_order = false;
   without.most_states = std::min<std::uint64_t>(options_.most_states, kFewStatesWithout);
   without.with_trace = false;
-  return Exploration(system_, without, budget_).limit().has_value();
+  without.most_work = work_left();
+  without.on_progress = {};
+  const Exploration trial(system_, without, budget_);
+  work_before_ += trial.work();
+  if (trial.limit() && trial.limit() != Limit::States && trial.limit() != Limit::Memory)
+    trial.require_complete();
+  return trial.limit().has_value();
 }
 
 void Exploration::search_in_order() {
@@ -183,7 +176,11 @@ void Exploration::search_in_order() {
 }
 
 void Exploration::explore() {
-  if (!has_given_model_) model_ = std::make_shared<const Model>(system_, options_.reductions, budget_);
+  if (!has_given_model_) {
+    work_before_ += Model::work_to_build(system_, options_.reductions);
+    if (work_left() == 0) throw LimitReached(Limit::Effort);
+    model_ = std::make_shared<const Model>(system_, options_.reductions, budget_);
+  }
   if (model_->stubborn() == nullptr) {
     search_in_order();
   } else if (has_given_model_ ||
@@ -193,7 +190,7 @@ void Exploration::explore() {
         !has_given_model_ && !options_.reductions.favour_progress && full_->size() > quiet_->size();
     if (gave_up_partial_order_ || met_loops) {
       options_.reductions.partial_order = options_.reductions.favour_progress = !gave_up_partial_order_;
-      space_.reset();
+      drop_space();
       explore();
       return;
     }

@@ -21,6 +21,8 @@ struct ExploreOptions {
   std::vector<State> starts;
   /// A limit for this exploration alone, beside the budget's.
   std::uint64_t most_states = Limits::kMostStates;
+  /// In the units of engines/work.h. Past it the limit is Effort, and what was stored is not looked into.
+  std::uint64_t most_work = std::numeric_limits<std::uint64_t>::max();
   /// Without, a finding has only its verdict and property.
   bool with_trace = true;
   /// The size of a batch. The result does not depend on it.
@@ -52,6 +54,8 @@ class Exploration {
   /// Partial order was tried, and did not pay for itself.
   bool gave_up_partial_order() const { return gave_up_partial_order_; }
   std::size_t states() const { return space_ ? space_->size() : 0; }
+  /// An estimate of the cost so far, trials included. It is the same at any thread count.
+  std::uint64_t work() const { return work_before_ + (space_ ? model_->work_for(space_->size()) : 0); }
   /// Whether every state that had to be was expanded.
   bool is_exhaustive() const { return exhaustive_; }
 
@@ -76,7 +80,9 @@ class Exploration {
   void search_in_order();
   /// False if `most_states` is only a trial's limit, and was reached.
   bool search_with_partial_order(std::uint64_t most_states);
-  bool partial_order_pays() const;
+  bool partial_order_pays();
+  void drop_space();
+  std::uint64_t work_left() const { return options_.most_work - std::min(options_.most_work, work()); }
   void start_afresh(std::uint64_t most_states);
   void start_space(std::uint64_t most_states);
   SearchOptions search_options() const;
@@ -98,6 +104,8 @@ class Exploration {
   std::optional<StateGraph> graph_;
   std::optional<Ends> ends_;
 
+  std::uint64_t work_before_ = 0;  ///< That of the models, and of the spaces before this one.
+  bool is_bound_by_work_ = false;  ///< The space would run out of work before it ran out of states.
   bool gave_up_partial_order_ = false;
   bool exhaustive_ = false;
   bool decided_ = false;

@@ -25,6 +25,18 @@ Model::Model(const System& system, Reductions allowed, Budget& budget) : origina
   // The argument for closing diamonds supposes that every step is taken, and leads where it says.
   const Kernel::Diamonds diamonds = sorter_ || stubborn_ ? Kernel::Diamonds::LookUp : Kernel::Diamonds::Close;
   kernel_.emplace(this->system(), *layout_, probes, diamonds, budget);
+
+  // Fitted to the shipped scenarios and benchmarks, on one thread.
+  const std::size_t moves = kernel_->moves.size();
+  work_per_state_ = 1 + layout_->words() + moves / 200 + (sorter_ ? 2 * layout_->words() : 0) +
+                    (stubborn_ ? 8 + moves / 12 : 0);
+}
+
+std::uint64_t Model::work_to_build(const System& system, Reductions allowed) {
+  const std::uint64_t steps = system.steps.size();
+  const bool compares_pairs =
+      allowed.partial_order && !system.weak_fairness && steps <= kMostStepsForPartialOrder;
+  return (allowed == Reductions() ? 20 : 100) * steps + (compares_pairs ? steps * steps / 20 : 0);
 }
 
 std::vector<Word> Model::image(const State& state, std::vector<Sorter::Rearrangement>* done) const {

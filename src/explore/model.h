@@ -36,6 +36,11 @@ class Model {
   const Sorter* sorter() const { return sorter_ ? &*sorter_ : nullptr; }
   const StubbornSets* stubborn() const { return stubborn_ ? &*stubborn_ : nullptr; }
 
+  // Estimates, in the units of engines/work.h.
+  static std::uint64_t work_to_build(const System& system, Reductions allowed);
+  std::uint64_t work_for(std::uint64_t states) const { return states * work_per_state_; }
+  std::uint64_t states_for(std::uint64_t work) const { return work / work_per_state_; }
+
   /// The packed state that stands for one of the original's.
   std::vector<Word> image(const State& state, std::vector<Sorter::Rearrangement>* done = nullptr) const;
 
@@ -49,6 +54,7 @@ class Model {
   std::optional<Layout> layout_;
   std::optional<Sorter> sorter_;
   std::optional<Kernel> kernel_;
+  std::uint64_t work_per_state_ = 1;
 };
 
 /// Analysing every pair of steps is slow past this many.

@@ -2,11 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
 
 #include "explore/pruner.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
@@ -17,14 +14,6 @@ std::vector<StateId> sample_of(std::size_t states, std::size_t most = 2000) {
   sample.reserve(count);
   for (std::size_t at = 0; at < count; ++at) sample.emplace_back(at * states / count);
   return sample;
-}
-
-/// The variable's own name if the file declares it, and otherwise its outermost instance's.
-std::string outermost_owner(const System& system, const Variable& variable) {
-  InstanceId owner = variable.instance;
-  if (owner == InstanceId(0)) return variable.name;
-  while (system.instances[owner].instance != InstanceId(0)) owner = system.instances[owner].instance;
-  return system.instances[owner].name;
 }
 
 }  // namespace
@@ -56,42 +45,10 @@ double log_states_represented(const StateSpace& space) {
          std::log10(scaled_sum * static_cast<double>(space.size()) / static_cast<double>(logs.size()));
 }
 
-std::vector<Multiplier> find_multipliers(const StateSpace& space) {
-  constexpr std::size_t kMostValues = 2'000'000;
-  const System& system = space.system;
-  std::map<std::string, std::vector<VariableId>> variables_of;
-  for (const VariableId id : system.variables.ids()) {
-    if (system.variables[id].role != Variable::Role::Budget)
-      variables_of[outermost_owner(system, system.variables[id])].push_back(id);
-  }
+std::vector<State> sample_states(const StateSpace& space, std::size_t most) {
   std::vector<State> sample;
-  for (const StateId id :
-       sample_of(space.size(), std::min<std::size_t>(20'000, kMostValues / (system.variables.size() + 1)))) {
-    sample.push_back(space.state(id));
-  }
-
-  std::map<std::string, Multiplier> by_name;
-  for (const auto& [owner, variables] : variables_of) {
-    std::set<std::vector<Value>> seen;
-    for (const State& state : sample) {
-      std::vector<Value> values;
-      values.reserve(variables.size());
-      for (const VariableId variable : variables) values.push_back(state[variable]);
-      seen.insert(std::move(values));
-    }
-    const std::string name = without_indexes(owner);
-    Multiplier& multiplier = by_name.try_emplace(name, Multiplier{name, 0}).first->second;
-    ++multiplier.instances;
-    multiplier.states_each = std::max(multiplier.states_each, seen.size());
-  }
-  std::vector<Multiplier> multipliers;
-  for (const auto& [name, multiplier] : by_name) {
-    if (multiplier.states_each > 1) multipliers.push_back(multiplier);
-  }
-  std::ranges::stable_sort(multipliers, std::greater(), [](const Multiplier& multiplier) {
-    return static_cast<double>(multiplier.instances) * std::log(multiplier.states_each);
-  });
-  return multipliers;
+  for (const StateId id : sample_of(space.size(), most)) sample.push_back(space.state(id));
+  return sample;
 }
 
 }  // namespace unwedge

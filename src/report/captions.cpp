@@ -110,9 +110,14 @@ std::string witness_phrase(const Witness& witness) {
 
 std::string stats_phrase(const Result& result) {
   const Stats& stats = *result.stats;
-  return fmt::format("{} of {}, depth {}, {}, {:.3f}s on {}", counted(result.states, "state"),
-                     counted(stats.state_bits, "bit"), result.depth, counted(stats.ends, "end"),
-                     stats.seconds, counted(stats.threads, "thread"));
+  const std::string time = fmt::format(
+      "{:.3f}s on {}{}", stats.seconds, counted(stats.threads, "thread"),
+      stats.luck_seconds >= 0.001 ? fmt::format(", of which {:.3f}s for luck", stats.luck_seconds) : "");
+  if (result.engine == "runs")
+    return fmt::format("runs of {} in all, {}", counted(result.states, "step"), time);
+  const std::string states = fmt::format("{} of {}", states_phrase(result), counted(stats.state_bits, "bit"));
+  if (result.engine == "symbolic") return fmt::format("{}, as decision diagrams, {}", states, time);
+  return fmt::format("{}, depth {}, {}, {}", states, result.depth, counted(stats.ends, "end"), time);
 }
 
 std::string reduction_phrase(const ReductionNote& reduction) {

@@ -127,7 +127,9 @@ void add_finding(Json& json, const Finding& finding) {
 }
 
 void add_coverage(Json& json, const Result& result) {
+  json["engine"] = result.engine;
   json["states"] = result.states;
+  json["states_exact"] = exact_states(result);
   json["depth"] = result.depth;
   json["properties"] = array_of(result.properties, [](const PropertyRef& property) { return property.name; });
   json["faults"] = array_of(result.faults, [](const FaultBudget& fault) {
@@ -139,6 +141,8 @@ void add_coverage(Json& json, const Result& result) {
     json["limit"] = result.incomplete->limit;
     json["advice"] = result.incomplete->advice;
     json["states_checked"] = result.incomplete->expanded;
+    json["ok_with_faults"] =
+        result.incomplete->ok_with_faults ? Json(*result.incomplete->ok_with_faults) : Json();
     json["finding"] = result.findings.empty() ? Json() : Json(name_of(result.findings[0].verdict));
   }
 }
@@ -146,6 +150,7 @@ void add_coverage(Json& json, const Result& result) {
 Json stats_json(const Stats& stats) {
   Json json;
   json["seconds"] = stats.seconds;
+  json["luck_seconds"] = stats.luck_seconds;
   json["threads"] = stats.threads;
   json["state_bits"] = stats.state_bits;
   json["ends"] = stats.ends;

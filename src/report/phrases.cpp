@@ -9,15 +9,48 @@
 #include "report/stopped_by.h"
 
 namespace unwedge::report {
+namespace {
+
+std::string grouped(std::string digits) {
+  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
+  return digits;
+}
+
+/// Such as "It is ok with any one fault; 2 or more are undecided."
+std::string stages_sentence(const Result& result) {
+  const std::optional<std::int64_t> covered = result.incomplete->ok_with_faults;
+  std::int64_t allowed = 0;
+  for (const FaultBudget& fault : result.faults) allowed += fault.max;
+  if (!covered || *covered >= allowed) return "";
+  const std::string passes = *covered == 0   ? "no fault"
+                             : *covered == 1 ? "any one fault"
+                                             : fmt::format("any {} faults", *covered);
+  const std::string open = allowed == 1              ? "the one that is allowed is"
+                           : *covered + 1 == allowed ? fmt::format("all {} together are", allowed)
+                                                     : fmt::format("{} to {} are", *covered + 1, allowed);
+  return fmt::format(" It is ok with {}; {} undecided.", passes, open);
+}
+
+}  // namespace
 
 std::string to_text(const Scalar& value) {
   return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
 }
 
 std::string counted(std::uint64_t count, std::string_view noun) {
-  std::string digits = std::to_string(count);
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return fmt::format("{} {}{}", digits, noun, count == 1 ? "" : "s");
+  return fmt::format("{} {}{}", grouped(std::to_string(count)), noun, count == 1 ? "" : "s");
+}
+
+std::string exact_states(const Result& result) {
+  return result.states_exact.empty() ? std::to_string(result.states) : result.states_exact;
+}
+
+std::string states_phrase(const Result& result) {
+  constexpr std::size_t kMostDigits = 18;
+  const std::string digits = exact_states(result);
+  if (digits.size() > kMostDigits)
+    return fmt::format("{}.{} × 10^{} states", digits[0], digits[1], digits.size() - 1);
+  return counted(result.states, "state");
 }
 
 std::string listed(const std::vector<std::string>& items, std::size_t most) {
@@ -72,7 +105,7 @@ std::vector<std::string> coverage(const Result& result) {
     faults.push_back(fmt::format("{} (at most {})", fault.name, fault.max));
   }
   std::vector<std::string> lines{fmt::format("Checked {} over {}{}.", listed(properties, 8),
-                                             counted(result.states, "state"),
+                                             states_phrase(result),
                                              result.timed           ? ", with the declared durations"
                                              : result.weak_fairness ? ", under weak fairness"
                                                                     : "")};
@@ -90,11 +123,13 @@ std::vector<std::string> coverage(const Result& result) {
 std::string limit_sentence(const Result& result) {
   if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
-
-  return fmt::format("{} after checking {} of the {} found, up to {} from the start. This is not a pass.{}",
-                     stopped_by(incomplete.limit), counted(incomplete.expanded, "state"),
-                     counted(result.states, "state"), counted(result.depth, "step"),
-                     incomplete.advice.empty() ? "" : " " + incomplete.advice);
+  const std::string covered = result.engine != "symbolic" && result.engine != "runs"
+                                  ? fmt::format("checking {} of the {} found, up to {} from the start",
+                                                counted(incomplete.expanded, "state"), states_phrase(result),
+                                                counted(result.depth, "step"))
+                                  : "covering " + states_phrase(result);
+  return fmt::format("{} after {}. This is not a pass.{}{}", stopped_by(incomplete.limit), covered,
+                     stages_sentence(result), incomplete.advice.empty() ? "" : " " + incomplete.advice);
 }
 
 std::string headline(const Finding& finding) {

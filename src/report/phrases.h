@@ -13,6 +13,10 @@ namespace unwedge::report {
 std::string to_text(const Scalar& value);
 /// "1,234 states", "1 state".
 std::string counted(std::uint64_t count, std::string_view noun);
+/// In digits.
+std::string exact_states(const Result& result);
+/// "1,024 states", or "5.1 × 10^47 states".
+std::string states_phrase(const Result& result);
 /// "a, b, c", or "a, b and 7 more" past `most`.
 std::string listed(const std::vector<std::string>& items, std::size_t most = SIZE_MAX);
 /// "node.cordoned = true, plugin.state = Gone"

@@ -149,9 +149,11 @@ struct Witness {
 };
 
 struct Incomplete {
-  std::string limit;  ///< "timeout", "max-memory", "max-states" or "interrupt".
+  std::string limit;  ///< "timeout", "max-memory", "max-states", "interrupt", or "engine" for its own bounds.
   std::uint64_t expanded = 0;
   std::string advice;  ///< What multiplies the states, and what to try.
+  /// The most faults in all with which every behaviour was covered, and passes.
+  std::optional<std::int64_t> ok_with_faults;
 };
 
 struct ReductionNote {
@@ -162,6 +164,7 @@ struct ReductionNote {
 
 struct Stats {
   double seconds = 0;
+  double luck_seconds = 0;  ///< The part of those that went on checking a pass for luck.
   unsigned threads = 1;
   std::size_t state_bits = 0;
   std::size_t ends = 0;
@@ -192,7 +195,9 @@ struct Result {
   std::vector<Proof> proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
 
   Verdict verdict = Verdict::Incomplete;
-  std::uint64_t states = 0;
+  std::string engine = "explicit";  ///< Or "symbolic", "runs", "timed" or "smt".
+  std::uint64_t states = 0;         ///< At most the largest signed number.
+  std::string states_exact;         ///< In digits. If it is empty, `states` is exact.
   std::uint64_t depth = 0;
   std::optional<Incomplete> incomplete;
   /// The worst first. Only --keep-going gives more than one.

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "simulate/engine/run.h"
+#include "engines/simulate/run.h"
 
 namespace unwedge::simulate {
 

@@ -1,6 +1,6 @@
 #include "simulate/forecaster.h"
 
-#include "simulate/engine/plan.h"
+#include "engines/simulate/plan.h"
 
 namespace unwedge::simulate {
 namespace {

@@ -3,8 +3,8 @@
 #include <functional>
 #include <vector>
 
+#include "engines/simulate/run.h"
 #include "report/simulation/simulation.h"
-#include "simulate/engine/run.h"
 
 namespace unwedge::simulate {
 

@@ -9,8 +9,8 @@
 
 #include <optional>
 
+#include "engines/simulate/run.h"
 #include "report/simulation/simulation.h"
-#include "simulate/engine/run.h"
 #include "simulate/forecaster.h"
 
 namespace unwedge::simulate {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "simulate/engine/plan.h"
+#include "engines/simulate/plan.h"
 
 namespace unwedge::simulate {
 namespace {

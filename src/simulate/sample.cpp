@@ -1,6 +1,6 @@
 #include "simulate/sample.h"
 
-#include "simulate/engine/run.h"
+#include "engines/simulate/run.h"
 
 namespace unwedge::simulate {
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "simulate/engine/distribution.h"
+#include "engines/simulate/distribution.h"
 
 namespace unwedge::simulate {
 

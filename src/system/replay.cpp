@@ -103,6 +103,30 @@ EvaluationError error_in(const System& system, const Finding& finding, const Sta
   throw InternalError("the interpreter rejects a finding: nothing is invalid");
 }
 
+Finding diagnose(const System& system, const State& state, bool is_quiet, bool keep_going) {
+  Finding finding{.verdict = Verdict::Invalid};
+  try {
+    std::optional<PropertyId> broken;
+    for (const PropertyId property : system.properties.ids()) {
+      finding.property = property;
+      const bool value = holds(system, system.properties[property].condition, state);
+      if (!value && !broken && system.properties[property].kind == Property::Kind::Invariant)
+        broken = property;
+    }
+    if (broken && !keep_going) return {Verdict::Violation, broken};
+    finding.property.reset();
+    for (const StepId step_id : system.steps.ids()) {
+      const Step& step = system.steps[step_id];
+      if (!step.is_explored() || (step.kind == Step::Kind::Timeout && !is_quiet)) continue;
+      finding.failing_step = step_id;
+      if (guard_holds(system, step, state)) successor(system, step, state);
+    }
+  } catch (const EvaluationError&) {
+    return finding;
+  }
+  throw InternalError("an engine raised an alarm in a state where the interpreter finds nothing wrong");
+}
+
 void confirm(const System& system, const Finding& finding) {
   if (!finding.path) return;
   require(is_initial(system, finding.path->start), "the trace does not begin in an initial state");

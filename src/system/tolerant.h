@@ -12,6 +12,8 @@ namespace unwedge {
 std::optional<Value> try_evaluate(const Expressions& expressions, ExprId expr, const State& state);
 /// True, and without failing.
 bool is_true(const Expressions& expressions, ExprId condition, const State& state);
+/// The parts of a conjunction that are not true, in order, looking into `def`s.
+std::vector<ExprId> false_parts(const Expressions& expressions, ExprId condition, const State& state);
 /// Whether the step is explored, and its guard is true. A timeout need not wait for quiet.
 bool is_enabled(const System& system, const Step& step, const State& state);
 /// Nothing if the step's guard is false, or if it fails.

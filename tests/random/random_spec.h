@@ -11,6 +11,10 @@ namespace unwedge::testing {
 /// The text of a small spec, the same for a seed on every machine. It has one member to a line.
 std::string random_spec(std::uint64_t seed);
 
+/// The same for a small operator: reconcilers with chains of tests, caches, failed writes, restarts and
+/// locks.
+std::string random_controller_spec(std::uint64_t seed);
+
 System lower_text(const std::string& text);
 
 /// How many seeds a property-based test tries: `usual`, or UNWEDGE_SEEDS for a longer run.

@@ -1,9 +1,9 @@
 #include <cmath>
 #include <map>
 
+#include "engines/simulate/portable_math.h"
+#include "engines/simulate/run.h"
 #include "random/random_spec.h"
-#include "simulate/engine/portable_math.h"
-#include "simulate/engine/run.h"
 #include "simulate/naive.h"
 #include "support/catch.h"
 #include "system/spec.h"

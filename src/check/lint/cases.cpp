@@ -22,7 +22,7 @@ bool Cases::might_all_be(bool truth, std::vector<ExprId> conditions, const Value
   std::vector<std::pair<VariableId, std::vector<Value>>> choices;
   std::size_t cases = 1;
   for (const VariableId variable : system_.expressions.variables_in(conditions)) {
-    const Values values = values_of(variable);
+    const ValueSet values = values_of(variable);
     if (values.bounds.high - values.bounds.low >= static_cast<Value>(kMostCases)) return true;
     std::vector<Value>& listed = choices.emplace_back(variable, std::vector<Value>()).second;
     for (Value value = values.bounds.low; value <= values.bounds.high; ++value) {

@@ -2,8 +2,8 @@
 
 #include <functional>
 
-#include "check/lint/values.h"
 #include "system/interpreter.h"
+#include "system/value_set.h"
 
 namespace unwedge::lint {
 
@@ -11,7 +11,7 @@ namespace unwedge::lint {
 /// cannot, such as that `x && !x` is false.
 class Cases {
  public:
-  using ValuesOf = std::function<Values(VariableId)>;
+  using ValuesOf = std::function<ValueSet(VariableId)>;
 
   explicit Cases(const System& system);
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "check/lint/possibilities.h"
+#include "system/possibilities.h"
 
 namespace unwedge::lint {
 namespace {
@@ -99,8 +99,8 @@ class Waits {
 
   bool suits(ExprId condition, VariableId variable, Value value) {
     return cases_.might_all_be(true, {condition}, [&](VariableId each) {
-      const Values whole = Values::all(system_.variables[each].range);
-      return each == variable ? Values::only(value).among(whole) : whole;
+      const ValueSet whole = ValueSet::all(system_.variables[each].range);
+      return each == variable ? ValueSet::only(value).among(whole) : whole;
     });
   }
 
@@ -175,9 +175,7 @@ Circles find_circles(const System& system, Cases& cases, const std::function<boo
   State state;
   for (const Variable& variable : system.variables) state.add(variable.initial.front());
   if (const std::vector<StepId> after = set_back(system, conditions, state); !after.empty()) {
-    Holdings holdings;
-    for (const Value value : state) holdings.add(Values::only(value));
-    Waits later(system, cases, std::move(holdings));
+    Waits later(system, cases, holdings_of({&state, 1}));
     look(later, after);
   }
   return circles;

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "check/lint/circles.h"
-#include "check/lint/possibilities.h"
 #include "language/lexer.h"
 #include "report/phrases.h"
 #include "system/audit.h"
 #include "system/describe.h"
+#include "system/possibilities.h"
 
 namespace unwedge::lint {
 namespace {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engines/explicit/engine.h"
 #include "explain/end_account.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
@@ -81,9 +82,9 @@ class Account {
       if (all.reductions() == Reductions()) enter_as_explored(all);
       return explain_with(all);
     }
-    warnings_.push_back(
-        {"no-return-not-sought", "There are too many states to find the point of no return."});
-    Workarounds workarounds = find_workarounds(all, hang, threads_);
+    warnings_.push_back(no_return_not_sought());
+    ExplicitEngine engine(all, threads_);
+    Workarounds workarounds = find_workarounds(engine, outcome_of(all), hang, threads_);
     told.workarounds = std::move(workarounds.found);
     told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
   }

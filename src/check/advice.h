@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "check/check.h"
+
+namespace unwedge {
+
+/// For a check that met a limit: which source lines the states come from, and what to try.
+std::string advice_on_size(const System& system, const Outcome& outcome, const CheckOptions& options);
+
+}  // namespace unwedge

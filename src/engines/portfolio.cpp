@@ -1,0 +1,205 @@
+#include "engines/portfolio.h"
+
+#include <algorithm>
+
+#include "engines/explicit/engine.h"
+#include "engines/race.h"
+#include "engines/runs/engine.h"
+#include "engines/simplify.h"
+#include "engines/stages.h"
+#include "engines/symbolic/abstraction.h"
+#include "engines/symbolic/engine.h"
+#include "language/diagnostic.h"
+
+namespace unwedge {
+namespace {
+
+constexpr std::uint64_t kWorkForFirstTry = Work::kSecond / 4;
+constexpr std::uint64_t kWorkForFirstRuns = Work::kSecond / 4;
+constexpr std::uint64_t kWorkForFollowUpRuns = Work::kSecond / 100;
+constexpr std::uint64_t kWorkForFewStates = Work::kSecond / 20;
+/// After runs have found a hang, the search for a violation gets this much.
+constexpr std::uint64_t kWorkForWorseFinding = 2 * Work::kSecond;
+constexpr std::uint64_t kWorkToCoverExplicitly = 2 * Work::kSecond;
+constexpr std::uint64_t kWorkToCover = 30 * Work::kSecond;
+
+Query bounded(Query query, std::uint64_t work) {
+  query.most_work = std::min(query.most_work, work);
+  return query;
+}
+
+/// Whether the analysis of possible values already shows that no end is good.
+bool is_hopeless(const System& system, std::span<const State> starts) {
+  const Possibilities possible = possibilities_from(system, starts);
+  return std::ranges::any_of(system.properties, [&](const Property& property) {
+    return judge_end(property.kind, possible[property.condition].has(1), true) != Verdict::Ok;
+  });
+}
+
+}  // namespace
+
+Portfolio::Portfolio(const System& system, EngineOptions options, Budget& budget)
+    : Engine(system, budget), options_(options) {
+  if (!options_.reduce && !options_.forced) options_.forced = EngineKind::Explicit;
+}
+
+Portfolio::~Portfolio() = default;
+
+std::unique_ptr<Engine> Portfolio::for_variant(const System& variant) const {
+  if (small_) return small_->for_variant(variant);
+  auto other = std::make_unique<Portfolio>(variant, options_, budget());
+  other->is_first_ = false;
+  return other;
+}
+
+Outcome Portfolio::check(const Query& query) {
+  if (small_) return small_->check(query);
+  const bool is_first = std::exchange(is_first_, false);
+  Outcome outcome;
+  auto t0 = std::chrono::steady_clock::now();
+  if (const auto limit =
+          limit_met_by([&] { outcome = is_first ? check_first(query) : check_follow_up(query); }))
+    outcome.limit = limit;
+  if (getenv("DBG"))
+    fprintf(stderr, "DBG first=%d aim=%d engine=%d verdict=%d limit=%d good=%d work=%.2fM %.3fs\n", is_first,
+            (int)query.aim, (int)outcome.engine, (int)outcome.verdict,
+            outcome.limit ? (int)*outcome.limit : -1, outcome.can_end_well ? *outcome.can_end_well : -1,
+            (double)outcome.work / 1e6,
+            std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
+  if (!is_first) return outcome;
+  if (outcome.exploration && outcome.exploration->model()) {
+    small_ = std::make_unique<ExplicitEngine>(*outcome.exploration, options_.threads);
+  }
+  if (outcome.limit && runs_ && !runs_->sample().empty()) outcome.sample = runs_->sample();
+  if (outcome.limit && outcome.findings.empty() && !ends_command(outcome.limit))
+    add_covered_stages(query, outcome);
+  return outcome;
+}
+
+Outcome Portfolio::check_first(const Query& query) {
+  if (options_.forced == EngineKind::Symbolic)
+    return SymbolicEngine(system(), {.reduce = options_.reduce}, budget()).check(query);
+  if (!options_.reduce) return ExplicitEngine(system(), {}, options_.threads, budget()).check(query);
+  if (std::optional<Outcome> outcome = check_if_small(query)) {
+    check_luck(query, *outcome);
+    return std::move(*outcome);
+  }
+  if (options_.forced == EngineKind::Explicit)
+    return check_simplified(system(), query, options_.threads, budget());
+  return check_large(query);
+}
+
+std::optional<Outcome> Portfolio::check_if_small(const Query& query) {
+  ExplicitEngine engine(system(), Reductions::all(), options_.threads, budget());
+  Outcome outcome = engine.check(bounded(query, kWorkForFirstTry));
+  if (outcome.limit != Limit::Effort && outcome.limit != Limit::Memory) return outcome;
+  outcome = {};
+  // Where the user's own bound on states is so low, there is nothing to race for.
+  if (budget().limits().max_states <= ExplicitEngine::kSmall || engine.is_small(query))
+    return engine.check(query);
+  return std::nullopt;
+}
+
+symbolic::Abstraction& Portfolio::abstraction() {
+  // Its questions start wherever faults and remedies may lead.
+  if (!abstraction_)
+    abstraction_ = std::make_unique<symbolic::Abstraction>(
+        system(), Possibilities(system(), initial_holdings(system()), [](const Step&) { return true; }),
+        budget());
+  return *abstraction_;
+}
+
+Outcome Portfolio::play_runs(Query query, std::uint64_t work) {
+  if (!runs_) runs_ = std::make_unique<RunsEngine>(system(), budget());
+  return runs_->check(bounded(std::move(query), work));
+}
+
+Outcome Portfolio::check_large(const Query& query) {
+  Outcome outcome = play_runs(query, kWorkForFirstRuns);
+  if (outcome.limit == Limit::Effort) outcome = race(query, true);
+  if (outcome.engine == EngineKind::Runs && !outcome.findings.empty())
+    return settle_precedence(query, std::move(outcome));
+  return outcome;
+}
+
+Outcome Portfolio::check_follow_up(const Query& query) {
+  const std::uint64_t size = system().steps.size();
+  if (query.aim == Query::Aim::GoodEnd && is_hopeless(system(), query.starts))
+    return {.work = 4 * size, .can_end_well = false};
+  // A few whole runs, however long those are.
+  Outcome played = play_runs(query, kWorkForFollowUpRuns + size * size / 50);
+  const bool is_answered =
+      query.aim == Query::Aim::GoodEnd ? played.can_end_well.has_value() : !played.findings.empty();
+  if (ends_command(played.limit) || (is_answered && query.aim == Query::Aim::GoodEnd)) return played;
+  if (query.aim == Query::Aim::GoodEnd) {
+    const std::uint64_t before = abstraction().work_done();
+    const bool is_lost = abstraction().is_hopeless(query.starts);
+    played.work += abstraction().work_done() - before;
+    if (is_lost) return {.work = played.work, .can_end_well = false};
+  }
+  if (is_answered && (query.aim == Query::Aim::Verdict || !query.with_trace))
+    return settle_precedence(query, std::move(played));
+  if (!unreduced_) unreduced_ = std::make_unique<ExplicitEngine>(system(), Reductions(), 1, budget());
+  if (Outcome few = unreduced_->check(bounded(query, kWorkForFewStates)); few.limit != Limit::Effort)
+    return few;
+  Outcome raced = race(query, false);
+  raced.work += played.work + kWorkForFewStates;
+  return raced.limit == Limit::Effort && is_answered ? played : raced;
+}
+
+Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
+  const bool lists_all = query.aim == Query::Aim::EveryFinding && query.with_trace;
+  if (found.verdict == Verdict::Deadlock) {
+    const std::uint64_t before = abstraction().work_done();
+    limit_met_by([&] { found.may_hide_worse = !abstraction().is_safe(query.starts); });
+    found.work += abstraction().work_done() - before;
+  }
+  if (!found.may_hide_worse && !lists_all) return found;
+  Outcome whole = race(lists_all ? query : bounded(query, kWorkForWorseFinding), false);
+  whole.work = found.work += whole.work;
+  const bool is_worse = !whole.findings.empty() && whole.findings.front().verdict < found.verdict;
+  if (whole.limit) return is_worse ? whole : found;
+  if (whole.verdict > found.verdict && found.verdict > Verdict::Violation)
+    throw InternalError("a run has a finding that the exhaustive search lacks");
+  return whole;
+}
+
+Outcome Portfolio::race(const Query& query, bool with_runs) {
+  return unwedge::race(system(), query, options_.threads, with_runs ? &*runs_ : nullptr, budget());
+}
+
+void Portfolio::check_luck(const Query& query, Outcome& pass) {
+  if (!lacks_luck_check(system(), query, pass) || options_.forced) return;
+  const auto started = std::chrono::steady_clock::now();
+  pass.luck = SymbolicEngine(system(), {}, budget()).check(bounded(query, kWorkForLuckAlone)).luck;
+  pass.luck.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+}
+
+void Portfolio::add_covered_stages(const Query& query, Outcome& outcome) {
+  if (options_.forced == EngineKind::Symbolic) return;
+  if (outcome.limit == Limit::Memory) outcome.exploration = nullptr;
+  std::optional<Value>& covered = outcome.coverage.passes_with_faults;
+  for (Value faults = covered ? *covered + 1 : 0; faults < most_faults(system()); ++faults) {
+    const System stage = with_at_most_faults(system(), faults);
+    ExplicitEngine engine(stage, options_.reduce ? Reductions::all() : Reductions(), options_.threads,
+                          budget());
+    if (engine.check({.with_trace = false, .on_progress = query.on_progress}).verdict != Verdict::Ok) return;
+    covered = faults;
+  }
+}
+
+Coverage cover(const System& system, EngineOptions options, const ProgressListener& on_progress,
+               Budget& budget) {
+  const Query query{.aim = Query::Aim::EveryFinding, .with_trace = false, .on_progress = on_progress};
+  // Slicing would hide which of the steps that it drops can fire.
+  ExplicitEngine unreduced(system, {}, options.threads, budget);
+  if (options.forced ? options.forced == EngineKind::Explicit : !options.reduce)
+    return unreduced.check(query).coverage;
+  if (!options.forced) {
+    const Outcome stored = unreduced.check(bounded(query, kWorkToCoverExplicitly));
+    if (stored.limit != Limit::Effort) return stored.coverage;
+  }
+  return SymbolicEngine(system, {}, budget).check(bounded(query, kWorkToCover)).coverage;
+}
+
+}  // namespace unwedge

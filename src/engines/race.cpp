@@ -1,0 +1,165 @@
+#include "engines/race.h"
+
+#include <algorithm>
+
+#include "engines/explicit/engine.h"
+#include "engines/rival.h"
+#include "engines/simplify.h"
+#include "engines/symbolic/engine.h"
+#include "language/diagnostic.h"
+
+namespace unwedge {
+namespace {
+
+/// The engines are compared each time the work has grown by a quarter, and first here.
+constexpr std::uint64_t kFirstComparison = Work::kSecond / 20;
+/// Runs get one part in this many of the symbolic engine's work.
+constexpr std::uint64_t kShareOfRuns = 20;
+/// Of the memory, in fifths. The explicit engine has it all again if it is left alone and runs out.
+constexpr std::size_t kExplicitFifths = 2;
+
+/// Values that only some members of a fleet can have would make them differ once constants are dropped.
+bool keeps_symmetry(System original, System simplified, const Budget& budget) {
+  const auto members = [&](System& system) {
+    std::size_t count = 0;
+    for (const Group& group : find_symmetry(system, budget).groups) count += group.size();
+    return count;
+  };
+  return original.weak_fairness || members(simplified) >= members(original);
+}
+
+bool has_answer(const Query& query, const Outcome& outcome) {
+  return query.aim == Query::Aim::GoodEnd ? outcome.can_end_well.has_value() : !outcome.limit;
+}
+
+class Race {
+ public:
+  Race(const System& system, const Query& query, unsigned threads, Engine* runs, Budget& budget)
+      : system_(system), query_(query), threads_(threads), runs_(runs), budget_(budget), reserved_(budget) {}
+
+  Outcome run() {
+    Limits limits = budget_.limits();
+    limits.max_memory = rivals_memory_ = budget_.memory_left() / 5 * kExplicitFifths;
+    reserved_.add(rivals_memory_);
+    rival_.emplace(
+        [this](Budget& own, const ProgressListener& on_progress) {
+          Query query = query_;
+          query.on_progress = on_progress;
+          return check_simplified(system_, query, std::max(threads_ - 1, 1U), own);
+        },
+        limits, threads_ > 1);
+    rival_->allow(next_comparison_);
+
+    Query query = query_;
+    query.on_progress = [this](const Progress& progress) { on_symbolic_progress(progress); };
+    try {
+      symbolic_ = SymbolicEngine(system_, {}, budget_).check(query);
+    } catch (const Beaten&) {
+      return std::move(*winner_);
+    }
+    if (winner_ || has_answer(query_, symbolic_)) return better_of_both();
+    if (!ends_command(symbolic_.limit)) {
+      if (const auto limit = limit_met_by([&] { leave_to_explicit(); })) symbolic_.limit = limit;
+      if (winner_) return with_stages(std::move(*winner_));
+      budget_.start_grace_period();
+    }
+    Outcome partial = rival_ ? rival_->interrupt() : Outcome();
+    if (has_answer(query_, partial)) return partial;
+    partial.limit = symbolic_.limit;
+    return with_stages(std::move(partial));
+  }
+
+ private:
+  struct Beaten {};
+
+  void on_symbolic_progress(const Progress& progress) {
+    if (query_.on_progress) query_.on_progress(progress);
+    if (winner_ && progress.work > winner_->work + kWorkForLuckAlone) throw Beaten();
+    if (winner_ || progress.work < next_comparison_) return;
+    const std::uint64_t since_last = next_comparison_ / 5;
+    const Outcome* other = rival_->outcome_within(next_comparison_, budget_);
+    if (other != nullptr && has_answer(query_, *other)) {
+      winner_ = *other;
+      // The symbolic engine alone can check so large a pass for luck, so it goes on.
+      if (!lacks_luck_check(system_, query_, *winner_)) throw Beaten();
+      return;
+    }
+    next_comparison_ += next_comparison_ / 4;
+    rival_->allow(next_comparison_);
+    if (runs_ == nullptr || since_last < Work::kSecond / 4) return;
+    Query query = query_;
+    query.most_work = since_last / kShareOfRuns;
+    Outcome played = runs_->check(query);
+    if (ends_command(played.limit)) throw LimitReached(*played.limit);
+    if (played.findings.empty()) return;
+    winner_ = std::move(played);
+    throw Beaten();
+  }
+
+  Outcome better_of_both() {
+    if (winner_ && !symbolic_.limit && symbolic_.verdict != winner_->verdict)
+      throw InternalError("the engines disagree; --engine explicit --no-reduce gives the right verdict");
+    return has_answer(query_, symbolic_) ? std::move(symbolic_) : std::move(*winner_);
+  }
+
+  void leave_to_explicit() {
+    const Outcome* other = rival_->outcome_within(query_.most_work, budget_, query_.on_progress);
+    winner_ = other != nullptr ? *other : Outcome{.limit = Limit::Effort, .work = query_.most_work};
+    rival_.reset();
+    reserved_.release(rivals_memory_);
+    if (winner_->limit == Limit::Memory) winner_ = check_simplified(system_, query_, threads_, budget_);
+  }
+
+  /// Of two incomplete outcomes, the one with a finding, or else the one that covered some stage whole.
+  Outcome with_stages(Outcome other) {
+    if (has_answer(query_, other) || !other.findings.empty()) return other;
+    if (symbolic_.findings.empty() && !symbolic_.coverage.passes_with_faults) return other;
+    symbolic_.limit = other.limit;
+    symbolic_.sample = std::move(other.sample);
+    return std::move(symbolic_);
+  }
+
+  const System& system_;
+  const Query& query_;
+  unsigned threads_;
+  Engine* runs_;
+  Budget& budget_;
+  std::uint64_t next_comparison_ = kFirstComparison;
+  Outcome symbolic_;
+  std::optional<Outcome> winner_;
+  std::size_t rivals_memory_ = 0;
+  Charge reserved_;
+  std::optional<Rival> rival_;
+};
+
+}  // namespace
+
+bool lacks_luck_check(const System& system, const Query& query, const Outcome& outcome) {
+  return outcome.verdict == Verdict::Ok && query.examines_pass && !outcome.luck.is_checked &&
+         !system.weak_fairness && has_end_property(system);
+}
+
+Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget) {
+  Work work(budget, Work::kUnlimited);
+  std::optional<Simplified> simplified;
+  const std::optional<Limit> limit = limit_met_by([&] {
+    using Extent = Simplified::Extent;
+    simplified.emplace(system, query.starts,
+                       system.weak_fairness || query.examines_pass ? Extent::SameFairLoops : Extent::SameEnds,
+                       work);
+    if (!keeps_symmetry(system, simplified->system(), budget)) simplified.reset();
+  });
+  if (limit) return {.limit = limit};
+  ExplicitEngine engine(simplified ? simplified->system() : system, Reductions::all(), threads, budget);
+  Outcome outcome = engine.check(query);
+  if (query.aim == Query::Aim::EveryFinding && query.with_trace) list_every_finding(outcome);
+  outcome.exploration = outcome.reduced = nullptr;
+  if (simplified) simplified->restore(outcome, budget);
+  return outcome;
+}
+
+Outcome race(const System& system, const Query& query, unsigned threads, Engine* runs, Budget& budget) {
+  return Race(system, query, threads, runs, budget).run();
+}
+
+}  // namespace unwedge

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "engines/engine.h"
+
+namespace unwedge {
+
+/// Where the explicit engine has passed a system, the symbolic one may take this long to check it for luck.
+constexpr std::uint64_t kWorkForLuckAlone = 60 * Work::kSecond;
+
+/// Whether this is a pass that the query wants checked for luck, and that has not been.
+bool lacks_luck_check(const System& system, const Query& query, const Outcome& outcome);
+
+/// The explicit engine with every reduction, on the simplified system. The outcome keeps no states.
+Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget);
+
+/// Runs the symbolic engine against that, and gives the outcome of the one that needs less work. If one meets
+/// a limit of its own, the other goes on. `runs` gets a share of the time, unless it is null.
+Outcome race(const System& system, const Query& query, unsigned threads, Engine* runs, Budget& budget);
+
+}  // namespace unwedge

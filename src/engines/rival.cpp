@@ -1,0 +1,81 @@
+#include "engines/rival.h"
+
+namespace unwedge {
+namespace {
+
+/// Only the caller sees the clock and Ctrl-C, and passes them on.
+Limits stopped_by(Limits limits, const std::atomic<bool>& flag) {
+  limits.deadline.reset();
+  limits.interrupted = &flag;
+  return limits;
+}
+
+}  // namespace
+
+Rival::Rival(Task task, Limits limits, bool is_concurrent)
+    : budget_(stopped_by(limits, is_stopped_)), is_concurrent_(is_concurrent) {
+  thread_ = std::thread([this, task = std::move(task)] {
+    Outcome outcome;
+    std::exception_ptr failure;
+    try {
+      wait_for_allowance({.work = 1});
+      outcome = task(budget_, [this](const Progress& progress) { wait_for_allowance(progress); });
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    const std::scoped_lock lock(mutex_);
+    outcome_ = std::move(outcome);
+    failure_ = failure;
+    is_over_ = true;
+    changed_.notify_all();
+  });
+}
+
+Rival::~Rival() {
+  {
+    const std::scoped_lock lock(mutex_);
+    is_stopped_ = is_abandoned_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+void Rival::wait_for_allowance(const Progress& progress) {
+  std::unique_lock lock(mutex_);
+  progress_ = progress;
+  changed_.notify_all();
+  changed_.wait(lock, [&] { return is_stopped_ || progress.work <= allowed_; });
+  if (is_abandoned_) throw Abandoned();
+}
+
+void Rival::allow(std::uint64_t work) {
+  if (!is_concurrent_) return;
+  const std::scoped_lock lock(mutex_);
+  allowed_ = std::max(allowed_, work);
+  changed_.notify_all();
+}
+
+const Outcome* Rival::outcome_within(std::uint64_t work, const Budget& callers,
+                                     const ProgressListener& on_progress) {
+  std::unique_lock lock(mutex_);
+  allowed_ = std::max(allowed_, work);
+  changed_.notify_all();
+  while (!changed_.wait_for(lock, std::chrono::milliseconds(20),
+                            [&] { return is_over_ || progress_.work > work; })) {
+    callers.check_time();
+    if (on_progress) on_progress(progress_);
+  }
+  if (is_over_ && failure_) std::rethrow_exception(failure_);
+  return is_over_ && outcome_.work <= work ? &outcome_ : nullptr;
+}
+
+const Outcome& Rival::interrupt() {
+  std::unique_lock lock(mutex_);
+  is_stopped_ = true;
+  changed_.notify_all();
+  changed_.wait(lock, [&] { return is_over_; });
+  if (failure_) std::rethrow_exception(failure_);
+  return outcome_;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,86 @@
+#include "engines/runs/referee.h"
+
+#include <algorithm>
+
+#include "engines/engine.h"
+#include "system/replay.h"
+
+namespace unwedge::runs {
+namespace {
+
+constexpr std::uint64_t kWorkForAnEnd = Work::kSecond / 20;
+
+/// The own steps, with a goal that always holds, so that ends are sought whatever the properties.
+System own_steps_of(const System& system, bool with_timeouts) {
+  System own = without_faults(system);
+  for (Step& step : own.steps) {
+    if (step.kind == Step::Kind::Timeout && !with_timeouts) step.kind = Step::Kind::DormantFault;
+  }
+  own.properties.add({{}, Property::Kind::Goal, own.expressions.constant(1)});
+  return own;
+}
+
+}  // namespace
+
+Referee::Referee(const System& system) : system_(system) {
+  for (const StepId id : system.steps.ids()) {
+    if (system.steps[id].kind == Step::Kind::Timeout) timeouts_.push_back(id);
+  }
+}
+
+bool Referee::enter(Future& future, Walker& walker, bool prefers_good, Work& work) {
+  if (future.ends.contains(walker.fingerprint())) return true;
+  if (!future.model) future.model = std::make_shared<const Model>(future.system, Reductions(), work.budget());
+  const Exploration ahead(
+      future.model,
+      {.keep_going = true, .starts = {walker.state()}, .most_work = kWorkForAnEnd, .with_trace = false},
+      work.budget());
+  if (ends_command(ahead.limit())) ahead.require_complete();
+  work.spend(200 + system_.steps.size() / 4 + ahead.work());
+  if (ahead.limit() || !ahead.is_exhaustive()) return false;
+
+  const Ends& ends = *ahead.ends();
+  const End& end = prefers_good ? ends.all().back() : ends.all().front();
+  const Finding finding{.verdict = end.verdict, .property = end.property, .end_size = end.size};
+  work.spend(end.size * (1 + system_.variables.size() / 32));
+  for (const StateId member : ends.members(end))
+    future.ends.emplace(fingerprint_of(ahead.space()->state(member)), finding);
+  for (const StepId step : ahead.path_to(ends.members(end).front()).steps) walker.take(step, work);
+  return true;
+}
+
+std::optional<Finding> Referee::enter_end(Walker& walker, bool prefers_good, Work& work) {
+  if (walker.choices().empty() && timeouts_.empty() && !walker.has_alarm()) {
+    Finding finding{.verdict = Verdict::Ok, .path = walker.path(), .end_size = 1};
+    for (const PropertyId id : system_.properties.ids()) {
+      const Verdict verdict = judge_end(system_.properties[id].kind, walker.holds(id), walker.holds(id));
+      if (verdict >= finding.verdict) continue;
+      finding.verdict = verdict;
+      finding.property = id;
+    }
+    return finding;
+  }
+  if (!own_) own_ = {own_steps_of(system_, true)};
+  return enter(*own_, walker, prefers_good, work) ? known_end(walker) : std::nullopt;
+}
+
+std::optional<Finding> Referee::known_end(const Walker& walker) const {
+  if (!own_ || !own_->ends.contains(walker.fingerprint())) return std::nullopt;
+  Finding finding = own_->ends.at(walker.fingerprint());
+  finding.path = walker.path();
+  return finding;
+}
+
+bool Referee::enter_quiet_state(Walker& walker, Work& work) {
+  if (walker.choices().empty()) return true;
+  if (!prompt_) prompt_ = {own_steps_of(system_, false)};
+  return enter(*prompt_, walker, false, work);
+}
+
+Finding Referee::diagnose(const Walker& walker, bool is_quiet) const {
+  Finding finding = unwedge::diagnose(system_, walker.state(), is_quiet, false);
+  finding.path = walker.path();
+  return finding;
+}
+
+}  // namespace unwedge::runs

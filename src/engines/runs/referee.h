@@ -1,0 +1,45 @@
+#pragma once
+
+// A run that stands still or goes in circles may only be unlucky. So where it has come to is never taken on
+// trust: the explicit engine searches all that can follow, and only an end that it finds whole counts.
+
+#include "engines/runs/walker.h"
+#include "explore/exploration.h"
+
+namespace unwedge::runs {
+
+/// Says where a walker has come to.
+class Referee {
+ public:
+  explicit Referee(const System& system);
+
+  /// Leads the walker on into the worst end that follows, or the best, and gives that as a finding, whose
+  /// verdict may be Ok. Nothing if too much can follow to tell.
+  std::optional<Finding> enter_end(Walker& walker, bool prefers_good, Work& work);
+  /// The same for an end that has been confirmed before, if the walker is in one.
+  std::optional<Finding> known_end(const Walker& walker) const;
+  /// Leads the walker on to a state in which timeouts may fire. False if too much can follow to tell.
+  bool enter_quiet_state(Walker& walker, Work& work);
+  /// What is wrong in the walker's state, where it has an alarm or a step has failed.
+  Finding diagnose(const Walker& walker, bool is_quiet) const;
+
+  const System& system() const { return system_; }
+  std::span<const StepId> timeouts() const { return timeouts_; }
+
+ private:
+  /// A variant of the system, and what is known of its ends.
+  struct Future {
+    System system;
+    std::shared_ptr<const Model> model;
+    std::unordered_map<Fingerprint, Finding> ends;  ///< By each of their states, without paths.
+  };
+
+  bool enter(Future& future, Walker& walker, bool prefers_good, Work& work);
+
+  const System& system_;
+  std::vector<StepId> timeouts_;
+  std::optional<Future> own_;
+  std::optional<Future> prompt_;
+};
+
+}  // namespace unwedge::runs

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "engines/engine.h"
+
+namespace unwedge {
+
+/// An exact check with decision diagrams, whose cost goes by how regular a state space is, not how large.
+class SymbolicEngine : public Engine {
+ public:
+  struct Options {
+    /// Without, every state is counted, whatever is found in an end.
+    bool reduce = true;
+    /// Another gives other variable orders.
+    std::uint64_t order_seed = 0;
+  };
+
+  SymbolicEngine(const System& system, Options options, Budget& budget)
+      : Engine(system, budget), options_(options) {}
+
+  Outcome check(const Query& query) override;
+  std::unique_ptr<Engine> for_variant(const System& variant) const override;
+
+ private:
+  Options options_;
+};
+
+}  // namespace unwedge

@@ -1,0 +1,21 @@
+#pragma once
+
+// Weak fairness, as explore/fairness.h defines it, by the fixed point of Emerson and Lei: drop every state
+// that cannot reach the unmet property, a move, and for each actor a turn or a pause, without leaving what is
+// left. Then every terminal component of what remains is a fair loop, and every fair loop remains.
+
+#include "engines/symbolic/cycles.h"
+#include "engines/symbolic/transitions.h"
+
+namespace unwedge::symbolic {
+
+/// A fair loop through a state in which the property is false.
+struct FairLoop {
+  PropertyId property;
+  Path loop;  ///< From that state back to it.
+};
+
+/// A fair loop that starves a goal or a `recurring` condition, within a set that own steps cannot leave.
+std::optional<FairLoop> find_starving_loop(Encoding& encoding, const Set& closed, const Set& quiet);
+
+}  // namespace unwedge::symbolic

@@ -1,0 +1,130 @@
+#include "engines/symbolic/transitions.h"
+
+#include <algorithm>
+
+#include "language/diagnostic.h"
+
+namespace unwedge::symbolic {
+
+Transitions::Transitions(Encoding& encoding, std::span<const StepId> steps, const Set& quiet,
+                         const Restriction& restriction)
+    : encoding_(encoding), quiet_(quiet) {
+  for (const StepId step : steps) {
+    const Relation relation =
+        encoding.relation_of(step, restriction ? restriction(step) : encoding.updates[step].enabled);
+    if (relation == Relations::kNever) continue;
+    steps_.push_back(step);
+    if (encoding.system.steps[step].kind == Step::Kind::Timeout) {
+      forward_.timeouts = encoding.relations.unite(forward_.timeouts, relation);
+    } else {
+      prompt_steps_.push_back(step);
+      forward_.prompt.push_back(relation);
+    }
+  }
+  std::ranges::sort(steps_);
+  std::ranges::sort(prompt_steps_);
+}
+
+Transitions::Direction& Transitions::reversed() {
+  if (backward_) return *backward_;
+  Direction backward{.timeouts = encoding_.relations.inverse(forward_.timeouts)};
+  for (const Relation relation : forward_.prompt)
+    backward.prompt.push_back(encoding_.relations.inverse(relation));
+  return backward_.emplace(std::move(backward));
+}
+
+Saturation& Transitions::saturation_of(Direction& direction) {
+  if (!direction.saturation)
+    direction.saturation =
+        std::make_unique<Saturation>(encoding_.sets, encoding_.relations, direction.prompt);
+  return *direction.saturation;
+}
+
+Set Transitions::prompt_image(const Set& from, Direction& direction) {
+  Relations& relations = encoding_.relations;
+  if (!direction.any_prompt) {
+    // From the bottom up, so that each is added on top of the rest.
+    std::vector<Relation> sorted = direction.prompt;
+    std::ranges::stable_sort(sorted, {}, [&](Relation relation) { return relations.level(relation); });
+    Relation any = Relations::kNever;
+    for (const Relation relation : sorted) any = relations.unite(any, relation);
+    direction.any_prompt = any;
+  }
+  return encoding_.sets.image(from, *direction.any_prompt);
+}
+
+Set Transitions::after_timeouts(const Set& from) {
+  return forward_.timeouts == Relations::kNever ? Set()
+                                                : encoding_.sets.image(from & quiet_, forward_.timeouts);
+}
+
+Set Transitions::successors(const Set& from) {
+  return prompt_image(from, forward_) | after_timeouts(from);
+}
+
+Set Transitions::predecessors(const Set& to, const Set& within) {
+  return (prompt_image(to, reversed()) | (encoding_.sets.image(to, reversed().timeouts) & quiet_)) & within;
+}
+
+Set Transitions::closure(const Set& from, const std::optional<Set>& within) {
+  return within ? saturation_of(forward_).closure(from, *within) : saturation_of(forward_).closure(from);
+}
+
+Set Transitions::forward(const Set& from, const std::optional<Set>& within) {
+  for (Set reached = closure(from, within);;) {
+    const Set grown = reached | closure(after_timeouts(reached), within);
+    if (grown == reached) return reached;
+    reached = grown;
+  }
+}
+
+Set Transitions::backward(const Set& to, const Set& within) {
+  if (to.empty()) return to;
+  Saturation& saturation = saturation_of(reversed());
+  for (Set reached = saturation.closure(to, within);;) {
+    const Set timing_out = (encoding_.sets.image(reached, reversed().timeouts) & quiet_ & within) - reached;
+    if (timing_out.empty()) return reached;
+    reached = saturation.closure(reached | timing_out, within);
+  }
+}
+
+StepId Transitions::step_between(const State& from, const State& to) const {
+  return encoding_.step_between(from, to, steps_from(from));
+}
+
+std::span<const StepId> Transitions::steps_from(const State& state) const {
+  return encoding_.contains(quiet_, state) ? steps_ : prompt_steps_;
+}
+
+Path Transitions::path(const Set& from, const std::optional<Set>& within, const State& target) {
+  // Each round starts with the timeouts of the one before.
+  Set seed = from;
+  Set before;
+  for (Set reached = closure(seed, within); !encoding_.contains(reached, target);) {
+    if (reached == before) throw InternalError("a path is sought to a state that cannot be reached");
+    before = reached;
+    seed = after_timeouts(reached);
+    reached = reached | closure(seed, within);
+  }
+  const std::vector<Point> points =
+      saturation_of(forward_).path(seed, within, encoding_.levels.point_of(target).value());
+  Path last{encoding_.levels.state_of(points.front())};
+  State at = last.start;
+  for (const Point& point : points | std::views::drop(1)) {
+    State next = encoding_.levels.state_of(point);
+    last.steps.push_back(encoding_.step_between(at, next, prompt_steps_));
+    at = std::move(next);
+  }
+  if (before.empty()) return last;
+  const State source = encoding_.state_in(predecessors(encoding_.only(last.start), before));
+  Path first = path(from, within, source);
+  first.steps.push_back(step_between(source, last.start));
+  return joined(std::move(first), last);
+}
+
+Path joined(Path first, const Path& second) {
+  first.steps.insert(first.steps.end(), second.steps.begin(), second.steps.end());
+  return first;
+}
+
+}  // namespace unwedge::symbolic
