@@ -6,6 +6,7 @@
 #include <map>
 #include <set>
 
+#include "engines/follow_ups.h"
 #include "explore/exploration.h"
 #include "report/phrases.h"
 #include "system/describe.h"
@@ -16,10 +17,10 @@ namespace {
 
 using Warnings = std::vector<report::Warning>;
 
-/// A variant of the system may cost four checks and so many states, if the check stored its own, and
-/// otherwise one check and so much work.
+/// Where the check stored its states, each variant may cost four checks and this many states more. Otherwise
+/// all together may cost half a check and this much work.
 constexpr std::size_t kLeastStatesForVariant = 50'000;
-constexpr std::uint64_t kLeastWorkForVariant = Work::kSecond;
+constexpr std::uint64_t kLeastWorkForVariants = Work::kSecond;
 
 std::vector<std::string> distinct_names(const System& system, const std::vector<StepId>& steps) {
   std::vector<std::string> names;
@@ -31,24 +32,39 @@ std::vector<std::string> distinct_names(const System& system, const std::vector<
   return names;
 }
 
-/// The verdict on a variant of the system, or Incomplete if that would cost much more than the check did.
-Verdict verdict_on(const System& variant, const Engine& engine, const Outcome& pass) {
-  const Exploration* stored = pass.exploration.get();
-  const std::uint64_t most_work = stored != nullptr
-                                      ? 4 * stored->work() + stored->model()->work_for(kLeastStatesForVariant)
-                                      : pass.work + kLeastWorkForVariant;
-  const Verdict verdict =
-      engine.for_variant(variant)->check({.with_trace = false, .most_work = most_work}).verdict;
-  return verdict == Verdict::Unreachable ? Verdict::Ok : verdict;
-}
+/// Checks changed copies of a system that has passed.
+class Variants {
+ public:
+  Variants(const Engine& engine, const Outcome& pass)
+      : engine_(engine),
+        stored_(pass.exploration.get()),
+        follow_ups_(stored_ != nullptr ? Work::kUnlimited : pass.work / 2 + kLeastWorkForVariants) {}
 
-bool was_never_false(const Engine& engine, const Outcome& pass, PropertyId id) {
+  /// Incomplete if that would cost too much. `most_work` counts only where the check stored no states.
+  Verdict verdict_on(const System& variant, std::uint64_t most_work = Work::kUnlimited) {
+    Query query{.aim = Query::Aim::AnyFinding, .with_trace = false, .most_work = most_work};
+    if (stored_ != nullptr)
+      query.most_work = 4 * stored_->work() + stored_->model()->work_for(kLeastStatesForVariant);
+    Verdict verdict = Verdict::Incomplete;
+    limit_met_by([&] { verdict = follow_ups_.ask(*engine_.for_variant(variant), query).verdict; });
+    return verdict == Verdict::Unreachable ? Verdict::Ok : verdict;
+  }
+
+  const System& system() const { return engine_.system(); }
+
+ private:
+  const Engine& engine_;
+  const Exploration* stored_;
+  FollowUps follow_ups_;
+};
+
+bool was_never_false(Variants& variants, const Outcome& pass, PropertyId id) {
   if (pass.coverage.truths[id].can_break) return false;
   if (!pass.coverage.may_miss_unmet_goal) return true;
   // Partial order would not pass by a state in which an invariant is false.
-  System variant = engine.system();
+  System variant = variants.system();
   variant.properties[id].kind = Property::Kind::Invariant;
-  return verdict_on(variant, engine, pass) == Verdict::Ok;
+  return variants.verdict_on(variant) == Verdict::Ok;
 }
 
 void doubt_luck(const System& system, const Luck& luck, Warnings& warnings) {
@@ -67,32 +83,38 @@ void doubt_luck(const System& system, const Luck& luck, Warnings& warnings) {
                       system.sources->locate(property.span)});
 }
 
+struct DecisiveTimeouts {
+  std::vector<StepId> steps;
+  bool may_have_more = false;
+};
+
 /// The timeouts that the pass cannot do without, if they were steps of another kind.
-std::vector<StepId> decisive_timeouts(const Engine& engine, const Outcome& pass,
-                                      const std::vector<StepId>& timeouts, Step::Kind as) {
+DecisiveTimeouts decisive_timeouts(Variants& variants, const std::vector<StepId>& timeouts, Step::Kind as) {
   constexpr std::size_t kMostToTry = 6;
-  const System& system = engine.system();
-  const auto verdict_with = [&](const std::vector<StepId>& changed) {
+  // Enough for runs to find a hang. That there is none may take as long as the check did, for each timeout.
+  constexpr std::uint64_t kWorkForEach = Work::kSecond / 10;
+  const System& system = variants.system();
+  const auto variant_with = [&](const std::vector<StepId>& changed) {
     System variant = system;
     for (const StepId step : changed) variant.steps[step].kind = as;
-    return verdict_on(variant, engine, pass);
+    return variant;
   };
-  const Verdict together = timeouts.empty() ? Verdict::Ok : verdict_with(timeouts);
+  const Verdict together = timeouts.empty() ? Verdict::Ok : variants.verdict_on(variant_with(timeouts));
   if (together == Verdict::Ok) return {};
-  if (together == Verdict::Incomplete) return timeouts;
   std::map<std::string, std::vector<StepId>> alike;
   for (const StepId step : timeouts) alike[without_indexes(system.steps[step].name)].push_back(step);
-  std::vector<StepId> decisive;
+  if (together == Verdict::Incomplete || alike.size() == 1 || alike.size() > kMostToTry) return {timeouts};
+  DecisiveTimeouts decisive;
   for (const auto& [name, steps] : alike) {
-    if (alike.size() > 1 && alike.size() <= kMostToTry && verdict_with(steps) != Verdict::Ok) {
-      decisive.insert(decisive.end(), steps.begin(), steps.end());
-    }
+    const Verdict verdict = variants.verdict_on(variant_with(steps), kWorkForEach);
+    if (verdict < Verdict::Ok) decisive.steps.insert(decisive.steps.end(), steps.begin(), steps.end());
+    if (verdict == Verdict::Incomplete) decisive.may_have_more = true;
   }
-  return decisive.empty() ? timeouts : decisive;
+  return decisive.steps.empty() ? DecisiveTimeouts{timeouts} : decisive;
 }
 
-void doubt_timeouts(const Engine& engine, const Outcome& pass, Warnings& warnings) {
-  const System& system = engine.system();
+void doubt_timeouts(Variants& variants, const Outcome& pass, Warnings& warnings) {
+  const System& system = variants.system();
   std::vector<StepId> timeouts;
   std::vector<StepId> fired;
   for (const StepId step : system.steps.ids()) {
@@ -100,17 +122,19 @@ void doubt_timeouts(const Engine& engine, const Outcome& pass, Warnings& warning
     timeouts.push_back(step);
     if (pass.coverage.fired[step]) fired.push_back(step);
   }
-  const auto warn = [&](const char* code, const char* before, const std::vector<StepId>& steps,
+  const auto warn = [&](const char* code, const char* before, const DecisiveTimeouts& decisive,
                         const char* after) {
-    if (steps.empty()) return;
-    warnings.push_back({code, before + report::listed(distinct_names(system, steps), 4) + after,
-                        system.sources->locate(system.steps[steps.front()].span)});
+    if (decisive.steps.empty()) return;
+    warnings.push_back({code,
+                        before + report::listed(distinct_names(system, decisive.steps), 4) + after +
+                            (decisive.may_have_more ? " Other timeouts may matter too." : ""),
+                        system.sources->locate(system.steps[decisive.steps.front()].span)});
   };
   warn("needs-timeout", "This pass depends on a timeout: the system can hang until ",
-       decisive_timeouts(engine, pass, fired, Step::Kind::DormantFault), " fires.");
+       decisive_timeouts(variants, fired, Step::Kind::DormantFault), " fires.");
   warn("needs-long-timeout",
        "This pass takes it that no timeout fires while other work can go on, and may not hold if ",
-       decisive_timeouts(engine, pass, timeouts, Step::Kind::Ordinary), " fires early.");
+       decisive_timeouts(variants, timeouts, Step::Kind::Ordinary), " fires early.");
 }
 
 }  // namespace
@@ -164,10 +188,11 @@ std::vector<report::Warning> doubts_about_triggers(const System& system, const T
 
 std::vector<report::Warning> doubts_about_pass(Engine& engine, const Outcome& pass) {
   const System& system = engine.system();
-  Warnings warnings = doubts_about_triggers(system, pass.coverage.fired,
-                                            [&](PropertyId id) { return was_never_false(engine, pass, id); });
+  Variants variants(engine, pass);
+  Warnings warnings = doubts_about_triggers(
+      system, pass.coverage.fired, [&](PropertyId id) { return was_never_false(variants, pass, id); });
   if (has_end_property(system) && !system.weak_fairness) doubt_luck(system, pass.luck, warnings);
-  doubt_timeouts(engine, pass, warnings);
+  doubt_timeouts(variants, pass, warnings);
   return warnings;
 }
 

@@ -11,6 +11,7 @@ namespace unwedge {
 struct Query {
   enum class Aim {
     Verdict,
+    AnyFinding,    ///< It only matters whether the verdict is Ok.
     EveryFinding,  ///< Go on past a violation, and cover every state whatever is found.
     GoodEnd,       ///< Only `can_end_well` is wanted. The system must have no fault that is allowed.
   };

@@ -56,16 +56,9 @@ Outcome Portfolio::check(const Query& query) {
   if (small_) return small_->check(query);
   const bool is_first = std::exchange(is_first_, false);
   Outcome outcome;
-  auto t0 = std::chrono::steady_clock::now();
   if (const auto limit =
           limit_met_by([&] { outcome = is_first ? check_first(query) : check_follow_up(query); }))
     outcome.limit = limit;
-  if (getenv("DBG"))
-    fprintf(stderr, "DBG first=%d aim=%d engine=%d verdict=%d limit=%d good=%d work=%.2fM %.3fs\n", is_first,
-            (int)query.aim, (int)outcome.engine, (int)outcome.verdict,
-            outcome.limit ? (int)*outcome.limit : -1, outcome.can_end_well ? *outcome.can_end_well : -1,
-            (double)outcome.work / 1e6,
-            std::chrono::duration<double>(std::chrono::steady_clock::now() - t0).count());
   if (!is_first) return outcome;
   if (outcome.exploration && outcome.exploration->model()) {
     small_ = std::make_unique<ExplicitEngine>(*outcome.exploration, options_.threads);
@@ -130,7 +123,9 @@ Outcome Portfolio::check_follow_up(const Query& query) {
   Outcome played = play_runs(query, kWorkForFollowUpRuns + size * size / 50);
   const bool is_answered =
       query.aim == Query::Aim::GoodEnd ? played.can_end_well.has_value() : !played.findings.empty();
-  if (ends_command(played.limit) || (is_answered && query.aim == Query::Aim::GoodEnd)) return played;
+  if (ends_command(played.limit) ||
+      (is_answered && (query.aim == Query::Aim::GoodEnd || query.aim == Query::Aim::AnyFinding)))
+    return played;
   if (query.aim == Query::Aim::GoodEnd) {
     const std::uint64_t before = abstraction().work_done();
     const bool is_lost = abstraction().is_hopeless(query.starts);
@@ -154,7 +149,8 @@ Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
     limit_met_by([&] { found.may_hide_worse = !abstraction().is_safe(query.starts); });
     found.work += abstraction().work_done() - before;
   }
-  if (!found.may_hide_worse && !lists_all) return found;
+  const bool is_too_wide = Model::work_to_build(system(), Reductions::all()) > kWorkForWorseFinding / 4;
+  if (!lists_all && (!found.may_hide_worse || is_too_wide)) return found;
   Outcome whole = race(lists_all ? query : bounded(query, kWorkForWorseFinding), false);
   whole.work = found.work += whole.work;
   const bool is_worse = !whole.findings.empty() && whole.findings.front().verdict < found.verdict;

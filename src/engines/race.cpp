@@ -19,10 +19,10 @@ constexpr std::uint64_t kShareOfRuns = 20;
 constexpr std::size_t kExplicitFifths = 2;
 
 /// Values that only some members of a fleet can have would make them differ once constants are dropped.
-bool keeps_symmetry(System original, System simplified, const Budget& budget) {
-  const auto members = [&](System& system) {
+bool keeps_symmetry(const System& original, const System& simplified, const Budget& budget) {
+  const auto members = [&](const System& system) {
     std::size_t count = 0;
-    for (const Group& group : find_symmetry(system, budget).groups) count += group.size();
+    for (const Group& group : find_groups(system, budget).groups) count += group.size();
     return count;
   };
   return original.weak_fairness || members(simplified) >= members(original);
@@ -140,6 +140,9 @@ bool lacks_luck_check(const System& system, const Query& query, const Outcome& o
 }
 
 Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget) {
+  // A rival that has lost by then need not begin.
+  const std::uint64_t least_work = Model::work_to_build(system, Reductions::all());
+  if (query.on_progress) query.on_progress({.work = least_work});
   Work work(budget, Work::kUnlimited);
   std::optional<Simplified> simplified;
   const std::optional<Limit> limit = limit_met_by([&] {
@@ -149,9 +152,10 @@ Outcome check_simplified(const System& system, const Query& query, unsigned thre
                        work);
     if (!keeps_symmetry(system, simplified->system(), budget)) simplified.reset();
   });
-  if (limit) return {.limit = limit};
+  if (limit) return {.limit = limit, .work = least_work};
   ExplicitEngine engine(simplified ? simplified->system() : system, Reductions::all(), threads, budget);
   Outcome outcome = engine.check(query);
+  outcome.work = std::max(outcome.work, least_work);
   if (query.aim == Query::Aim::EveryFinding && query.with_trace) list_every_finding(outcome);
   outcome.exploration = outcome.reduced = nullptr;
   if (simplified) simplified->restore(outcome, budget);

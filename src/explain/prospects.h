@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "explain/follow_ups.h"
+#include "engines/follow_ups.h"
 #include "explore/exploration.h"
 
 namespace unwedge {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engines/explicit/engine.h"
-#include "explain/follow_ups.h"
+#include "engines/follow_ups.h"
 #include "explain/narrate.h"
 #include "system/tolerant.h"
 

@@ -60,6 +60,10 @@ class Batch {
   std::optional<std::size_t> first(Kernel::Output output, bool value = true) const;
 
   LaneMask mask(Kernel::Output output) const;
+  /// One word of that.
+  Word lanes(Kernel::Output output, std::size_t group) const {
+    return (planes_[output.plane * groups_ + group] ^ output.flip) & in_use_[group];
+  }
 
   /// Which moves the reductions take in these states. Null if they take all.
   const Pruner* pruner();
@@ -71,10 +75,6 @@ class Batch {
   void generate_known(LaneMask wanted, bool one_each, Successors& successors);
 
  private:
-  Word lanes(Kernel::Output output, std::size_t group) const {
-    return (planes_[output.plane * groups_ + group] ^ output.flip) & in_use_[group];
-  }
-
   void run(std::span<const std::uint16_t> arrivals);
   template <class Chooser>
   void generate_chosen(Chooser choose, Successors& successors);

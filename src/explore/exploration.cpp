@@ -179,6 +179,7 @@ void Exploration::explore() {
   if (!has_given_model_) {
     work_before_ += Model::work_to_build(system_, options_.reductions);
     if (work_left() == 0) throw LimitReached(Limit::Effort);
+    if (options_.on_progress) options_.on_progress({.work = work_before_});
     model_ = std::make_shared<const Model>(system_, options_.reductions, budget_);
   }
   if (model_->stubborn() == nullptr) {

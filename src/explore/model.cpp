@@ -29,14 +29,14 @@ Model::Model(const System& system, Reductions allowed, Budget& budget) : origina
   // Fitted to the shipped scenarios and benchmarks, on one thread.
   const std::size_t moves = kernel_->moves.size();
   work_per_state_ = 1 + layout_->words() + moves / 200 + (sorter_ ? 2 * layout_->words() : 0) +
-                    (stubborn_ ? 8 + moves / 12 : 0);
+                    (stubborn_ ? 8 + moves / 8 : 0);
 }
 
 std::uint64_t Model::work_to_build(const System& system, Reductions allowed) {
   const std::uint64_t steps = system.steps.size();
   const bool compares_pairs =
       allowed.partial_order && !system.weak_fairness && steps <= kMostStepsForPartialOrder;
-  return (allowed == Reductions() ? 20 : 100) * steps + (compares_pairs ? steps * steps / 20 : 0);
+  return (allowed == Reductions() ? 40 : 300) * steps + (compares_pairs ? steps * steps / 20 : 0);
 }
 
 std::vector<Word> Model::image(const State& state, std::vector<Sorter::Rearrangement>* done) const {

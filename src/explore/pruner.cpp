@@ -5,13 +5,9 @@
 namespace unwedge {
 namespace {
 
-void add_to_lanes(const LaneMask& mask, std::uint32_t action,
+void add_to_lanes(Word lanes, std::size_t group, std::uint32_t action,
                   std::vector<std::vector<std::uint32_t>>& lists) {
-  for (std::size_t group = 0; group < mask.size(); ++group) {
-    for (Word set = mask[group]; set != 0; set &= set - 1) {
-      lists[group * kWordBits + std::countr_zero(set)].push_back(action);
-    }
-  }
+  for (; lanes != 0; lanes &= lanes - 1) lists[group * kWordBits + std::countr_zero(lanes)].push_back(action);
 }
 
 }  // namespace
@@ -51,24 +47,27 @@ void Pruner::run(const Batch& batch, const LaneMask& full) {
 
 void Pruner::choose_stubborn_sets(const Batch& batch, const LaneMask& full) {
   const Kernel& kernel = model_.kernel();
-  for (std::size_t probe = 0; probe < truth_.size(); ++probe)
-    truth_[probe] = batch.mask(kernel.probes[probe]);
   for (auto* lists : {&enabled_, &moving_}) {
     lists->resize(std::max(lists->size(), batch.size()));
     for (std::size_t lane = 0; lane < batch.size(); ++lane) (*lists)[lane].clear();
   }
   for (std::uint32_t action = 0; action < move_of_action_.size(); ++action) {
     if (!move_of_action_[action]) continue;
-    add_to_lanes(batch.mask(kernel.moves[*move_of_action_[action]].enabled), action, enabled_);
-    add_to_lanes(taken_[*move_of_action_[action]], action, moving_);
+    const std::size_t move = *move_of_action_[action];
+    for (std::size_t group = 0; group * kWordBits < batch.size(); ++group) {
+      add_to_lanes(batch.lanes(kernel.moves[move].enabled, group), group, action, enabled_);
+      add_to_lanes(taken_[move][group], group, action, moving_);
+    }
   }
 
   for (std::size_t lane = 0; lane < batch.size(); ++lane) {
-    moves_seen_ += moving_[lane].size();
-    if (has_lane(full, lane)) continue;
     const std::size_t group = lane / kWordBits;
     const Word bit = Word{1} << (lane % kWordBits);
-    const StubbornSets::View view{enabled_[lane], moving_[lane], truth_, lane};
+    for (std::size_t probe = 0; bit == 1 && probe < truth_.size(); ++probe)
+      truth_[probe] = batch.lanes(kernel.probes[probe], group);
+    moves_seen_ += moving_[lane].size();
+    if (has_lane(full, lane)) continue;
+    const StubbornSets::View view{enabled_[lane], moving_[lane], truth_, bit};
     const std::span<const std::uint32_t> chosen = model_.stubborn()->choose(view, scratch_);
     if (chosen.size() == moving_[lane].size()) continue;
     pruned_[group] |= bit;

@@ -38,7 +38,7 @@ class Pruner {
 
   std::vector<LaneMask> taken_;
   LaneMask pruned_{};
-  std::vector<LaneMask> truth_;
+  std::vector<Word> truth_;  ///< By condition, for the 64 lanes in hand.
   std::vector<std::vector<std::uint32_t>> enabled_;
   std::vector<std::vector<std::uint32_t>> moving_;
   StubbornSets::Scratch scratch_;

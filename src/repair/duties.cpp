@@ -3,26 +3,28 @@
 #include <algorithm>
 
 #include "check/skipped_work.h"
+#include "engines/explicit/engine.h"
 
 namespace unwedge::repair {
 
-Activity::Activity(const Exploration& exploration) {
-  const System& system = exploration.system();
-  const Table<StepId, bool> fired = exploration.fired();
-  for (const StepId id : system.steps.ids()) {
+Activity::Activity(const Survey& survey)
+    : Activity(survey.system(), outcome_of(survey.exploration()).coverage) {}
+
+Activity::Activity(const System& system, const Coverage& coverage) {
+  for (const StepId id : coverage.fired.ids()) {
     const Step& step = system.steps[id];
-    if (fired[id] && step.is_explored()) (step.is_own() ? steps : faults).insert(step.name);
+    if (coverage.fired[id] && step.is_explored()) (step.is_own() ? steps : faults).insert(step.name);
   }
-  for (const PropertyId id : system.properties.ids()) {
+  for (const PropertyId id : coverage.truths.ids()) {
     const Property& property = system.properties[id];
     const bool is_goal = property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
-    if (is_goal && exploration.space()->seen[id].first_false != kNoState) unmet_goals.insert(property.name);
+    if (is_goal && coverage.truths[id].can_break) unmet_goals.insert(property.name);
   }
 }
 
 void Duties::add(const Survey& survey, const report::Result& result) {
   const System& system = survey.system();
-  Activity& kept = kept_[kept_.add(Activity(survey.exploration()))];
+  Activity& kept = kept_[kept_.add(Activity(survey))];
   fired_.insert(kept.steps.begin(), kept.steps.end());
   std::set<std::string> triggers;
   for (const Step& step : system.steps) {

@@ -9,8 +9,9 @@ namespace unwedge::repair {
 
 /// What can happen in one scenario, by name.
 struct Activity {
-  /// The search must have been exhaustive.
-  explicit Activity(const Exploration& exploration);
+  /// Unless the coverage is exhaustive, more may happen.
+  Activity(const System& system, const Coverage& coverage);
+  explicit Activity(const Survey& survey);
 
   std::set<std::string> steps;
   std::set<std::string> faults;

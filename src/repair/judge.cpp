@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "check/skipped_work.h"
+#include "engines/explicit/engine.h"
+#include "engines/portfolio.h"
 #include "repair/writing.h"
 
 namespace unwedge::repair {
@@ -10,12 +12,24 @@ namespace {
 
 /// Building a step costs about as much as visiting this many states.
 constexpr std::uint64_t kStatesPerStep = 100;
+constexpr std::uint64_t kWorkPerState = 4;
+
+/// Searches a changed system in the way that suited the one that was surveyed.
+Outcome search_like(const Survey& survey, const System& system, const CheckOptions& options, Budget& budget) {
+  if (!survey.is_whole()) {
+    return Portfolio(system, {options.engine, options.reduce, options.threads}, budget)
+        .check({.needs_fired_steps = true, .on_progress = options.on_progress});
+  }
+  return outcome_of(
+      explore_whole(system, options, budget, false, survey.exploration().reductions() != Reductions()));
+}
 
 }  // namespace
 
 Scene study(const Material& material, ScenarioId scenario, const System& system, report::Result result,
             const CheckOptions& options, Budget& budget) {
-  Scene scene{scenario, std::make_unique<Survey>(system, options, budget), std::move(result)};
+  const bool may_be_huge = result.engine == "symbolic" || result.engine == "runs";
+  Scene scene{scenario, std::make_unique<Survey>(system, options, may_be_huge, budget), std::move(result)};
   if (scene.result.verdict == Verdict::Ok) return scene;
   for (const Finding& finding : scene.survey->findings())
     scene.counterexamples.emplace_back(material, scenario, system, finding);
@@ -26,7 +40,7 @@ Judge::Judge(const Material& material, const Scenes& baseline, const CheckOption
     : material_(material), baseline_(baseline), options_(options), duties_(material) {
   for (const Scene& scene : baseline) {
     duties_.add(*scene.survey, scene.result);
-    before_.add(Activity(scene.survey->exploration()));
+    before_.add(Activity(*scene.survey));
   }
 }
 
@@ -66,10 +80,10 @@ Trial Judge::search(const Systems& systems, const std::vector<Change>& changes, 
   for (const Scene& scene : baseline_) {
     const System& system = systems[scene.scenario];
     Budget budget(options_.limits);
-    const auto exploration = explore_whole(system, options_, budget, false,
-                                           scene.survey->exploration().reductions() != Reductions());
-    effort_ += exploration->states() + kStatesPerStep * system.steps.size();
-    Verdict verdict = exploration->limit() ? note_limit(*exploration->limit()) : exploration->verdict();
+    const Outcome outcome = search_like(*scene.survey, system, options_, budget);
+    effort_ += (outcome.exploration ? outcome.exploration->states() : outcome.work / kWorkPerState) +
+               kStatesPerStep * system.steps.size();
+    Verdict verdict = outcome.limit ? note_limit(*outcome.limit) : outcome.verdict;
     if (system.timed && verdict != Verdict::Incomplete) {
       CheckOptions quick = options_;
       quick.in_full = false;
@@ -79,15 +93,15 @@ Trial Judge::search(const Systems& systems, const std::vector<Change>& changes, 
     }
     if (verdict == Verdict::Ok) {
       trial.cures_a_scenario = trial.cures_a_scenario || scene.result.verdict != Verdict::Ok;
-    } else if (verdict == Verdict::Incomplete && !exploration->finding()) {
+    } else if (verdict == Verdict::Incomplete && outcome.findings.empty()) {
       return {Trial::Outcome::Undecided};
     } else {
       trial.outcome = Trial::Outcome::Fails;
-      if (is_wiring && exploration->finding())
-        trial.counterexamples.emplace_back(material_, scene.scenario, system, *exploration->finding());
+      if (is_wiring && !outcome.findings.empty())
+        trial.counterexamples.emplace_back(material_, scene.scenario, system, outcome.findings.front());
     }
-    if (exploration->space() == nullptr) return {Trial::Outcome::Undecided};
-    const Activity& now = activities[activities.add(Activity(*exploration))];
+    if (outcome.exploration && outcome.exploration->space() == nullptr) return {Trial::Outcome::Undecided};
+    const Activity& now = activities[activities.add(Activity(system, outcome.coverage))];
     for (const Step& step : scene.survey->system().steps) {
       if (step.is_own() && now.steps.contains(step.name) &&
           !before_[scene.scenario].steps.contains(step.name))

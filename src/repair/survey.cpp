@@ -5,11 +5,16 @@
 #include <boost/graph/strong_components.hpp>
 #include <numeric>
 
+#include "engines/portfolio.h"
+#include "system/replay.h"
+
 namespace unwedge::repair {
 namespace {
 
 constexpr std::size_t kMostPlainStates = 200'000;
 constexpr std::size_t kMostEndsShown = 12;
+constexpr std::uint64_t kWorkForWholeGraph = 10 * Work::kSecond;
+constexpr std::size_t kStatesAroundTraces = 30'000;
 
 std::vector<std::size_t> component_of_each(std::size_t states, const std::pmr::vector<Survey::Arc>& arcs) {
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
@@ -26,7 +31,7 @@ std::vector<std::size_t> component_of_each(std::size_t states, const std::pmr::v
 }  // namespace
 
 std::unique_ptr<Exploration> explore_whole(const System& system, const CheckOptions& options, Budget& budget,
-                                           bool keep_going, bool is_known_large) {
+                                           bool keep_going, bool is_known_large, std::uint64_t most_work) {
   ExploreOptions how{.threads = options.threads, .keep_going = keep_going};
   if (!options.reduce) return std::make_unique<Exploration>(system, how, budget);
   if (!is_known_large) {
@@ -36,24 +41,58 @@ std::unique_ptr<Exploration> explore_whole(const System& system, const CheckOpti
   }
   how.most_states = Limits::kMostStates;
   how.reductions = {.symmetry = true, .partial_order = true};
+  how.most_work = most_work;
   how.on_progress = options.on_progress;
   return std::make_unique<Exploration>(system, how, budget);
 }
 
-Survey::Survey(const System& system, const CheckOptions& options, Budget& budget)
+Survey::Survey(const System& system, const CheckOptions& options, bool may_be_huge, Budget& budget)
     : system_(system),
       budget_(budget),
-      exploration_(explore_whole(system, options, budget, true)),
+      exploration_(explore_whole(system, options, budget, true, false,
+                                 may_be_huge ? kWorkForWholeGraph : Work::kUnlimited)),
       arcs_(&budget),
       first_arc_(&budget),
       incoming_(&budget),
       first_incoming_(&budget) {
-  exploration_->require_complete();
+  if (exploration_->limit() == Limit::Effort) {
+    explore_around_traces(options);
+  } else {
+    exploration_->require_complete();
+  }
   read_edges();
   judge_states();
   lost_ = leading_to(met_, [&](std::size_t arc) { return is_own(arc); });
   lost_.flip();
   lost_count_ = without(Bits(arcs_.size())).lost;
+}
+
+void Survey::explore_around_traces(const CheckOptions& options) {
+  exploration_.reset();
+  Portfolio engine(system_, {options.engine, options.reduce, options.threads}, budget_);
+  const Outcome checked = engine.check({.on_progress = options.on_progress});
+  if (checked.limit) throw LimitReached(*checked.limit);
+  given_findings_ = checked.findings;
+
+  const System own_steps = without_faults(system_);
+  const std::optional<Path> lucky = engine.for_variant(own_steps)
+                                        ->check({.aim = Query::Aim::GoodEnd, .most_work = kWorkForWholeGraph})
+                                        .to_good_end;
+  std::vector<State> starts;
+  for (const std::optional<Path>& path :
+       {given_findings_.empty() ? std::nullopt : given_findings_.front().path, lucky}) {
+    if (path) std::ranges::move(replay(system_, *path), std::back_inserter(starts));
+  }
+  exploration_ =
+      std::make_unique<Exploration>(system_,
+                                    ExploreOptions{.threads = options.threads,
+                                                   .keep_going = true,
+                                                   .starts = starts,
+                                                   .most_states = starts.size() + kStatesAroundTraces,
+                                                   .with_trace = false},
+                                    budget_);
+  if (exploration_->limit() != Limit::States) exploration_->require_complete();
+  is_whole_ = false;
 }
 
 void Survey::read_edges() {
@@ -150,6 +189,7 @@ Survey::Forecast Survey::without(const Bits& blocked) const {
 }
 
 std::vector<Finding> Survey::findings() const {
+  if (!is_whole_) return given_findings_;
   if (!exploration_->finding()) return {};
   std::vector<Finding> found = exploration_->violations();
   if (const Ends* ends = exploration_->ends()) {

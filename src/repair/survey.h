@@ -2,10 +2,14 @@
 
 // The whole state graph of one scenario. A new `needs` only takes edges away, so what it would do can be
 // read off this graph in a moment, where a recheck would have to build and search the spec again.
+//
+// Where the whole is too large, it has the states around a trace to the finding and one to a good end. What
+// it says is then only a guess, which is all that a suggestion needs: every trial is checked in full.
 
 #include <map>
 
 #include "check/check.h"
+#include "engines/work.h"
 #include "explore/exploration.h"
 
 namespace unwedge::repair {
@@ -27,13 +31,15 @@ class Survey {
     bool strands = false;  ///< One of them was not lost before.
   };
 
-  /// Keeps a reference to the system. Throws LimitReached.
-  Survey(const System& system, const CheckOptions& options, Budget& budget);
+  /// Keeps a reference to the system. `may_be_huge` says that the explicit engine did not decide it. Throws
+  /// LimitReached.
+  Survey(const System& system, const CheckOptions& options, bool may_be_huge, Budget& budget);
 
   const System& system() const { return system_; }
-  const Exploration& exploration() const { return *exploration_; }
+  Exploration& exploration() const { return *exploration_; }
+  bool is_whole() const { return is_whole_; }
   std::size_t size() const { return first_arc_.size() - 1; }
-  std::size_t starts() const { return exploration_->space()->starts(); }
+  std::size_t starts() const { return is_whole() ? exploration_->space()->starts() : 1; }
   const std::pmr::vector<Arc>& arcs() const { return arcs_; }
 
   bool is_lost(std::size_t state) const { return lost_[state]; }
@@ -54,6 +60,7 @@ class Survey {
  private:
   using Filter = std::function<bool(std::size_t arc)>;
 
+  void explore_around_traces(const CheckOptions& options);
   void read_edges();
   void judge_states();
   /// These never pass through a state that breaks an invariant.
@@ -64,7 +71,9 @@ class Survey {
   const System& system_;
   Budget& budget_;
   std::unique_ptr<Exploration> exploration_;
-  std::pmr::vector<Arc> arcs_;  ///< In order of `from`.
+  bool is_whole_ = true;
+  std::vector<Finding> given_findings_;  ///< If it is not whole.
+  std::pmr::vector<Arc> arcs_;           ///< In order of `from`.
   std::pmr::vector<std::size_t> first_arc_;
   std::pmr::vector<std::size_t> incoming_;  ///< The arcs, in order of `to`.
   std::pmr::vector<std::size_t> first_incoming_;
@@ -77,6 +86,7 @@ class Survey {
 /// Searches without reductions if the space is small, since they cost more than they save there, and never
 /// slices: every step's firing and every variable's value is wanted. It may end at a limit.
 std::unique_ptr<Exploration> explore_whole(const System& system, const CheckOptions& options, Budget& budget,
-                                           bool keep_going, bool is_known_large = false);
+                                           bool keep_going, bool is_known_large = false,
+                                           std::uint64_t most_work = Work::kUnlimited);
 
 }  // namespace unwedge::repair

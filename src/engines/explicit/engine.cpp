@@ -97,7 +97,7 @@ ExploreOptions ExplicitEngine::options_for(const Query& query) const {
   return {.threads = threads_,
           .on_progress = query.on_progress,
           .reductions = reductions_,
-          .keep_going = query.aim != Query::Aim::Verdict,
+          .keep_going = query.aim == Query::Aim::EveryFinding || query.aim == Query::Aim::GoodEnd,
           .starts = query.starts,
           .most_work = query.most_work,
           .with_trace = query.with_trace && query.aim != Query::Aim::GoodEnd};

@@ -10,8 +10,8 @@
 namespace unwedge::symbolic {
 namespace {
 
-constexpr std::uint64_t kWorkToEncode = 2 * Work::kSecond;
-constexpr std::uint64_t kWorkForSafety = Work::kSecond;
+constexpr std::uint64_t kWorkToEncode = Work::kSecond / 4;
+constexpr std::uint64_t kWorkForSafety = Work::kSecond / 2;
 constexpr std::uint64_t kWorkForEachPart = Work::kSecond / 200;
 constexpr std::size_t kMostParts = 12;
 constexpr int kMostRefinements = 3;

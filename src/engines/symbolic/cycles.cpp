@@ -16,19 +16,18 @@ Cycles::Cycles(Encoding& encoding)
       translator_(encoding.system, levels_, encoding.work),
       functions_(translator_.functions()),
       steps_(encoding.own_steps()),
-      conditions_(encoding.system.steps.size()),
+      facts_{Table<StepId, Function>(encoding.system.steps.size()), std::vector<bool>(levels_.sizes().size()),
+             Table<VariableId, std::vector<StepId>>(encoding.system.variables.size())},
       assigned_(encoding.system.steps.size()),
       writers_(encoding.system.variables.size()),
-      readers_(encoding.system.variables.size()),
-      is_frozen_(levels_.sizes().size()),
       unexamined_(encoding.order.begin(), encoding.order.end()) {
-  is_frozen_[0] = true;
+  facts_.is_frozen[0] = true;
   for (const StepId id : steps_) {
     const Step& step = encoding.system.steps[id];
     Update update = translator_.update(step);
-    conditions_[id] = update.enabled;
+    facts_.conditions[id] = update.enabled;
     for (const auto& [variable, value] : update.assigned) writers_[variable].push_back(id);
-    for (const VariableId variable : reads_of(encoding.system, step)) readers_[variable].push_back(id);
+    for (const VariableId variable : reads_of(encoding.system, step)) facts_.readers[variable].push_back(id);
     assigned_[id] = std::move(update.assigned);
   }
   settle();
@@ -64,13 +63,13 @@ void Cycles::examine(VariableId variable) {
   };
   std::vector<Change> changes;
   for (const StepId step : writers_[variable]) {
-    if (conditions_[step] == Functions::kFalse) continue;
+    if (facts_.conditions[step] == Functions::kFalse) continue;
     const Function edge = functions_.apply(Op::Add, from, index_of(assigned_[step].at(variable), 1));
     for (const Value code : functions_.values(edge)) {
       if (code == Functions::kFailure || code / size == code % size) continue;
       const Function when = functions_.has_value(edge, code);
       const Function possible =
-          functions_.exists(functions_.both(when, conditions_[step]), is_frozen_, projected_);
+          functions_.exists(functions_.both(when, facts_.conditions[step]), facts_.is_frozen, projected_);
       if (possible == Functions::kFalse) continue;
       leads[code] = functions_.either(leads[code], possible);
       changes.push_back({step, code % size * size + code / size, when});
@@ -92,53 +91,80 @@ void Cycles::examine(VariableId variable) {
 }
 
 void Cycles::narrow(StepId step, Function condition) {
-  const Function narrowed = functions_.both(condition, conditions_[step]);
-  if (std::exchange(conditions_[step], narrowed) == narrowed) return;
+  const Function narrowed = functions_.both(condition, facts_.conditions[step]);
+  if (std::exchange(facts_.conditions[step], narrowed) == narrowed) return;
   for (const auto& [variable, value] : assigned_[step]) unexamined_.insert(variable);
 }
 
 void Cycles::freeze(VariableId variable) {
-  is_frozen_[levels_.level_of(variable)] = true;
+  facts_.is_frozen[levels_.level_of(variable)] = true;
   projected_ = {};
-  for (const StepId step : is_confined_ ? steps_ : readers_[variable]) {
-    if (conditions_[step] == Functions::kFalse) continue;
+  for (const StepId step : facts_.readers[variable]) {
+    if (facts_.conditions[step] == Functions::kFalse) continue;
     for (const auto& [written, value] : assigned_[step]) unexamined_.insert(written);
   }
 }
 
-bool Cycles::confine_to(const Set& set) {
-  is_confined_ = true;
-  const std::vector<bool> was_frozen = is_frozen_;
-  const auto was_left = std::ranges::count(conditions_, Functions::kFalse);
-  std::unordered_map<NodeId, Function> known;
-  // Held, so that no node in `known` is freed and used again.
-  std::vector<Set> sources;
-  for (const StepId step : steps_) {
-    if (conditions_[step] == Functions::kFalse) continue;
-    narrow(step, frozen_part(sources.emplace_back(encoding_.where(set, may_repeat(step))).node(), known));
-  }
-  settle();
-  return was_frozen != is_frozen_ || was_left != std::ranges::count(conditions_, Functions::kFalse);
+void Cycles::go_back_to(const Facts& earlier) {
+  facts_ = earlier;
+  projected_ = {};
+  unexamined_.clear();
 }
 
-Function Cycles::frozen_part(NodeId node, std::unordered_map<NodeId, Function>& known) {
-  if (node <= 1) return Function(node);
-  if (const auto found = known.find(node); found != known.end()) return found->second;
-  encoding_.work.spend();
-  const Level level = encoding_.sets.level(node);
-  const std::span<const NodeId> children = encoding_.sets.children(node);
-  Function any = Functions::kFalse;
-  for (std::size_t value = 0; value < children.size(); ++value) {
-    if (children[value] == 0) continue;
-    Function part = frozen_part(children[value], known);
-    for (const VariableId variable : encoding_.levels.variables_at(level)) {
-      if (!is_frozen(variable)) continue;
-      const Value wanted = encoding_.levels.value_in(variable, value);
-      part = functions_.both(functions_.has_value(translator_.variable(variable), wanted), part);
+bool Cycles::confine_to(const Set& set) {
+  const auto progress = [&] {
+    return std::ranges::count(facts_.conditions, Functions::kFalse) +
+           std::ranges::count(facts_.is_frozen, true);
+  };
+  const auto before = progress();
+  std::optional<Neighbourhoods> neighbourhoods;
+  for (const StepId step : steps_) {
+    if (facts_.conditions[step] == Functions::kFalse) continue;
+    if (!neighbourhoods) neighbourhoods.emplace(encoding_.sets, set);
+    const auto values =
+        neighbourhoods->values_where(encoding_.relations.of(to_encoding(nearby_condition(step))));
+    if (values) {
+      narrow_to_values(step, *values);
+    } else {
+      narrow(step, Functions::kFalse);
     }
-    any = functions_.either(any, part);
   }
-  return known[node] = any;
+  settle();
+  return progress() != before;
+}
+
+Function Cycles::nearby_condition(StepId step) {
+  if (assigned_[step].empty()) return facts_.conditions[step];
+  const Level centre = encoding_.levels.level_of(assigned_[step].begin()->first);
+  std::vector<bool> is_near(levels_.sizes().size());
+  const Level last = std::min(centre + Neighbourhoods::kReach, encoding_.sets.levels());
+  for (Level level = std::max(centre, Neighbourhoods::kReach + 1) - Neighbourhoods::kReach; level <= last;
+       ++level) {
+    for (const VariableId variable : encoding_.levels.variables_at(level))
+      is_near[levels_.level_of(variable)] = true;
+  }
+  std::unordered_map<Function, Function> known;
+  return functions_.exists(facts_.conditions[step], is_near, known);
+}
+
+void Cycles::narrow_to_values(StepId step, const std::map<Level, Neighbourhoods::Mask>& values) {
+  Function allowed = Functions::kTrue;
+  for (const auto& [level, mask] : values) {
+    for (const VariableId variable : encoding_.levels.variables_at(level)) {
+      std::vector<bool> occurs(levels_.domains()[variable].values.size());
+      for (std::size_t value = 0; value < encoding_.levels.sizes()[level]; ++value) {
+        if ((mask & Neighbourhoods::bit_of(value)) != 0)
+          occurs[encoding_.levels.index_in(variable, value)] = true;
+      }
+      if (std::ranges::count(occurs, false) == 0) continue;
+      allowed = functions_.both(
+          functions_.of_level(levels_.level_of(variable),
+                              [&](std::size_t index) -> Value { return occurs[index] ? 1 : 0; }),
+          allowed);
+      facts_.readers[variable].push_back(step);
+    }
+  }
+  narrow(step, allowed);
 }
 
 Function Cycles::to_encoding(Function function) {

@@ -11,7 +11,7 @@ namespace unwedge {
 namespace symbolic {
 namespace {
 
-constexpr std::uint64_t kOrdersTried = 4;
+constexpr std::uint64_t kOrdersTried = 3;
 /// A system whose first stage takes less than this needs no better order, and one that takes more than
 /// kLongestTrial cannot afford to look for one.
 constexpr std::uint64_t kTrivialTrial = Work::kSecond / 20;

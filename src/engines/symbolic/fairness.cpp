@@ -10,8 +10,8 @@ namespace {
 
 class LoopSearch {
  public:
-  LoopSearch(Encoding& encoding, const Set& quiet)
-      : encoding_(encoding), quiet_(quiet), cycles_(encoding), own_steps_(encoding.own_steps()) {
+  LoopSearch(Encoding& encoding, Cycles& cycles, const Set& quiet)
+      : encoding_(encoding), quiet_(quiet), cycles_(cycles), own_steps_(encoding.own_steps()) {
     std::map<ProcessId, std::size_t> actor_of;
     for (const StepId id : own_steps_) {
       const std::optional<ProcessId> process = encoding.system.steps[id].process;
@@ -66,9 +66,7 @@ class LoopSearch {
     std::vector<Function> passed_over;
     for (const Actor& actor : actors_) {
       for (const StepId step : actor) repeating.push_back(cycles_.may_repeat(step));
-      if (std::ranges::any_of(actor,
-                              [&](StepId step) { return cycles_.may_repeat(step) != Functions::kFalse; }))
-        continue;
+      if (std::ranges::any_of(actor, [&](StepId step) { return cycles_.may_ever_repeat(step); })) continue;
       for (const StepId id : actor) {
         const Step& step = encoding_.system.steps[id];
         const auto is_frozen = [&](VariableId variable) { return cycles_.is_frozen(variable); };
@@ -141,7 +139,7 @@ class LoopSearch {
 
   Encoding& encoding_;
   const Set& quiet_;
-  Cycles cycles_;
+  Cycles& cycles_;
   std::vector<StepId> own_steps_;
   std::vector<Actor> actors_;
   std::optional<Transitions> moves_;
@@ -149,16 +147,19 @@ class LoopSearch {
 
 }  // namespace
 
-std::optional<FairLoop> find_starving_loop(Encoding& encoding, const Set& closed, const Set& quiet) {
+std::optional<FairLoop> find_starving_loop(Encoding& encoding, Cycles& cycles, const Set& closed,
+                                           const Set& quiet) {
+  const Cycles::Facts facts = cycles.facts();
   std::vector<PropertyId> goals;
   for (const PropertyId id : encoding.system.properties.ids()) {
     const Property& property = encoding.system.properties[id];
     if (property.kind == Property::Kind::Goal) goals.push_back(id);
     if (property.kind != Property::Kind::Recurring) continue;
     const Set unmet = encoding.where(closed, encoding.has_value(property.condition, 0));
-    if (auto loop = LoopSearch(encoding, quiet).run(unmet, {id})) return loop;
+    if (auto loop = LoopSearch(encoding, cycles, quiet).run(unmet, {id})) return loop;
+    cycles.go_back_to(facts);
   }
-  return goals.empty() ? std::nullopt : LoopSearch(encoding, quiet).run(closed, goals);
+  return goals.empty() ? std::nullopt : LoopSearch(encoding, cycles, quiet).run(closed, goals);
 }
 
 }  // namespace unwedge::symbolic

@@ -16,6 +16,8 @@ struct FairLoop {
 };
 
 /// A fair loop that starves a goal or a `recurring` condition, within a set that own steps cannot leave.
-std::optional<FairLoop> find_starving_loop(Encoding& encoding, const Set& closed, const Set& quiet);
+/// `cycles` must hold for that set.
+std::optional<FairLoop> find_starving_loop(Encoding& encoding, Cycles& cycles, const Set& closed,
+                                           const Set& quiet);
 
 }  // namespace unwedge::symbolic

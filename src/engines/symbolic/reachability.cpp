@@ -56,7 +56,7 @@ Set Reachability::close(const Set& seed) {
     widen_domains_if_left(added, encoding_.prompt_steps);
     states = states | added;
     if (!has_timeout_in(added)) break;
-    const Set calm = without_transients(encoding_.without_fault_counts(added));
+    const Set calm = analyse(added).calm;
     if (!has_timeout_in(calm)) break;
     quiet_ = quiet_ | encoding_.with_any_fault_counts(ends_within(encoding_, prompt, calm));
     widen_domains_if_left(added & quiet_, encoding_.timeouts);
@@ -81,16 +81,30 @@ void Reachability::widen_domains_if_left(const Set& states, std::span<const Step
   if (wider) throw WiderDomains{std::move(*wider)};
 }
 
-Set Reachability::without_transients(const Set& closed) {
-  if (!cycles_) cycles_.emplace(encoding_);
-  return symbolic::without_transients(encoding_, *cycles_, prompt_steps_ ? *prompt_steps_ : own_steps_,
-                                      closed);
+const Reachability::Analysis& Reachability::analyse(const Set& states) {
+  if (const auto known = std::ranges::find(analyses_, states.node(),
+                                           [](const Analysis& each) { return each.states.node(); });
+      known != analyses_.end())
+    return *known;
+  if (!cycles_) facts_everywhere_ = cycles_.emplace(encoding_).facts();
+  const Set closed = encoding_.without_fault_counts(states);
+  cycles_->go_back_to(facts_everywhere_);
+  cycles_->confine_to(closed);
+  const Set calm =
+      without_transients(encoding_, *cycles_, prompt_steps_ ? *prompt_steps_ : own_steps_, closed);
+  return analyses_.emplace_back(Analysis{states, cycles_->facts(), calm});
+}
+
+Cycles& Reachability::cycles_in(std::size_t stage) {
+  const Analysis& analysis = analyse(stages_[stage].states);
+  cycles_->go_back_to(analysis.cycles);
+  return *cycles_;
 }
 
 const Set& Reachability::settling(std::size_t stage) {
   std::optional<Set>& settling = stages_[stage].settling;
   if (!settling) {
-    const Set calm = without_transients(encoding_.without_fault_counts(stages_[stage].states));
+    const Set calm = analyse(stages_[stage].states).calm;
     settling = prompt_steps_ && !quiet_.empty() ? own_steps_.forward(calm) : calm;
   }
   return *settling;

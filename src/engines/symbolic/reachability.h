@@ -33,6 +33,8 @@ class Reachability {
   /// Where timeouts may fire. It is exact within the reachable states in which one is enabled.
   const Set& quiet() const { return quiet_; }
   const Set& settling(std::size_t stage);
+  /// What is known of the cycles within a stage. It holds until the next call of any function here.
+  Cycles& cycles_in(std::size_t stage);
   Transitions& own_steps() { return own_steps_; }
 
   /// A path from a start to the target, which must have a reachable state.
@@ -41,9 +43,16 @@ class Reachability {
   Path any_path_to(const State& target);
 
  private:
+  /// Of a set that the prompt steps cannot leave.
+  struct Analysis {
+    Set states;
+    Cycles::Facts cycles;
+    Set calm;  ///< As without_transients gives it, and without fault counts.
+  };
+
   Set close(const Set& seed);
   void widen_domains_if_left(const Set& states, std::span<const StepId> steps);
-  Set without_transients(const Set& closed);
+  const Analysis& analyse(const Set& states);
 
   Encoding& encoding_;
   Set starts_;
@@ -54,6 +63,8 @@ class Reachability {
   std::optional<Transitions> prompt_steps_;  ///< Only if there are timeouts.
   Transitions faults_;
   std::optional<Cycles> cycles_;
+  Cycles::Facts facts_everywhere_;
+  std::list<Analysis> analyses_;
 };
 
 }  // namespace unwedge::symbolic

@@ -8,66 +8,52 @@ namespace unwedge::symbolic {
 
 Transitions::Transitions(Encoding& encoding, std::span<const StepId> steps, const Set& quiet,
                          const Restriction& restriction)
-    : encoding_(encoding), quiet_(quiet) {
+    : encoding_(encoding), quiet_(quiet), prompt_(encoding), timeouts_(encoding) {
   for (const StepId step : steps) {
     const Relation relation =
         encoding.relation_of(step, restriction ? restriction(step) : encoding.updates[step].enabled);
     if (relation == Relations::kNever) continue;
     steps_.push_back(step);
     if (encoding.system.steps[step].kind == Step::Kind::Timeout) {
-      forward_.timeouts = encoding.relations.unite(forward_.timeouts, relation);
+      timeouts_.add(relation);
     } else {
       prompt_steps_.push_back(step);
-      forward_.prompt.push_back(relation);
+      prompt_.add(relation);
     }
   }
   std::ranges::sort(steps_);
   std::ranges::sort(prompt_steps_);
 }
 
-Transitions::Direction& Transitions::reversed() {
+Saturation& Transitions::Group::forward() {
+  return forward_ ? *forward_ : forward_.emplace(encoding_.sets, encoding_.relations, relations_);
+}
+
+Saturation& Transitions::Group::backward() {
   if (backward_) return *backward_;
-  Direction backward{.timeouts = encoding_.relations.inverse(forward_.timeouts)};
-  for (const Relation relation : forward_.prompt)
-    backward.prompt.push_back(encoding_.relations.inverse(relation));
-  return backward_.emplace(std::move(backward));
-}
-
-Saturation& Transitions::saturation_of(Direction& direction) {
-  if (!direction.saturation)
-    direction.saturation =
-        std::make_unique<Saturation>(encoding_.sets, encoding_.relations, direction.prompt);
-  return *direction.saturation;
-}
-
-Set Transitions::prompt_image(const Set& from, Direction& direction) {
-  Relations& relations = encoding_.relations;
-  if (!direction.any_prompt) {
-    // From the bottom up, so that each is added on top of the rest.
-    std::vector<Relation> sorted = direction.prompt;
-    std::ranges::stable_sort(sorted, {}, [&](Relation relation) { return relations.level(relation); });
-    Relation any = Relations::kNever;
-    for (const Relation relation : sorted) any = relations.unite(any, relation);
-    direction.any_prompt = any;
-  }
-  return encoding_.sets.image(from, *direction.any_prompt);
+  std::vector<Relation> inverses;
+  for (const Relation relation : relations_) inverses.push_back(encoding_.relations.inverse(relation));
+  return backward_.emplace(encoding_.sets, encoding_.relations, inverses);
 }
 
 Set Transitions::after_timeouts(const Set& from) {
-  return forward_.timeouts == Relations::kNever ? Set()
-                                                : encoding_.sets.image(from & quiet_, forward_.timeouts);
+  return timeouts_.empty() || quiet_.empty() ? Set() : timeouts_.forward().successors(from & quiet_);
+}
+
+Set Transitions::before_timeouts(const Set& to) {
+  return timeouts_.empty() || quiet_.empty() ? Set() : timeouts_.backward().successors(to) & quiet_;
 }
 
 Set Transitions::successors(const Set& from) {
-  return prompt_image(from, forward_) | after_timeouts(from);
+  return prompt_.forward().successors(from) | after_timeouts(from);
 }
 
 Set Transitions::predecessors(const Set& to, const Set& within) {
-  return (prompt_image(to, reversed()) | (encoding_.sets.image(to, reversed().timeouts) & quiet_)) & within;
+  return to.empty() ? to : (prompt_.backward().successors(to) | before_timeouts(to)) & within;
 }
 
 Set Transitions::closure(const Set& from, const std::optional<Set>& within) {
-  return within ? saturation_of(forward_).closure(from, *within) : saturation_of(forward_).closure(from);
+  return within ? prompt_.forward().closure(from, *within) : prompt_.forward().closure(from);
 }
 
 Set Transitions::forward(const Set& from, const std::optional<Set>& within) {
@@ -80,9 +66,9 @@ Set Transitions::forward(const Set& from, const std::optional<Set>& within) {
 
 Set Transitions::backward(const Set& to, const Set& within) {
   if (to.empty()) return to;
-  Saturation& saturation = saturation_of(reversed());
+  Saturation& saturation = prompt_.backward();
   for (Set reached = saturation.closure(to, within);;) {
-    const Set timing_out = (encoding_.sets.image(reached, reversed().timeouts) & quiet_ & within) - reached;
+    const Set timing_out = (before_timeouts(reached) & within) - reached;
     if (timing_out.empty()) return reached;
     reached = saturation.closure(reached | timing_out, within);
   }
@@ -107,7 +93,7 @@ Path Transitions::path(const Set& from, const std::optional<Set>& within, const 
     reached = reached | closure(seed, within);
   }
   const std::vector<Point> points =
-      saturation_of(forward_).path(seed, within, encoding_.levels.point_of(target).value());
+      prompt_.forward().path(seed, within, encoding_.levels.point_of(target).value());
   Path last{encoding_.levels.state_of(points.front())};
   State at = last.start;
   for (const Point& point : points | std::views::drop(1)) {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <memory>
-
 #include "engines/symbolic/diagrams/saturation.h"
 #include "engines/symbolic/encoding.h"
 
@@ -34,17 +32,24 @@ class Transitions {
   std::span<const StepId> steps_from(const State& state) const;
 
  private:
-  /// The relations of one direction, made when they are first needed.
-  struct Direction {
-    std::vector<Relation> prompt;
-    Relation timeouts;
-    std::optional<Relation> any_prompt;
-    std::unique_ptr<Saturation> saturation;
+  /// Some steps' relations. What each direction needs is made when it is first used.
+  class Group {
+   public:
+    explicit Group(Encoding& encoding) : encoding_(encoding) {}
+
+    void add(Relation relation) { relations_.push_back(relation); }
+    bool empty() const { return relations_.empty(); }
+    Saturation& forward();
+    Saturation& backward();
+
+   private:
+    Encoding& encoding_;
+    std::vector<Relation> relations_;
+    std::optional<Saturation> forward_;
+    std::optional<Saturation> backward_;
   };
 
-  Direction& reversed();
-  Saturation& saturation_of(Direction& direction);
-  Set prompt_image(const Set& from, Direction& direction);
+  Set before_timeouts(const Set& to);
   Set after_timeouts(const Set& from);
   Set closure(const Set& from, const std::optional<Set>& within);
 
@@ -52,8 +57,8 @@ class Transitions {
   const Set& quiet_;
   std::vector<StepId> steps_;
   std::vector<StepId> prompt_steps_;
-  Direction forward_;
-  std::optional<Direction> backward_;
+  Group prompt_;
+  Group timeouts_;
 };
 
 /// The first path, continued by the second, which starts where that ends.

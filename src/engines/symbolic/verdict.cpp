@@ -137,8 +137,7 @@ class Decision {
         hung_ = hung_ | cut_off(settling, cut_off(settling, settling - met));
     }
     hung_ = hung_ | deadlocked_;
-    if (hung_.empty() && system_.weak_fairness && !starvation_)
-      starvation_ = find_starvation(reachable_.stages().back().states);
+    if (hung_.empty() && system_.weak_fairness && !starvation_) starvation_ = find_starvation(stage);
     coverage_.states_checked = clipped_count(coverage_.states);
     if (hung_.empty() && broken_.empty() && !starvation_ && unreached().empty())
       coverage_.passes_with_faults = stage;
@@ -149,9 +148,9 @@ class Decision {
     }
   }
 
-  std::optional<Finding> find_starvation(const Set& states) {
-    const auto fair =
-        find_starving_loop(encoding_, encoding_.without_fault_counts(states), reachable_.quiet());
+  std::optional<Finding> find_starvation(std::size_t stage) {
+    const Set states = encoding_.without_fault_counts(reachable_.stages()[stage].states);
+    const auto fair = find_starving_loop(encoding_, reachable_.cycles_in(stage), states, reachable_.quiet());
     if (!fair) return std::nullopt;
     return Finding{.verdict = Verdict::Starvation,
                    .property = fair->property,
@@ -242,8 +241,10 @@ class Decision {
     if (system_.weak_fairness || !has_end_property(system_)) return;
     const auto started = std::chrono::steady_clock::now();
     outcome_.luck.is_checked =
-        encoding_.work.attempt(std::max(kLeastWorkForLuck, 10 * encoding_.work.done()),
-                               [&] { outcome_.luck.loop = find_starvation(reachable_.states()); });
+        encoding_.work.attempt(std::max(kLeastWorkForLuck, 10 * encoding_.work.done()), [&] {
+          for (std::size_t stage = 0; stage < reachable_.stages().size() && !outcome_.luck.loop; ++stage)
+            outcome_.luck.loop = find_starvation(stage);
+        });
     outcome_.luck.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
   }
 

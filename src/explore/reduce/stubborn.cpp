@@ -28,46 +28,52 @@ std::size_t count_bits(Word bits) {
 StubbornSets::StubbornSets(const System& system, const Interference& interference, bool favour_progress)
     : steps_(interference.steps) {
   std::map<ExprId, std::uint32_t> numbers;
+  // Many steps wait for one condition, and so for the same enablers.
+  std::map<Interference::Actions, Stretch> enablers;
   for (const Interference::Action& source : interference.actions) {
-    Action action{actions_.size() < steps_.size() && system.steps[steps_[actions_.size()]].is_own(),
-                  favour_progress && source.makes_progress,
-                  {},
-                  sparse(source.conflicts)};
+    const auto first = static_cast<std::uint32_t>(atoms_.size());
     for (const Interference::Atom& atom : source.atoms) {
       const auto [entry, is_new] = numbers.try_emplace(atom.condition, conditions_.size());
       if (is_new) conditions_.push_back(atom.condition);
-      action.atoms.push_back({entry->second, sparse(atom.enablers)});
+      const auto [shared, is_first] = enablers.try_emplace(atom.enablers);
+      if (is_first) shared->second = add_parts(atom.enablers);
+      atoms_.push_back({entry->second, shared->second});
     }
-    actions_.push_back(std::move(action));
+    actions_.push_back({actions_.size() < steps_.size() && system.steps[steps_[actions_.size()]].is_own(),
+                        favour_progress && source.makes_progress,
+                        {first, static_cast<std::uint32_t>(atoms_.size())},
+                        add_parts(source.conflicts)});
   }
 }
 
-StubbornSets::Sparse StubbornSets::sparse(const Interference::Actions& actions) {
-  Sparse parts;
+StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actions) {
+  const auto first = static_cast<std::uint32_t>(parts_.size());
   for (const std::uint32_t action : actions) {
-    if (parts.empty() || parts.back().word != action / kWordBits) parts.push_back({action / kWordBits});
-    parts.back().bits |= Word{1} << (action % kWordBits);
+    if (parts_.size() == first || parts_.back().word != action / kWordBits)
+      parts_.push_back({action / kWordBits});
+    parts_.back().bits |= Word{1} << (action % kWordBits);
   }
-  return parts;
+  return {first, static_cast<std::uint32_t>(parts_.size())};
 }
 
-inline const StubbornSets::Sparse* StubbornSets::companions(std::uint32_t action, const View& view,
-                                                            const Scratch& scratch) const {
+inline StubbornSets::Stretch StubbornSets::companions(std::uint32_t action, const View& view,
+                                                      const Scratch& scratch) const {
   constexpr std::size_t kMovingCost = 64;
-  if (contains(scratch.enabled, action)) return &actions_[action].conflicts;
-  const Sparse* best = nullptr;
+  if (contains(scratch.enabled, action)) return actions_[action].conflicts;
+  Stretch best;
   std::size_t best_cost = std::numeric_limits<std::size_t>::max();
-  for (const Atom& atom : actions_[action].atoms) {
-    if (has_lane(view.truth[atom.condition], view.lane)) continue;
+  for (std::uint32_t at = actions_[action].atoms.first; at < actions_[action].atoms.last; ++at) {
+    const Atom& atom = atoms_[at];
+    if ((view.truth[atom.condition] & view.bit) != 0) continue;
     std::size_t cost = 0;
-    for (const auto [word, bits] : atom.enablers) {
+    for (const auto [word, bits] : parts(atom.enablers)) {
       const Word fresh = bits & ~scratch.set[word];
       cost += count_bits(fresh) + kMovingCost * count_bits(fresh & scratch.moving[word]);
       if (cost >= best_cost) break;
     }
-    if (cost == 0) return nullptr;
+    if (cost == 0) return {};
     if (cost < best_cost) {
-      best = &atom.enablers;
+      best = atom.enablers;
       best_cost = cost;
     }
   }
@@ -81,9 +87,7 @@ std::size_t StubbornSets::close(std::uint32_t seed, std::size_t too_many, const 
   scratch.open.assign(1, seed);
   std::size_t moving = 1;
   for (std::size_t at = 0; at < scratch.open.size(); ++at) {
-    const Sparse* needed = companions(scratch.open[at], view, scratch);
-    if (needed == nullptr) continue;
-    for (const auto [word, bits] : *needed) {
+    for (const auto [word, bits] : parts(companions(scratch.open[at], view, scratch))) {
       Word fresh = bits & ~scratch.set[word];
       moving += count_bits(fresh & scratch.moving[word]);
       // A set that holds an earlier seed is hardly going to be smaller than that seed's was.

@@ -34,8 +34,8 @@ class StubbornSets {
   struct View {
     std::span<const std::uint32_t> enabled;  ///< Actions that are steps.
     std::span<const std::uint32_t> moving;   ///< Those of them that change the state, in order.
-    std::span<const LaneMask> truth;         ///< By condition.
-    std::size_t lane = 0;
+    std::span<const Word> truth;             ///< By condition, for 64 states.
+    Word bit = 0;                            ///< Which of those this one is.
   };
 
   /// One thread's workspace.
@@ -62,30 +62,39 @@ class StubbornSets {
     std::uint32_t word = 0;
     Word bits = 0;
   };
-  /// The words of a bit set that are not zero.
-  using Sparse = std::vector<Part>;
+  /// A stretch of `parts_` or of `atoms_`. A closure reads thousands of them, so they lie side by side.
+  struct Stretch {
+    std::uint32_t first = 0;
+    std::uint32_t last = 0;
+  };
 
   struct Atom {
     std::uint32_t condition = 0;
-    Sparse enablers;
+    Stretch enablers;
   };
 
   struct Action {
     bool is_own = false;
     bool makes_progress = false;
-    std::vector<Atom> atoms;
-    Sparse conflicts;
+    Stretch atoms;
+    Stretch conflicts;
   };
 
-  static Sparse sparse(const Interference::Actions& actions);
-  /// What must be in the set with this action. Null if nothing.
-  const Sparse* companions(std::uint32_t action, const View& view, const Scratch& scratch) const;
+  /// Stores the words of the actions' bit set that are not zero.
+  Stretch add_parts(const Interference::Actions& actions);
+  std::span<const Part> parts(Stretch stretch) const {
+    return {parts_.data() + stretch.first, parts_.data() + stretch.last};
+  }
+  /// What must be in the set with this action.
+  Stretch companions(std::uint32_t action, const View& view, const Scratch& scratch) const;
   /// Returns how many moving actions the set has, or `too_many` as soon as that is likely.
   std::size_t close(std::uint32_t seed, std::size_t too_many, const View& view, Scratch& scratch) const;
 
   std::vector<StepId> steps_;
   std::vector<ExprId> conditions_;
   std::vector<Action> actions_;
+  std::vector<Atom> atoms_;
+  std::vector<Part> parts_;
 };
 
 }  // namespace unwedge

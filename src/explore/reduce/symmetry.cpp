@@ -60,14 +60,19 @@ Order swapping(std::size_t size, std::size_t a, std::size_t b) {
 
 class Finder {
  public:
-  Finder(System& system, const Budget& budget) : system_(system), budget_(budget), shapes_(system) {}
+  Finder(System& system, const Budget& budget)
+      : system_(system), budget_(budget), shapes_(system), users_(system.variables.size()) {}
 
-  Symmetry find() {
+  Symmetry find(bool with_twins) {
     const std::vector<Family> families = families_of(system_);
     if (families.empty()) return {};
     Shapes::Renamed plain(shapes_, {});
     for (const StepId id : system_.steps.ids()) {
-      if (system_.steps[id].is_explored()) steps_.try_emplace(plain.of(system_.steps[id]), id);
+      const Step& step = system_.steps[id];
+      if (!step.is_explored()) continue;
+      steps_.try_emplace(plain.of(step), id);
+      for (const VariableId variable : reads_of(system_, step)) users_[variable].push_back(id);
+      for (const VariableId variable : writes_of(step)) users_[variable].push_back(id);
     }
     for (const Property& property : system_.properties) {
       property_shapes_.push_back(plain.of(property.condition));
@@ -90,7 +95,8 @@ class Finder {
     }
     std::ranges::stable_sort(symmetry_.groups, {},
                              [](const Group& group) { return group.variables.front().size(); });
-    for (const Group& group : symmetry_.groups) add_twins(group);
+    for (std::size_t at = 0; with_twins && at < symmetry_.groups.size(); ++at)
+      add_twins(symmetry_.groups[at]);
     return std::move(symmetry_);
   }
 
@@ -109,9 +115,22 @@ class Finder {
     return make_group(system_, name, members);
   }
 
+  /// Any other step is its own image. A fleet has many small families, and each touches few.
+  Table<StepId, bool> steps_touched_by(const Renaming& renaming) const {
+    Table<StepId, bool> is_touched(system_.steps.size());
+    const auto touch = [&](VariableId variable) {
+      for (const StepId step : users_[variable]) is_touched[step] = true;
+    };
+    for (const auto& [variable, image] : renaming.variables) touch(variable);
+    for (const auto& [variable, images] : renaming.values) touch(variable);
+    return is_touched;
+  }
+
   /// Adds to `images` the step that each step becomes.
   bool is_symmetry(const Group& group, const Order& order, std::vector<std::pair<StepId, StepId>>& images) {
-    Shapes::Renamed renamed(shapes_, renaming_for(system_, group, order));
+    Renaming renaming = renaming_for(system_, group, order);
+    const Table<StepId, bool> is_touched = steps_touched_by(renaming);
+    Shapes::Renamed renamed(shapes_, std::move(renaming));
     for (const PropertyId id : system_.properties.ids()) {
       const Property& property = system_.properties[id];
       const Shape shape = renamed.of(property.condition);
@@ -124,7 +143,7 @@ class Finder {
     }
     return std::ranges::all_of(system_.steps.ids(), [&](StepId id) {
       const Step& step = system_.steps[id];
-      if (!step.is_explored()) return true;
+      if (!is_touched[id]) return true;
       const auto image = steps_.find(renamed.of(step));
       if (image == steps_.end() || !renamed.is_consistent()) {
         obstacle_ = fmt::format("the step {} tells them apart", step.name);
@@ -247,6 +266,7 @@ class Finder {
   System& system_;
   const Budget& budget_;
   Shapes shapes_;
+  Table<VariableId, std::vector<StepId>> users_;
   std::map<Shape, StepId> steps_;
   std::vector<Shape> property_shapes_;
   std::set<Shape> invariants_;
@@ -257,7 +277,11 @@ class Finder {
 }  // namespace
 
 Symmetry find_symmetry(System& system, const Budget& budget) {
-  return Finder(system, budget).find();
+  return Finder(system, budget).find(true);
+}
+
+Symmetry find_groups(System system, const Budget& budget) {
+  return Finder(system, budget).find(false);
 }
 
 }  // namespace unwedge

@@ -32,5 +32,7 @@ struct Symmetry {
 
 /// It adds the twins' conditions to the system's expressions.
 Symmetry find_symmetry(System& system, const Budget& budget);
+/// The same without the twins, which take most of the time.
+Symmetry find_groups(System system, const Budget& budget);
 
 }  // namespace unwedge

@@ -9,19 +9,24 @@ namespace unwedge::symbolic {
 using Arc = Relations::Arc;
 
 Saturation::Saturation(Sets& sets, Relations& relations, std::span<const Relation> steps)
-    : sets_(sets), relations_(relations), arcs_(sets.levels() + 1), changed_(sets.levels() + 1) {
-  std::vector<Relation> by_level(sets.levels() + 1, Relations::kNever);
+    : sets_(sets),
+      relations_(relations),
+      by_level_(sets.levels() + 1, Relations::kNever),
+      lowest_top_(sets.levels() + 1),
+      arcs_(sets.levels() + 1),
+      changed_(sets.levels() + 1) {
   for (const Relation step : steps) {
-    Relation& merged = by_level[relations.level(step)];
+    Relation& merged = by_level_[relations.level(step)];
     merged = relations.unite(merged, step);
   }
   for (Level level = sets.levels(); level > 0; --level) {
-    const Relation merged = by_level[level];
+    const Relation merged = by_level_[level];
     if (const Level top = relations.level(merged); top < level) {
       // Steps that together apply whatever this level's value belong further down.
-      by_level[top] = relations.unite(by_level[top], merged);
+      by_level_[top] = relations.unite(by_level_[top], std::exchange(by_level_[level], Relations::kNever));
       continue;
     }
+    lowest_top_ = level;
     arcs_[level].resize(sets.frame(level).size());
     changed_[level].resize(sets.frame(level).size());
     for (const Arc arc : relations.arcs(merged)) {
@@ -36,6 +41,24 @@ Saturation::Saturation(Sets& sets, Relations& relations, std::span<const Relatio
   cache_ = sets.open_cache();
 }
 
+Set Saturation::successors(const Set& from) {
+  sets_.collect_garbage_if_due();
+  const NodeId stepped = step(from.node());
+  return {sets_, by_level_[0] == Relations::kIdentity ? sets_.unite(stepped, from.node()) : stepped};
+}
+
+NodeId Saturation::step(NodeId node) {
+  constexpr std::uint32_t kAnyStep = ~std::uint32_t{0};
+  const Level level = sets_.level(node);
+  if (level < lowest_top_) return 0;
+  const Cache::Key key{node, kAnywhere, kAnyStep};
+  if (const auto known = cache_->find(key)) return *known;
+  const std::span<NodeId> built = sets_.frame(level);
+  for (std::size_t value = 0; value < built.size(); ++value) built[value] = step(sets_.children(node)[value]);
+  const NodeId below = sets_.make(level);
+  return cache_->add(key, sets_.unite(below, sets_.image(node, by_level_[level])));
+}
+
 Set Saturation::closure(const Set& from) {
   return {sets_, saturate(from.node(), kAnywhere)};
 }
@@ -45,7 +68,7 @@ Set Saturation::closure(const Set& from, const Set& within) {
 }
 
 NodeId Saturation::saturate(NodeId node, NodeId within) {
-  if (node <= 1 || node == within) return node;
+  if (node == within || sets_.level(node) < lowest_top_) return node;
   const Cache::Key key{node, within, Relations::kNever.index};
   if (const auto known = cache_->find(key)) return *known;
   const Level level = sets_.level(node);

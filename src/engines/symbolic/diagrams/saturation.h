@@ -16,6 +16,8 @@ class Saturation {
   Saturation& operator=(const Saturation&) = delete;
   ~Saturation() { sets_.close_cache(cache_); }
 
+  /// What one step leads to. A single relation for all of them would be far larger.
+  Set successors(const Set& from);
   Set closure(const Set& from);
   /// What can be reached from the part of `from` in `within`, without leaving that.
   Set closure(const Set& from, const Set& within);
@@ -39,6 +41,7 @@ class Saturation {
     std::vector<Firing> firings;
   };
 
+  NodeId step(NodeId node);
   NodeId saturate(NodeId node, NodeId within);
   /// The closure of the image of a saturated node.
   NodeId fire(NodeId node, Relation relation, NodeId within);
@@ -64,6 +67,9 @@ class Saturation {
   Sets& sets_;
   const Relations& relations_;
   std::list<Cache>::iterator cache_;
+  /// By level, the union of the steps whose top it is.
+  std::vector<Relation> by_level_;
+  Level lowest_top_ = 0;
   /// By level and then by value, the arcs that leave it. One that keeps the value comes first.
   std::vector<std::vector<std::vector<Relations::Arc>>> arcs_;
   std::vector<std::vector<std::uint8_t>> changed_;  ///< By level and value, for close_frame.

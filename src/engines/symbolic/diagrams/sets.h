@@ -71,6 +71,7 @@ class Sets {
   NodeId unite(NodeId left, NodeId right);
   NodeId intersect(NodeId left, NodeId right);
   NodeId subtract(NodeId left, NodeId right);
+  NodeId image(NodeId from, Relation relation);
   Level level(NodeId node) const { return nodes_.level(node); }
   std::span<const NodeId> children(NodeId node) const { return nodes_.words(node); }
   [[gnu::always_inline]] void prefetch(NodeId node) const { nodes_.prefetch(node); }
@@ -102,7 +103,6 @@ class Sets {
 
   template <class Operation>
   NodeId combine(Cache::Key key, Operation operation);
-  NodeId image(NodeId from, Relation relation);
   bool applies(NodeId from, Relation relation);
   void collect_garbage();
   void mark(NodeId node);

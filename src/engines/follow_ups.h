@@ -6,7 +6,7 @@
 
 namespace unwedge {
 
-/// The further questions that one part of an explanation puts to engines, which share a bound on their work.
+/// The further questions that one part of a result puts to engines, which share a bound on their work.
 class FollowUps {
  public:
   explicit FollowUps(std::uint64_t work) : work_left_(work) {}
