@@ -110,13 +110,13 @@ void require_property(const System& system) {
 
 report::Result check(const System& system, const CheckOptions& options) {
   require_property(system);
-  if (system.timed && options.engine == EngineKind::Symbolic) {
-    throw InputError("usage",
-                     fmt::format("{} is checked with its durations, which the symbolic engine cannot do",
-                                 subject_of_error(system)),
-                     "leave out --engine symbolic");
+  if (system.timed) {
+    report::Result result = check_timed(system, options, describe_check(system));
+    if (options.engine == EngineKind::Symbolic)
+      result.warnings.push_back(
+          {"engine-not-used", "The symbolic engine knows no durations, so the timed one made this check."});
+    return result;
   }
-  if (system.timed) return check_timed(system, options, describe_check(system));
   const auto started = std::chrono::steady_clock::now();
   Budget budget(options.limits);
   Portfolio engine(system, {options.engine, options.reduce, options.threads}, budget);

@@ -187,7 +187,8 @@ Command& Command::fairness() {
 }
 
 Command& Command::no_reduce() {
-  return flag("--no-reduce", arguments_.no_reduce, "Visit every state, and give shortest traces");
+  return flag("--no-reduce", arguments_.no_reduce,
+              "Count every state; without --engine, give shortest traces");
 }
 
 Command& Command::engine() {

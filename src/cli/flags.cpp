@@ -88,6 +88,9 @@ CheckOptions check_options_of(const Arguments& arguments) {
   constexpr unsigned kMostThreads = 1024;
   CheckOptions options{
       .reduce = !arguments.no_reduce, .keep_going = arguments.keep_going, .stats = arguments.stats};
+  if (arguments.timed && arguments.engine == "symbolic")
+    throw InputError("usage", "the symbolic engine knows no durations",
+                     "leave out --timed or --engine symbolic");
   if (!arguments.engine.empty())
     options.engine = arguments.engine == "symbolic" ? EngineKind::Symbolic : EngineKind::Explicit;
   options.threads = arguments.threads

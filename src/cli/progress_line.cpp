@@ -28,12 +28,14 @@ void ProgressLine::show(const Progress& progress) {
   if (now < next_update_) return;
   next_update_ = now + std::chrono::milliseconds(200);
   shown_ = true;
-  const std::string states = report::counted(progress.states, "state");
-  const std::string covered = progress.diagram_nodes > 0
-                                  ? fmt::format("{} covered, {} in decision diagrams", states,
-                                                report::counted(progress.diagram_nodes, "node"))
-                                  : fmt::format("{} found, {} to check, depth {}", states,
-                                                report::counted(progress.waiting, "state"), progress.depth);
+  std::string covered =
+      fmt::format("{} found, {} to check, depth {}", report::counted(progress.states, "state"),
+                  report::counted(progress.waiting, "state"), progress.depth);
+  // The line must fit a terminal, and what the diagrams have covered soon dwarfs the rest.
+  if (progress.states_covered > progress.states || (progress.states == 0 && progress.diagram_nodes > 0)) {
+    covered = fmt::format("{} covered, {} in diagrams", report::counted(progress.states_covered, "state"),
+                          report::counted(progress.diagram_nodes, "node"));
+  }
   const std::string line =
       fmt::format("{}{:.0f}s: {}", kWipeLine, std::chrono::duration<double>(now - started_).count(), covered);
   std::fputs(line.c_str(), stderr);

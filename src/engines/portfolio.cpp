@@ -17,6 +17,7 @@ namespace {
 constexpr std::uint64_t kWorkForFirstTry = Work::kSecond / 4;
 constexpr std::uint64_t kWorkForFirstRuns = Work::kSecond / 4;
 constexpr std::uint64_t kWorkForFollowUpRuns = Work::kSecond / 100;
+constexpr std::uint64_t kWorkForSample = Work::kSecond / 20;
 constexpr std::uint64_t kWorkForFewStates = Work::kSecond / 20;
 /// After runs have found a hang, the search for a violation gets this much.
 constexpr std::uint64_t kWorkForWorseFinding = 2 * Work::kSecond;
@@ -63,6 +64,8 @@ Outcome Portfolio::check(const Query& query) {
   if (outcome.exploration && outcome.exploration->model()) {
     small_ = std::make_unique<ExplicitEngine>(*outcome.exploration, options_.threads);
   }
+  if (outcome.limit && outcome.sample.empty() && !runs_)
+    limit_met_by([&] { play_runs({.with_trace = false}, kWorkForSample); });
   if (outcome.limit && runs_ && !runs_->sample().empty()) outcome.sample = runs_->sample();
   if (outcome.limit && outcome.findings.empty() && !ends_command(outcome.limit))
     add_covered_stages(query, outcome);

@@ -73,7 +73,12 @@ class Race {
   struct Beaten {};
 
   void on_symbolic_progress(const Progress& progress) {
-    if (query_.on_progress) query_.on_progress(progress);
+    if (query_.on_progress) {
+      Progress both = rival_->progress();
+      both.diagram_nodes = progress.diagram_nodes;
+      both.states_covered = progress.states_covered;
+      query_.on_progress(both);
+    }
     if (winner_ && progress.work > winner_->work + kWorkForLuckAlone) throw Beaten();
     if (winner_ || progress.work < next_comparison_) return;
     const std::uint64_t since_last = next_comparison_ / 5;

@@ -69,6 +69,11 @@ const Outcome* Rival::outcome_within(std::uint64_t work, const Budget& callers,
   return is_over_ && outcome_.work <= work ? &outcome_ : nullptr;
 }
 
+Progress Rival::progress() {
+  const std::scoped_lock lock(mutex_);
+  return progress_;
+}
+
 const Outcome& Rival::interrupt() {
   std::unique_lock lock(mutex_);
   is_stopped_ = true;

@@ -28,6 +28,7 @@ class Rival {
                                 const ProgressListener& on_progress = {});
   /// Lets it go on up to `work`, without waiting.
   void allow(std::uint64_t work);
+  Progress progress();
   /// Interrupts it, and gives what it has found so far.
   const Outcome& interrupt();
 

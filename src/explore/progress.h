@@ -11,8 +11,9 @@ struct Progress {
   std::size_t waiting = 0;  ///< Found, but not yet expanded.
   std::size_t depth = 0;
   std::uint64_t work = 0;
-  /// If it is not 0, the symbolic engine is at work, and `states` are those that it has covered.
+  // The symbolic engine's, if it is at work.
   std::size_t diagram_nodes = 0;
+  std::uint64_t states_covered = 0;
 };
 
 /// Called often, by one thread at a time. It may be empty.

@@ -24,7 +24,7 @@ load helpers
   for mebibytes in 32 100; do
     code=0
     command time -q -f %M -o peak "$UNWEDGE" check endless.uw --set trap=true --max-memory "${mebibytes}M" \
-      --format json >out 2>err || code=$?
+      --engine explicit --format json >out 2>err || code=$?
     ((code == 3))
     json '.results[0] | [.verdict, .limit, .finding]' '["incomplete","max-memory","deadlock"]'
     # A sanitizer's own memory is not ours to limit.
@@ -33,7 +33,7 @@ load helpers
 }
 
 @test "Ctrl-C ends in incomplete, with the finding so far" {
-  "$UNWEDGE" check endless.uw --set trap=true --max-memory 2G --format json >out 2>err 3>&- &
+  "$UNWEDGE" check endless.uw --set trap=true --engine explicit --max-memory 2G --format json >out 2>err 3>&- &
   child=$!
   # The search is well under way once it holds this much.
   while awk '/^VmRSS/ { small = $2 < 64 * 1024 } END { exit !small }' "/proc/$child/status"; do sleep 0.05; done

@@ -52,9 +52,9 @@ Outcome SymbolicEngine::check(const Query& query) {
   std::optional<symbolic::Encoding> encoding;
   Work work(budget(), query.most_work, [&] {
     if (!query.on_progress) return;
-    query.on_progress({.states = clipped_count(outcome.coverage.states),
-                       .work = work.done(),
-                       .diagram_nodes = 1 + (encoding ? encoding->sets.node_count() : 0)});
+    query.on_progress({.work = work.done(),
+                       .diagram_nodes = encoding ? encoding->sets.node_count() : 0,
+                       .states_covered = clipped_count(outcome.coverage.states)});
   });
   const std::optional<Limit> limit = limit_met_by([&] {
     using Extent = Simplified::Extent;

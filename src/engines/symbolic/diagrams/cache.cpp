@@ -9,6 +9,8 @@ namespace {
 constexpr std::size_t kFirstLines = 64;
 /// 512 MB. A check has two large caches at most, and should fit in 4 GB.
 constexpr std::size_t kMostLines = std::size_t{1} << 23;
+/// With a cache that is far too small, operations take exponential time and never run out of memory.
+constexpr std::size_t kMostRefusals = 32;
 
 }  // namespace
 
@@ -20,8 +22,12 @@ Cache::Cache(Budget& budget)
 
 void Cache::grow() {
   added_ = 0;
+  if (lines_.size() == kMostLines) return;
   // Nodes need the memory more than a cache does.
-  if (lines_.size() == kMostLines || budget_.memory_left() / 8 < lines_.size_bytes()) return;
+  if (budget_.memory_left() / 8 < lines_.size_bytes()) {
+    if (++refusals_ > kMostRefusals) throw LimitReached(Limit::Memory);
+    return;
+  }
   charge_.add(2 * lines_.size_bytes());
   const Pages old_pages = std::exchange(pages_, Pages(2 * lines_.size_bytes(), Pages::Size::Huge));
   const std::span<Line> old = std::exchange(lines_, {pages_.as<Line>(), 2 * lines_.size()});

@@ -64,6 +64,7 @@ class Cache {
   Pages pages_;
   std::span<Line> lines_;
   std::size_t added_ = 0;
+  std::size_t refusals_ = 0;  ///< How often it could not grow for lack of memory.
 };
 
 }  // namespace unwedge::symbolic
