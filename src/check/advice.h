@@ -3,6 +3,7 @@
 #include <string>
 
 #include "check/check.h"
+#include "engines/outcome.h"
 
 namespace unwedge {
 

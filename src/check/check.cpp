@@ -25,23 +25,11 @@ report::Scalar option_value(const Option& option) {
   return option.value;
 }
 
-std::string name_of(EngineKind engine) {
-  switch (engine) {
-    case EngineKind::Explicit:
-      return "explicit";
-    case EngineKind::Symbolic:
-      return "symbolic";
-    case EngineKind::Runs:
-      return "runs";
-  }
-  return "";
-}
-
 void add_coverage(const System& system, const Outcome& outcome, const CheckOptions& options,
                   report::Result& result) {
   const Coverage& coverage = outcome.coverage;
   result.verdict = outcome.verdict;
-  result.engine = name_of(outcome.engine);
+  result.engine = outcome.engine;
   result.states = clipped_count(coverage.states);
   result.states_exact = coverage.states;
   result.depth = coverage.depth;

@@ -3,7 +3,6 @@
 #include <functional>
 
 #include "check/inputs.h"
-#include "engines/outcome.h"
 #include "explore/budget.h"
 #include "explore/progress.h"
 #include "report/result.h"

@@ -17,7 +17,7 @@ void add_timed_coverage(const timed::TimedExploration& exploration, std::optiona
                         report::Result& result) {
   const timed::Reach* reach = exploration.reach();
   std::size_t zones = 0;
-  result.engine = "timed";
+  result.engine = EngineKind::Timed;
   if (reach != nullptr) {
     result.states = reach->firsts().size();
     zones = reach->tree().size();

@@ -70,6 +70,14 @@ std::optional<Limit> limit_met_by(Task task) {
   }
 }
 
+/// Runs `task`. False if it was too much work; the user's limits still throw.
+template <class Task>
+bool is_affordable(Task task) {
+  const std::optional<Limit> limit = limit_met_by(task);
+  if (limit && limit != Limit::Effort) throw LimitReached(*limit);
+  return !limit;
+}
+
 /// Whether the limit ends the whole command, and not only one search.
 constexpr bool ends_command(std::optional<Limit> limit) {
   return limit == Limit::Time || limit == Limit::Interrupt;

@@ -8,13 +8,12 @@
 #include <vector>
 
 #include "explore/budget.h"
+#include "language/engine_kind.h"
 #include "system/finding.h"
 
 namespace unwedge {
 
 class Exploration;
-
-enum class EngineKind { Explicit, Symbolic, Runs };
 
 /// How much of a system's behaviour an engine has seen.
 struct Coverage {

@@ -1,5 +1,7 @@
 #include "engines/rival.h"
 
+#include <system_error>
+
 namespace unwedge {
 namespace {
 
@@ -14,21 +16,29 @@ Limits stopped_by(Limits limits, const std::atomic<bool>& flag) {
 
 Rival::Rival(Task task, Limits limits, bool is_concurrent)
     : budget_(stopped_by(limits, is_stopped_)), is_concurrent_(is_concurrent) {
-  thread_ = std::thread([this, task = std::move(task)] {
-    Outcome outcome;
-    std::exception_ptr failure;
-    try {
-      wait_for_allowance({.work = 1});
-      outcome = task(budget_, [this](const Progress& progress) { wait_for_allowance(progress); });
-    } catch (...) {
-      failure = std::current_exception();
-    }
-    const std::scoped_lock lock(mutex_);
-    outcome_ = std::move(outcome);
-    failure_ = failure;
+  try {
+    thread_ = std::thread([this, task = std::move(task)] { run(task); });
+  } catch (const std::system_error&) {
+    // The caller then does the work itself, as it would after this limit.
+    outcome_.limit = Limit::Memory;
     is_over_ = true;
-    changed_.notify_all();
-  });
+  }
+}
+
+void Rival::run(const Task& task) {
+  Outcome outcome;
+  std::exception_ptr failure;
+  try {
+    wait_for_allowance({.work = 1});
+    outcome = task(budget_, [this](const Progress& progress) { wait_for_allowance(progress); });
+  } catch (...) {
+    failure = std::current_exception();
+  }
+  const std::scoped_lock lock(mutex_);
+  outcome_ = std::move(outcome);
+  failure_ = failure;
+  is_over_ = true;
+  changed_.notify_all();
 }
 
 Rival::~Rival() {
@@ -37,7 +47,7 @@ Rival::~Rival() {
     is_stopped_ = is_abandoned_ = true;
   }
   changed_.notify_all();
-  thread_.join();
+  if (thread_.joinable()) thread_.join();
 }
 
 void Rival::wait_for_allowance(const Progress& progress) {

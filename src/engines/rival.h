@@ -35,6 +35,7 @@ class Rival {
  private:
   struct Abandoned {};
 
+  void run(const Task& task);
   void wait_for_allowance(const Progress& progress);
 
   std::atomic<bool> is_stopped_ = false;

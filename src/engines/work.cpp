@@ -26,6 +26,9 @@ bool Work::attempt(std::uint64_t units, const std::function<void()>& task) {
     bound(outer);
     if (reached.limit != Limit::Effort || done_ > outer) throw;
     return false;
+  } catch (...) {
+    bound(outer);
+    throw;
   }
   bound(outer);
   return true;

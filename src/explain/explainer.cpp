@@ -25,14 +25,6 @@ bool is_hang(const Finding& finding) {
   return finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock;
 }
 
-/// Runs `task`. False if it was too much work; the user's limits still throw.
-template <class Task>
-bool is_affordable(Task task) {
-  const std::optional<Limit> limit = limit_met_by(task);
-  if (limit && limit != Limit::Effort) throw LimitReached(*limit);
-  return !limit;
-}
-
 }  // namespace
 
 Explainer::Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth,

@@ -81,8 +81,11 @@ report::PointOfNoReturn find_point_of_no_return(const System& system, const Path
   const Alternatives others = alternatives(system, before, path.steps[*index], prospects);
   const Path lucky{before, prospects.lucky_walk(before)};
   if (!others.defusing.empty()) return {index, others.defusing, narrate(system, lucky)};
-  return {index, others.postponing, narrate(system, lucky),
-          fatal.kind == Step::Kind::Ordinary ? first_safeguard(system, lucky, fatal, prospects) : ""};
+  report::PointOfNoReturn point{index, others.postponing, narrate(system, lucky)};
+  // The point stands without this refinement, which asks the most questions.
+  if (fatal.kind == Step::Kind::Ordinary)
+    is_affordable([&] { point.safe_after = first_safeguard(system, lucky, fatal, prospects); });
+  return point;
 }
 
 }  // namespace unwedge

@@ -28,7 +28,7 @@ Outcome search_like(const Survey& survey, const System& system, const CheckOptio
 
 Scene study(const Material& material, ScenarioId scenario, const System& system, report::Result result,
             const CheckOptions& options, Budget& budget) {
-  const bool may_be_huge = result.engine == "symbolic" || result.engine == "runs";
+  const bool may_be_huge = result.engine == EngineKind::Symbolic || result.engine == EngineKind::Runs;
   Scene scene{scenario, std::make_unique<Survey>(system, options, may_be_huge, budget), std::move(result)};
   if (scene.result.verdict == Verdict::Ok) return scene;
   for (const Finding& finding : scene.survey->findings())

@@ -113,10 +113,10 @@ std::string stats_phrase(const Result& result) {
   const std::string time = fmt::format(
       "{:.3f}s on {}{}", stats.seconds, counted(stats.threads, "thread"),
       stats.luck_seconds >= 0.001 ? fmt::format(", of which {:.3f}s for luck", stats.luck_seconds) : "");
-  if (result.engine == "runs")
+  if (result.engine == EngineKind::Runs)
     return fmt::format("runs of {} in all, {}", counted(result.states, "step"), time);
   const std::string states = fmt::format("{} of {}", states_phrase(result), counted(stats.state_bits, "bit"));
-  if (result.engine == "symbolic") return fmt::format("{}, as decision diagrams, {}", states, time);
+  if (result.engine == EngineKind::Symbolic) return fmt::format("{}, as decision diagrams, {}", states, time);
   return fmt::format("{}, depth {}, {}, {}", states, result.depth, counted(stats.ends, "end"), time);
 }
 

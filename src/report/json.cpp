@@ -127,7 +127,7 @@ void add_finding(Json& json, const Finding& finding) {
 }
 
 void add_coverage(Json& json, const Result& result) {
-  json["engine"] = result.engine;
+  json["engine"] = name_of(result.engine);
   json["states"] = result.states;
   json["states_exact"] = exact_states(result);
   json["depth"] = result.depth;

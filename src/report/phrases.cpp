@@ -123,7 +123,7 @@ std::vector<std::string> coverage(const Result& result) {
 std::string limit_sentence(const Result& result) {
   if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
-  const std::string covered = result.engine != "symbolic" && result.engine != "runs"
+  const std::string covered = result.engine != EngineKind::Symbolic && result.engine != EngineKind::Runs
                                   ? fmt::format("checking {} of the {} found, up to {} from the start",
                                                 counted(incomplete.expanded, "state"), states_phrase(result),
                                                 counted(result.depth, "step"))

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "language/diagnostic.h"
+#include "language/engine_kind.h"
 #include "language/verdict.h"
 
 namespace unwedge::report {
@@ -195,9 +196,9 @@ struct Result {
   std::vector<Proof> proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
 
   Verdict verdict = Verdict::Incomplete;
-  std::string engine = "explicit";  ///< Or "symbolic", "runs", "timed" or "smt".
-  std::uint64_t states = 0;         ///< At most the largest signed number.
-  std::string states_exact;         ///< In digits. If it is empty, `states` is exact.
+  EngineKind engine = EngineKind::Explicit;
+  std::uint64_t states = 0;  ///< At most the largest signed number.
+  std::string states_exact;  ///< In digits. If it is empty, `states` is exact.
   std::uint64_t depth = 0;
   std::optional<Incomplete> incomplete;
   /// The worst first. Only --keep-going gives more than one.

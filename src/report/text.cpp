@@ -198,7 +198,7 @@ std::string render_text(const TestReport& report) {
         result.scenario ? result.file + ", scenario " + *result.scenario : result.file;
     if (heading != std::exchange(last_heading, heading)) page.line(heading);
     page.line(fmt::format("  {}  {} ({}{})", test.passed() ? "pass" : "FAIL", test.expectation,
-                          result.engine == "runs" ? "found by a run" : states_phrase(result),
+                          result.engine == EngineKind::Runs ? "found by a run" : states_phrase(result),
                           result.stats ? fmt::format(", {:.3f}s", result.stats->seconds) : ""));
     if (test.passed()) continue;
     ++failed;

@@ -41,7 +41,7 @@ report::Result prove(const System& system, const solve::ProverOptions& options, 
                      std::string& certificate) {
   require_property(system);
   report::Result result = describe_check(system);
-  result.engine = "smt";
+  result.engine = EngineKind::Smt;
   if (system.timed) {
     result.timed = true;
     for (const Property& property : system.properties)
