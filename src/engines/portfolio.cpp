@@ -14,13 +14,16 @@
 namespace unwedge {
 namespace {
 
+/// Enough for the shipped scenarios, and too little to notice before a large spec.
 constexpr std::uint64_t kWorkForFirstTry = Work::kSecond / 4;
 constexpr std::uint64_t kWorkForFirstRuns = Work::kSecond / 4;
+// An explanation asks dozens of questions, so each cheap way to an answer gets only a moment.
 constexpr std::uint64_t kWorkForFollowUpRuns = Work::kSecond / 100;
-constexpr std::uint64_t kWorkForSample = Work::kSecond / 20;
 constexpr std::uint64_t kWorkForFewStates = Work::kSecond / 20;
+constexpr std::uint64_t kWorkForSample = Work::kSecond / 20;
 /// After runs have found a hang, the search for a violation gets this much.
 constexpr std::uint64_t kWorkForWorseFinding = 2 * Work::kSecond;
+// Coverage only backs warnings, and says so if it is partial.
 constexpr std::uint64_t kWorkToCoverExplicitly = 2 * Work::kSecond;
 constexpr std::uint64_t kWorkToCover = 30 * Work::kSecond;
 
@@ -91,9 +94,10 @@ std::optional<Outcome> Portfolio::check_if_small(const Query& query) {
   if (outcome.limit != Limit::Effort && outcome.limit != Limit::Memory) return outcome;
   outcome = {};
   // Where the user's own bound on states is so low, there is nothing to race for.
-  if (budget().limits().max_states <= ExplicitEngine::kSmall || engine.is_small(query))
-    return engine.check(query);
-  return std::nullopt;
+  if (budget().limits().max_states <= ExplicitEngine::kSmall) return engine.check(query);
+  outcome = engine.try_as_small(query);
+  if (!outcome.limit) return engine.check(query);
+  return ends_command(outcome.limit) ? std::optional(std::move(outcome)) : std::nullopt;
 }
 
 symbolic::Abstraction& Portfolio::abstraction() {
@@ -164,7 +168,7 @@ Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
 }
 
 Outcome Portfolio::race(const Query& query, bool with_runs) {
-  return unwedge::race(system(), query, options_.threads, with_runs ? &*runs_ : nullptr, budget());
+  return unwedge::race(system(), query, options_.threads, with_runs ? runs_.get() : nullptr, budget());
 }
 
 void Portfolio::check_luck(const Query& query, Outcome& pass) {

@@ -40,15 +40,14 @@ Explainer::Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth de
 
 Explainer::Explainer(Exploration& exploration, unsigned threads, Depth depth,
                      std::vector<report::Warning>& warnings)
-    : own_engine_(std::make_unique<ExplicitEngine>(exploration, threads)),
-      engine_(*own_engine_),
-      outcome_(outcome_of(exploration)),
-      system_(exploration.system()),
-      threads_(threads),
-      depth_(depth),
-      warnings_(warnings),
-      writes_(system_),
-      own_steps_(without_faults(system_)) {}
+    : Explainer(std::make_unique<ExplicitEngine>(exploration, threads), outcome_of(exploration), threads,
+                depth, warnings) {}
+
+Explainer::Explainer(std::unique_ptr<Engine> engine, Outcome outcome, unsigned threads, Depth depth,
+                     std::vector<report::Warning>& warnings)
+    : Explainer(*engine, std::move(outcome), threads, depth, warnings) {
+  own_engine_ = std::move(engine);
+}
 
 bool Explainer::has_graph() const {
   return outcome_.exploration && outcome_.exploration->reductions() == Reductions();
@@ -212,6 +211,8 @@ report::Certainty Explainer::certainty(const Hang& hang, const Path& path) {
     if (!for_each_cause(faultless,
                         [&](const std::string& other, const auto&) { return needs_fault = other != cause; }))
       warn_of_more_ends();
+    // Runs list one hang at most, which says too little of those that need no fault.
+    if (needs_fault && faultless.engine == EngineKind::Runs) throw LimitReached(Limit::Effort);
     if (needs_fault) return report::Certainty::AfterFault;
     if (faultless.can_end_well) return by_ends(faultless);
   }

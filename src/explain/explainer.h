@@ -29,6 +29,9 @@ class Explainer {
   std::vector<Finding> distinct_findings();
 
  private:
+  Explainer(std::unique_ptr<Engine> engine, Outcome outcome, unsigned threads, Depth depth,
+            std::vector<report::Warning>& warnings);
+
   /// Whether the outcome has the whole graph of the system, so that no further search is needed.
   bool has_graph() const;
   /// What one part of the explanation may cost.

@@ -2,6 +2,7 @@
 
 // The easy way to end a hang is not to do the work. These are the things that a proposal must still do.
 
+#include "engines/outcome.h"
 #include "repair/change.h"
 #include "repair/survey.h"
 

@@ -123,11 +123,11 @@ std::vector<std::string> coverage(const Result& result) {
 std::string limit_sentence(const Result& result) {
   if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
-  const std::string covered = result.engine != EngineKind::Symbolic && result.engine != EngineKind::Runs
-                                  ? fmt::format("checking {} of the {} found, up to {} from the start",
-                                                counted(incomplete.expanded, "state"), states_phrase(result),
-                                                counted(result.depth, "step"))
-                                  : "covering " + states_phrase(result);
+  std::string covered = fmt::format("checking {} of the {} found, up to {} from the start",
+                                    counted(incomplete.expanded, "state"), states_phrase(result),
+                                    counted(result.depth, "step"));
+  if (result.engine == EngineKind::Symbolic) covered = "covering " + states_phrase(result);
+  if (result.engine == EngineKind::Runs) covered = "runs of " + counted(result.states, "step");
   return fmt::format("{} after {}. This is not a pass.{}{}", stopped_by(incomplete.limit), covered,
                      stages_sentence(result), incomplete.advice.empty() ? "" : " " + incomplete.advice);
 }

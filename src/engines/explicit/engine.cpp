@@ -109,15 +109,14 @@ std::shared_ptr<Exploration> ExplicitEngine::explore(const Query& query) {
   return std::make_shared<Exploration>(model_, options_for(query), budget());
 }
 
-bool ExplicitEngine::is_small(const Query& query) {
+Outcome ExplicitEngine::try_as_small(const Query& query) {
   ExploreOptions options = options_for(query);
   options.reductions = {};
   options.most_states = kSmall;
   options.most_work = kMostWorkIfSmall;
   auto plain = std::make_shared<Exploration>(system(), options, budget());
-  if (ends_command(plain->limit())) plain->require_complete();
-  unreduced_ = plain->limit() ? nullptr : std::move(plain);
-  return *unreduced_ != nullptr;
+  unreduced_ = plain->limit() ? nullptr : plain;
+  return outcome_of(plain);
 }
 
 std::shared_ptr<Exploration> ExplicitEngine::explore_unreduced(const Exploration& reduced,

@@ -21,8 +21,9 @@ class ExplicitEngine : public Engine {
   Outcome check(const Query& query) override;
   std::unique_ptr<Engine> for_variant(const System& variant) const override;
 
-  /// Whether the unreduced space is small. If so, the next check of the same query uses this search.
-  bool is_small(const Query& query);
+  /// Searches without reductions, and gives up with a limit unless the space is small. The next check of the
+  /// same query uses this search.
+  Outcome try_as_small(const Query& query);
 
  private:
   ExploreOptions options_for(const Query& query) const;
