@@ -58,7 +58,7 @@ class ControllerGenerator {
   }
 
   std::string test(const std::string& phase) {
-    const std::string first = join({chance(75) ? "o.seen.phase" : "o.phase", " == ", phase});
+    std::string first = join({chance(75) ? "o.seen.phase" : "o.phase", " == ", phase});
     if (chance(45)) return first;
     return join({first, " && ",
                  one_of({"o.seen.ready", "o.ready", "!o.seen.ready", "o.phase == " + phase,

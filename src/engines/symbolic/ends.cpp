@@ -30,6 +30,7 @@ std::vector<VariableId> changing_variables(Encoding& encoding, std::span<const S
 Set without_transients(Encoding& encoding, Cycles& cycles, Transitions& prompt, const Set& closed) {
   Functions& functions = encoding.functions;
   std::vector<Function> irreversible;
+  irreversible.reserve(encoding.prompt_steps.size());
   for (const StepId step : encoding.prompt_steps)
     irreversible.push_back(
         functions.if_else(cycles.may_repeat(step), Functions::kFalse, encoding.updates[step].enabled));

@@ -25,6 +25,7 @@ class LoopSearch {
   /// A fair loop within the set, through a state where one of the properties is false.
   std::optional<FairLoop> run(Set states, const std::vector<PropertyId>& properties) {
     std::vector<Function> unmet;
+    unmet.reserve(properties.size());
     for (const PropertyId id : properties)
       unmet.push_back(encoding_.has_value(encoding_.system.properties[id].condition, 0));
     const auto unmet_in = [&](const Set& set) { return set - encoding_.where_none(set, unmet); };

@@ -123,7 +123,7 @@ Path Reachability::path_to(const Set& target) {
 Path Reachability::any_path_to(const State& target) {
   const auto stage = std::ranges::find_if(
       stages_, [&](const Stage& each) { return encoding_.contains(each.states, target); });
-  const Path last = own_steps_.path(stage->seed, std::nullopt, target);
+  Path last = own_steps_.path(stage->seed, std::nullopt, target);
   if (stage == stages_.begin()) return last;
   const State source =
       encoding_.state_in(faults_.predecessors(encoding_.only(last.start), std::prev(stage)->states));

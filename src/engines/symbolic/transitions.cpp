@@ -32,6 +32,7 @@ Saturation& Transitions::Group::forward() {
 Saturation& Transitions::Group::backward() {
   if (backward_) return *backward_;
   std::vector<Relation> inverses;
+  inverses.reserve(relations_.size());
   for (const Relation relation : relations_) inverses.push_back(encoding_.relations.inverse(relation));
   return backward_.emplace(encoding_.sets, encoding_.relations, inverses);
 }
