@@ -173,9 +173,9 @@ Outcome Portfolio::race(const Query& query, bool with_runs) {
 
 void Portfolio::check_luck(const Query& query, Outcome& pass) {
   if (!lacks_luck_check(system(), query, pass) || options_.forced) return;
-  const auto started = std::chrono::steady_clock::now();
+  const Stopwatch stopwatch;
   pass.luck = SymbolicEngine(system(), {}, budget()).check(bounded(query, kWorkForLuckAlone)).luck;
-  pass.luck.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+  pass.luck.seconds = stopwatch.seconds();
 }
 
 void Portfolio::add_covered_stages(const Query& query, Outcome& outcome) {

@@ -55,9 +55,10 @@ class Race {
     try {
       symbolic_ = SymbolicEngine(system_, {}, budget_).check(query);
     } catch (const Beaten&) {
-      return std::move(*winner_);
+      return winner_->verdict == Verdict::Ok ? with_luck() : std::move(*winner_);
     }
-    if (winner_ || has_answer(query_, symbolic_)) return better_of_both();
+    if (winner_) return with_luck();
+    if (has_answer(query_, symbolic_)) return std::move(symbolic_);
     if (!ends_command(symbolic_.limit)) {
       if (const auto limit = limit_met_by([&] { leave_to_explicit(); })) symbolic_.limit = limit;
       if (winner_) return with_stages(std::move(*winner_));
@@ -85,6 +86,7 @@ class Race {
     const Outcome* other = rival_->outcome_within(next_comparison_, budget_);
     if (other != nullptr && has_answer(query_, *other)) {
       winner_ = *other;
+      since_win_ = {};
       // The symbolic engine alone can check so large a pass for luck, so it goes on.
       if (!lacks_luck_check(system_, query_, *winner_)) throw Beaten();
       return;
@@ -101,10 +103,15 @@ class Race {
     throw Beaten();
   }
 
-  Outcome better_of_both() {
-    if (winner_ && !symbolic_.limit && symbolic_.verdict != winner_->verdict)
+  /// The explicit engine's pass, with whatever the symbolic one has found out about luck since.
+  Outcome with_luck() {
+    if (symbolic_.verdict < Verdict::Ok)
       throw InternalError("the engines disagree; --engine explicit --no-reduce gives the right verdict");
-    return has_answer(query_, symbolic_) ? std::move(symbolic_) : std::move(*winner_);
+    if (lacks_luck_check(system_, query_, *winner_)) {
+      winner_->luck = std::move(symbolic_.luck);
+      winner_->luck.seconds = since_win_.seconds();
+    }
+    return std::move(*winner_);
   }
 
   void leave_to_explicit() {
@@ -132,6 +139,7 @@ class Race {
   std::uint64_t next_comparison_ = kFirstComparison;
   Outcome symbolic_;
   std::optional<Outcome> winner_;
+  Stopwatch since_win_;
   std::size_t rivals_memory_ = 0;
   Charge reserved_;
   std::optional<Rival> rival_;

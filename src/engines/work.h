@@ -8,6 +8,17 @@
 
 namespace unwedge {
 
+/// For --stats alone: no choice may depend on it.
+class Stopwatch {
+ public:
+  double seconds() const {
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+  }
+
+ private:
+  std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+};
+
 /// Counts what an engine has done. Choices go by this and never by the clock, so that the same input gives
 /// the same result on every machine. A unit is about one operation on a decision diagram.
 class Work {

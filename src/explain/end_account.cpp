@@ -17,7 +17,7 @@ void tell_end(const System& system, const Hang& hang, const Path& path, Writes& 
   for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system, step));
   if (hang.verdict() == Verdict::Deadlock) {
     const History history(system, path);
-    add_waits(explain_waits(hang.space(), hang.members(), writes, hang.property(), &history), told);
+    add_waits(hang.waits(writes, &history), told);
   } else {
     told.unmet = told.property->condition;
     told.undone_by = names_of(system, hang.steps_undoing_goal());

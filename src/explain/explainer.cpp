@@ -18,8 +18,9 @@ namespace {
 
 /// Where the outcome keeps no states, each part of an explanation may cost this, and three checks more.
 constexpr std::uint64_t kLeastWorkAllowed = 2 * Work::kSecond;
-/// The waits are read from every state of the end.
-constexpr std::uint64_t kWorkForAnEnd = 5 * Work::kSecond;
+/// The waits are read from every state of the end. A larger one is kept as diagrams, with so much work.
+constexpr std::size_t kLargestListedEnd = 100'000;
+constexpr std::uint64_t kWorkForLargeEnd = 10 * Work::kSecond;
 
 bool is_hang(const Finding& finding) {
   return finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock;
@@ -127,11 +128,16 @@ const std::shared_ptr<const Model>& Explainer::plain_model() {
   return plain_model_;
 }
 
-Hang Explainer::hang_of(const Finding& finding) {
+Hang Explainer::hang_apart(const Finding& finding) {
   const State entry = replay(system_, *finding.path).back();
-  if (!has_graph())
-    return {plain_model(), entry, threads_, engine_.budget(),
-            outcome_.exploration ? Work::kUnlimited : kWorkForAnEnd};
+  if (!outcome_.exploration && finding.end_size > kLargestListedEnd)
+    return {own_steps_, finding, entry, engine_.budget(), kWorkForLargeEnd};
+  return {plain_model(), entry, threads_, engine_.budget()};
+}
+
+Hang Explainer::hang_of(const Finding& finding) {
+  if (!has_graph()) return hang_apart(finding);
+  const State entry = replay(system_, *finding.path).back();
   Exploration& exploration = *outcome_.exploration;
   const StateId id = exploration.space()->find(entry);
   const Ends& ends = *exploration.ends();
@@ -141,11 +147,7 @@ Hang Explainer::hang_of(const Finding& finding) {
 
 template <class Visit>
 bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
-  const auto cause_of = [&](const Finding& finding) {
-    return Hang(plain_model(), replay(system_, *finding.path).back(), threads_, engine_.budget(),
-                work_allowed())
-        .cause(writes_);
-  };
+  const auto cause_of = [&](const Finding& finding) { return hang_apart(finding).cause(writes_); };
   Exploration* const exploration = outcome.exploration.get();
   if (exploration == nullptr) {
     for (const Finding& finding : outcome.findings) {

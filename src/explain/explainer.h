@@ -40,6 +40,8 @@ class Explainer {
   Prospects& prospects();
   const std::shared_ptr<const Model>& plain_model();
   Hang hang_of(const Finding& finding);
+  /// By a search of its own.
+  Hang hang_apart(const Finding& finding);
   /// Calls visit(cause, make_finding) for the bad ends, the worst and nearest first, until it returns false.
   /// False if there are more than were visited.
   template <class Visit>

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <set>
 
-#include "explain/waits.h"
 #include "system/describe.h"
 
 namespace unwedge {
@@ -16,22 +15,44 @@ const End& only_end(const Exploration& exploration) {
 
 }  // namespace
 
-Hang::Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget,
-           std::uint64_t most_work)
-    : own_exploration_(std::make_unique<Exploration>(std::move(plain),
-                                                     ExploreOptions{.threads = threads,
-                                                                    .keep_going = true,
-                                                                    .starts = {entry},
-                                                                    .most_work = most_work,
-                                                                    .with_trace = false},
-                                                     budget)),
-      exploration_(*own_exploration_),
-      end_(only_end(exploration_)) {}
+Hang::Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget)
+    : own_exploration_(std::make_unique<Exploration>(
+          std::move(plain),
+          ExploreOptions{.threads = threads, .keep_going = true, .starts = {entry}, .with_trace = false},
+          budget)),
+      exploration_(own_exploration_.get()),
+      system_(exploration_->system()),
+      budget_(budget),
+      end_(only_end(*exploration_)) {}
 
-Hang::Hang(Exploration& exploration, const End& end) : exploration_(exploration), end_(end) {}
+Hang::Hang(const System& own_steps, const Finding& finding, const State& entry, Budget& budget,
+           std::uint64_t most_work)
+    : large_end_(std::make_unique<symbolic::LargeEnd>(own_steps, entry, budget, most_work)),
+      system_(own_steps),
+      budget_(budget),
+      end_{.verdict = finding.verdict, .property = *finding.property} {}
+
+Hang::Hang(Exploration& exploration, const End& end)
+    : exploration_(&exploration), system_(exploration.system()), budget_(exploration.budget()), end_(end) {}
+
+std::optional<std::vector<State>> Hang::states(std::size_t most) const {
+  if (large_end_ || members().size() > most) return std::nullopt;
+  std::vector<State> states;
+  for (const StateId id : members()) states.push_back(space().state(id));
+  return states;
+}
+
+Waits Hang::waits(Writes& writes, const History* history) const {
+  const Expressions& expressions = writes.expressions();
+  return explain_waits(
+      system_,
+      large_end_ ? Region(*large_end_, budget_, expressions) : Region(space(), members(), expressions),
+      writes, property(), history);
+}
 
 std::vector<StepId> Hang::steps_within() const {
-  StateGraph& graph = exploration_.graph();
+  if (large_end_) return large_end_->enabled_steps();
+  StateGraph& graph = exploration_->graph();
   std::vector<StepId> steps;
   Table<StepId, bool> listed(space().system.steps.size());
   for (const StateId state : members()) {
@@ -45,7 +66,8 @@ std::vector<StepId> Hang::steps_within() const {
 }
 
 std::vector<StepId> Hang::steps_undoing_goal() const {
-  StateGraph& graph = exploration_.graph();
+  if (large_end_) return large_end_->steps_falsifying(system_.properties[property()].condition);
+  StateGraph& graph = exploration_->graph();
   const std::vector<bool> is_met = space().evaluate(members())[property()];
   std::set<StepId> steps;
   for (std::size_t index = 0; index < is_met.size(); ++index) {
@@ -60,8 +82,8 @@ std::vector<StepId> Hang::steps_undoing_goal() const {
 }
 
 std::string Hang::cause(Writes& writes) const {
-  if (verdict() == Verdict::Deadlock) return explain_waits(space(), members(), writes, property()).cause();
-  return "undone by " + without_indexes(space().system.steps[steps_undoing_goal().front()].name);
+  if (verdict() == Verdict::Deadlock) return waits(writes).cause();
+  return "undone by " + without_indexes(system_.steps[steps_undoing_goal().front()].name);
 }
 
 }  // namespace unwedge

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "explain/writes.h"
+#include "explain/waits.h"
 #include "explore/exploration.h"
 
 namespace unwedge {
@@ -14,15 +14,19 @@ namespace unwedge {
 class Hang {
  public:
   /// `plain` is an unreduced model of the system without faults, and `entry` a state of the end.
-  Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget,
-       std::uint64_t most_work = std::numeric_limits<std::uint64_t>::max());
+  Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget);
+  /// The same for a finding whose end is too large to list. The system must have no faults.
+  Hang(const System& own_steps, const Finding& finding, const State& entry, Budget& budget,
+       std::uint64_t most_work);
   /// An end of an unreduced exploration, which must outlive this.
   Hang(Exploration& exploration, const End& end);
 
-  const StateSpace& space() const { return *exploration_.space(); }
-  std::span<const StateId> members() const { return exploration_.ends()->members(end_); }
   Verdict verdict() const { return end_.verdict; }
   PropertyId property() const { return end_.property; }
+  /// Nothing if there are more than `most`.
+  std::optional<std::vector<State>> states(std::size_t most) const;
+  /// Of a deadlock.
+  Waits waits(Writes& writes, const History* history = nullptr) const;
 
   /// The own steps that keep repeating, each once, in the order in which the end first offers them.
   std::vector<StepId> steps_within() const;
@@ -32,9 +36,16 @@ class Hang {
   std::string cause(Writes& writes) const;
 
  private:
+  const StateSpace& space() const { return *exploration_->space(); }
+  std::span<const StateId> members() const { return exploration_->ends()->members(end_); }
+
   std::unique_ptr<Exploration> own_exploration_;
-  Exploration& exploration_;
-  const End& end_;
+  /// One of these two has the states.
+  Exploration* exploration_ = nullptr;
+  std::unique_ptr<symbolic::LargeEnd> large_end_;
+  const System& system_;
+  const Budget& budget_;
+  End end_;
 };
 
 }  // namespace unwedge

@@ -36,9 +36,13 @@ Region::Region(const StateSpace& space, std::span<const StateId> states, const E
   }
 }
 
+Region::Region(symbolic::LargeEnd& end, const Budget& budget, const Expressions& expressions)
+    : budget_(budget), large_end_(&end), expressions_(expressions) {}
+
 template <class Visit>
 void Region::scan(const std::vector<VariableId>& variables, Visit visit) const {
   budget_.check_time();
+  if (large_end_ != nullptr) return large_end_->project(variables, visit);
   std::vector<std::pair<VariableId, const Column*>> changing;
   for (const VariableId variable : variables) {
     if (const auto found = columns_.find(variable); found != columns_.end())
@@ -63,7 +67,7 @@ const std::set<Value>& Region::values(ExprId expr) {
   if (const auto known = values_.find(expr); known != values_.end()) return known->second;
   const Range range = expressions_[expr].range;
   std::set<Value> found;
-  scan(columns_.empty() ? std::vector<VariableId>() : expressions_.variables_in({expr}),
+  scan(rows_ > 0 && columns_.empty() ? std::vector<VariableId>() : expressions_.variables_in({expr}),
        [&](const State& state) {
          if (const auto value = try_evaluate(expressions_, expr, state)) found.insert(*value);
          return std::ssize(found) <= range.high - range.low;

@@ -5,15 +5,17 @@
 #include <span>
 #include <vector>
 
+#include "engines/symbolic/large_end.h"
 #include "explore/state_space.h"
 
 namespace unwedge {
 
-/// A set of stored states, such as an end, and what is true throughout it.
+/// A set of states, such as an end, and what is true throughout it.
 class Region {
  public:
   /// `expressions` is the system's or a copy with more in it, and may grow.
   Region(const StateSpace& space, std::span<const StateId> states, const Expressions& expressions);
+  Region(symbolic::LargeEnd& end, const Budget& budget, const Expressions& expressions);
 
   /// The distinct values that the expression has. A state in which it fails to evaluate adds none.
   const std::set<Value>& values(ExprId expr);
@@ -41,7 +43,8 @@ class Region {
   void scan(const std::vector<VariableId>& variables, Visit visit) const;
 
   const Budget& budget_;
-  std::size_t rows_;
+  symbolic::LargeEnd* large_end_ = nullptr;  ///< If there is one, there are no rows.
+  std::size_t rows_ = 0;
   const Expressions& expressions_;
   State sample_;
   std::map<VariableId, Column> columns_;  ///< Only of the variables that change.

@@ -135,20 +135,19 @@ std::string Waits::cause() const {
   return report::listed({parts.begin(), parts.end()});
 }
 
-Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Writes& writes,
-                    PropertyId property, const History* history) {
-  const ExprId condition = space.system.properties[property].condition;
-  Region region(space, end, writes.expressions());
-  Lacks lacks(space.system, writes, region);
+Waits explain_waits(const System& system, Region region, Writes& writes, PropertyId property,
+                    const History* history) {
+  const ExprId condition = system.properties[property].condition;
+  Lacks lacks(system, writes, region);
   Lacks revised = lacks;
-  const Scene scene{space.system, writes, region, lacks};
+  const Scene scene{system, writes, region, lacks};
   const WaitGraph graph = build_wait_graph(scene, condition);
   const WaitRoute route = choose_route(graph);
   Waits cheapest = tell(scene, graph, route, history);
 
   // The cheapest account shows what the system is attempting, and where a cheap way is absurd.
   const bool names_a_step = !cheapest.lead_in.empty() || !cheapest.cycle.empty();
-  const Scene wiser{space.system, writes, region, revised, find_attempts(scene, graph), !names_a_step};
+  const Scene wiser{system, writes, region, revised, find_attempts(scene, graph), !names_a_step};
   const std::vector<ExprId> backslides = find_backslides(scene, route, history);
   if (wiser.attempts.empty() && backslides.empty() && names_a_step) return cheapest;
   for (const ExprId backslide : backslides) revised.raise(backslide, price::kBackslide);

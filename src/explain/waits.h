@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "explain/history.h"
+#include "explain/region.h"
 #include "explain/writes.h"
-#include "explore/state_space.h"
 #include "report/result.h"
 
 namespace unwedge {
@@ -32,8 +32,9 @@ struct Waits {
   std::string cause() const;
 };
 
-/// The property must be false in every one of the states. `history` is how they were reached, if known.
-Waits explain_waits(const StateSpace& space, std::span<const StateId> end, Writes& writes,
-                    PropertyId property, const History* history = nullptr);
+/// The property must be false in every state of the region, which must have the expressions of `writes`.
+/// `history` is how it was reached, if known.
+Waits explain_waits(const System& system, Region region, Writes& writes, PropertyId property,
+                    const History* history = nullptr);
 
 }  // namespace unwedge

@@ -51,7 +51,7 @@ class Trials {
     result_.has_remedies = !remedies_.empty();
     if (remedies_.empty()) return result_;
     hoping_engine_ = engine_.for_variant(hoping_.emplace(hoping_for(system_, hang_.property())));
-    const States stuck = unpack(hang_.space(), hang_.members());
+    const States stuck = states_of(hang_);
     for (const StepId remedy : remedies_) record({remedy}, false, check_from(apply(remedy, stuck)));
     if (result_.found.empty()) {
       // Where the second remedy is to apply, states must be the real ones.
@@ -71,14 +71,10 @@ class Trials {
   static constexpr std::size_t kStatesOfATrial = 1'000;
   static constexpr std::size_t kMostValues = 20'000'000;
 
-  States unpack(const StateSpace& space, std::span<const StateId> ids) {
-    States states;
-    if (ids.size() * system_.variables.size() > kMostValues) {
-      result_.all_tried = false;
-      return states;
-    }
-    for (const StateId id : ids) states.push_back(space.state(id));
-    return states;
+  States states_of(const Hang& hang) {
+    std::optional<States> states = hang.states(kMostValues / (system_.variables.size() + 1));
+    if (!states) result_.all_tried = false;
+    return std::move(states).value_or(States());
   }
 
   /// The states that the remedy leads to. Where it cannot be evaluated, it is not a remedy.
@@ -100,11 +96,10 @@ class Trials {
   void try_pairs(StepId first, const States& after_first, ExplicitEngine& concrete) {
     const std::optional<Outcome> first_alone = trial(concrete, after_first, Query::Aim::EveryFinding);
     if (!first_alone) return;
-    const Exploration* const between = first_alone->exploration.get();
+    Exploration* const between = first_alone->exploration.get();
     std::vector<States> bad_ends;
     for (const End& end : between->ends()->all()) {
-      if (end.verdict != Verdict::Ok)
-        bad_ends.push_back(unpack(*between->space(), between->ends()->members(end)));
+      if (end.verdict != Verdict::Ok) bad_ends.push_back(states_of(Hang(*between, end)));
     }
     for (const StepId second : remedies_) {
       if (has_reverse_of(first, second)) continue;

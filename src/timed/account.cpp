@@ -106,7 +106,7 @@ void tell_waits(const Places& places, const Rut& rut, const std::vector<const Mo
   for (const StateId place : rut.places)
     members.push_back(space.store.add(model.image(places.state(place)).data()));
   Writes writes(places.system());
-  Waits waits = explain_waits(space, members, writes, property);
+  Waits waits = explain_waits(space.system, Region(space, members, writes.expressions()), writes, property);
   told.unmet = waits.unmet;
   // The waits take it that a step which is enabled can fire, so they stand only if they name no step that
   // cannot.

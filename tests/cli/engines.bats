@@ -42,6 +42,22 @@ drain=$project/tests/bench/fleet-drain.uw
   json "$parts" "$wanted"
 }
 
+@test "an end with more states than can be listed still has its wait cycle" {
+  exits 1 check kmm-drain.uw --format json
+  wanted=$(jq -c '.results[0].wait_cycle | map(.step)' out)
+  printf '%s\n' 'component Poller { var turn: 0..2 = 0; step poll { turn = (turn + 1) % 3 } }' \
+    'pollers = [40]Poller()' >>kmm-drain.uw
+  exits 1 check kmm-drain.uw --engine symbolic --format json
+  json '.results[0].wait_cycle | map(.step)' "$wanted"
+  json '.results[0] | [any(.repeats[]; .step == "pollers[39].poll"), .point_of_no_return != null]' '[true,true]'
+}
+
+@test "a livelock with more states than can be listed names the step that undoes the goal" {
+  edit lucky-fleet.uw 's/^goal done:.*/goal shut: !workers[3].open/; s/when state != Done //'
+  exits 1 check new.uw --engine symbolic --format json
+  json '.results[0] | [.verdict, .undone_by]' '["livelock",["workers[3].flap"]]'
+}
+
 @test "the library's tests and the examples hold on the symbolic engine" {
   exits 0 test "$project/tests/model" "$project/examples" --engine symbolic
 }

@@ -44,7 +44,9 @@ void check_waits(Exploration& exploration, const std::vector<State>& end, Tally&
   ids.reserve(end.size());
   for (const State& state : end) ids.push_back(exploration.space()->find(state));
   Writes writes(system);
-  const Waits waits = explain_waits(*exploration.space(), ids, writes, *exploration.finding()->property);
+  const Waits waits =
+      explain_waits(exploration.system(), Region(*exploration.space(), ids, writes.expressions()), writes,
+                    *exploration.finding()->property);
   REQUIRE(waits.cycle.empty() == waits.dead_end.has_value());
   ++(waits.dead_end ? tally.dead_ends : tally.cycles);
 

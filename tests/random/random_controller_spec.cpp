@@ -100,8 +100,9 @@ class ControllerGenerator {
       if (!is_reconciler && body.find("requeue") != std::string::npos)
         body.replace(body.find("requeue"), 7, "continue");
       if (chance(20))
-        body = join({"if ", one_of({"o.ready", "o.phase == " + from, "!o.seen.ready"}), " { ", body, " }"});
-      line({"if ", test(from), " { ", body, chance(70) ? " " + leave : "", " }"});
+        body = join(
+            {"if ", one_of({"o.ready", join({"o.phase == ", from}), "!o.seen.ready"}), " { ", body, " }"});
+      line({"if ", test(from), " { ", body, " ", chance(70) ? leave : "", " }"});
     }
     if (!is_reconciler) line({"}"});
     line({"}"});

@@ -171,9 +171,9 @@ Outcome ExplicitEngine::check(const Query& query) {
   add_paths(query, outcome);
   if (outcome.verdict == Verdict::Ok && query.examines_pass && !system().weak_fairness &&
       has_end_property(system())) {
-    const auto started = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     check_luck(outcome.exploration, query, outcome.luck);
-    outcome.luck.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    outcome.luck.seconds = stopwatch.seconds();
   }
   if (outcome.limit && outcome.limit != Limit::Effort && query.starts.empty() &&
       exploration->space() != nullptr)

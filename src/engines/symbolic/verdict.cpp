@@ -239,13 +239,13 @@ class Decision {
             {id, reachable_.path_to(where(reachable_.states(), system_.properties[id], true))});
     }
     if (system_.weak_fairness || !has_end_property(system_)) return;
-    const auto started = std::chrono::steady_clock::now();
+    const Stopwatch stopwatch;
     outcome_.luck.is_checked =
         encoding_.work.attempt(std::max(kLeastWorkForLuck, 10 * encoding_.work.done()), [&] {
           for (std::size_t stage = 0; stage < reachable_.stages().size() && !outcome_.luck.loop; ++stage)
             outcome_.luck.loop = find_starvation(stage);
         });
-    outcome_.luck.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - started).count();
+    outcome_.luck.seconds = stopwatch.seconds();
   }
 
   Encoding& encoding_;

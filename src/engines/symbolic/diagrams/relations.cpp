@@ -71,7 +71,8 @@ Relation Relations::make(Level level, std::vector<Arc> arcs) {
   }
   bool keeps_value = words.size() == std::size_t{2} * functions_.sizes()[level];
   for (std::uint32_t value = 0; keeps_value && value < words.size() / 2; ++value)
-    keeps_value = words[std::size_t{2} * value] == (value << 16 | value) && words[std::size_t{2} * value + 1] == words[1];
+    keeps_value = words[std::size_t{2} * value] == (value << 16 | value) &&
+                  words[std::size_t{2} * value + 1] == words[1];
   return Relation(keeps_value ? words[1] : nodes_.intern(level, words));
 }
 
