@@ -10,6 +10,9 @@
 namespace unwedge {
 namespace {
 
+/// What slicing dropped may make the end far larger than all that was searched.
+constexpr std::uint64_t kWorkToSettle = 8'000'000;
+
 class Trimmer {
  public:
   Trimmer(const System& system, Finding& finding, Budget& budget)
@@ -122,6 +125,7 @@ void settle(const System& system, Finding& finding, Budget& budget) {
                                {.reductions = {.partial_order = true},
                                 .keep_going = true,
                                 .starts = {replay(system, *finding.path).back()},
+                                .most_work = kWorkToSettle,
                                 .with_trace = false},
                                budget);
   from_there.require_complete();

@@ -10,7 +10,8 @@ namespace unwedge {
 void trim(const System& system, Finding& finding, Budget& budget);
 
 /// Leads the path on into the nearest end, and notes that end's size. The steps that slicing dropped, and
-/// the values that it forgot, may have some way to go when the rest has stopped.
+/// the values that it forgot, may have some way to go when the rest has stopped. Throws LimitReached
+/// if that is too far.
 void settle(const System& system, Finding& finding, Budget& budget);
 
 }  // namespace unwedge

@@ -47,7 +47,7 @@ drain=$project/tests/bench/fleet-drain.uw
   wanted=$(jq -c '.results[0].wait_cycle | map(.step)' out)
   printf '%s\n' 'component Poller { var turn: 0..2 = 0; step poll { turn = (turn + 1) % 3 } }' \
     'pollers = [40]Poller()' >>kmm-drain.uw
-  exits 1 check kmm-drain.uw --engine symbolic --format json
+  exits 1 check kmm-drain.uw --format json
   json '.results[0].wait_cycle | map(.step)' "$wanted"
   json '.results[0] | [any(.repeats[]; .step == "pollers[39].poll"), .point_of_no_return != null]' '[true,true]'
 }

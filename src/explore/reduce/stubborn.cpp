@@ -56,8 +56,9 @@ StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actio
   return {first, static_cast<std::uint32_t>(parts_.size())};
 }
 
-inline StubbornSets::Stretch StubbornSets::companions(std::uint32_t action, const View& view,
-                                                      const Scratch& scratch) const {
+[[gnu::always_inline]] inline StubbornSets::Stretch StubbornSets::companions(std::uint32_t action,
+                                                                             const View& view,
+                                                                             const Scratch& scratch) const {
   constexpr std::size_t kMovingCost = 64;
   if (contains(scratch.enabled, action)) return actions_[action].conflicts;
   Stretch best;
