@@ -39,10 +39,10 @@ void add_coverage(const System& system, const Outcome& outcome, const CheckOptio
                          outcome.findings.empty() ? coverage.passes_with_faults : std::nullopt};
   }
   if (outcome.may_hide_worse) {
-    result.warnings.push_back({"worse-not-ruled-out",
-                               "A run found this, and there are too many states to rule out a finding that "
-                               "would take precedence, such "
-                               "as a broken invariant. --engine symbolic searches until it is sure."});
+    result.warnings.push_back(
+        {"worse-not-ruled-out",
+         "A run found this, and there are too many states to rule out a finding that "
+         "would take precedence, such as a broken invariant. --engine symbolic searches until it is sure."});
   }
 }
 
