@@ -21,42 +21,31 @@ find_package(PkgConfig REQUIRED)
 pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
-unwedge_layer(language LIBRARIES fmt::fmt)
+# Each layer may use those before it.
+unwedge_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+unwedge_layer(language)
 unwedge_embed(unwedge_language FOLDER model FILES *.uw HEADER language/library.h FUNCTION unwedge::library_files)
-unwedge_layer(system USES language)
-unwedge_layer(explore USES language system LIBRARIES Threads::Threads)
-# The search spends its time in these, and only they gain from more optimisation.
-foreach(hot batch expander pruner state_log state_store reduce/sorter reduce/stubborn)
-  set_source_files_properties(src/explore/${hot}.cpp PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
-endforeach()
-target_include_directories(unwedge_explore SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
-unwedge_layer(engines USES language system explore LIBRARIES Boost::headers Threads::Threads)
-# A fused multiply-add rounds differently, and a seed must give the same run on every machine.
-target_compile_options(unwedge_engines PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
-unwedge_layer(report USES language LIBRARIES nlohmann_json::nlohmann_json)
+unwedge_layer(system)
+include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
+unwedge_layer(engines LIBRARIES Boost::headers Threads::Threads PkgConfig::Z3
+  HOT runs/ simulate/ symbolic/ explicit/batch explicit/expander explicit/pruner explicit/state_log
+      explicit/state_store explicit/reduce/sorter explicit/reduce/stubborn)
+unwedge_layer(explain)
+unwedge_layer(kubernetes LIBRARIES PkgConfig::YAML)
+target_link_libraries(unwedge_kubernetes PRIVATE simdjson::simdjson)
+unwedge_embed(unwedge_kubernetes FOLDER profiles FILES *.yaml
+  HEADER kubernetes/objects/built_in_profiles.h FUNCTION unwedge::kubernetes::built_in_profiles)
+unwedge_layer(commands HOT simulate/)
+unwedge_layer(report)
 unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
   HEADER report/viewer.h FUNCTION unwedge::report::viewer_files)
-unwedge_layer(export USES language system report)
-unwedge_layer(explain USES language system explore engines report LIBRARIES Boost::headers)
-unwedge_layer(timed USES language system explore engines explain report)
-unwedge_layer(solve USES language system explore timed report LIBRARIES PkgConfig::Z3)
-unwedge_layer(check USES language system explore engines timed solve explain report)
-unwedge_layer(simulate USES language system explore engines explain report check LIBRARIES Threads::Threads)
-target_compile_options(unwedge_simulate PRIVATE -ffp-contract=off $<$<CONFIG:Release>:-O2>)
-unwedge_layer(repair USES language system explore engines solve explain report check LIBRARIES PkgConfig::Z3)
-unwedge_layer(kube USES language system explore engines explain report check LIBRARIES PkgConfig::YAML)
-unwedge_embed(unwedge_kube FOLDER profiles FILES *.yaml
-  HEADER kube/objects/built_in_profiles.h FUNCTION unwedge::kube::built_in_profiles)
-target_link_libraries(unwedge_kube PRIVATE simdjson::simdjson)
-unwedge_layer(conform USES language system explore engines explain report check kube)
-unwedge_layer(cli USES language system explore engines export report check simulate repair kube conform
-  LIBRARIES CLI11::CLI11)
+unwedge_layer(cli LIBRARIES CLI11::CLI11)
 target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sarif.cpp PROPERTIES COMPILE_DEFINITIONS UNWEDGE_VERSION="${PROJECT_VERSION}")
 
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
-add_executable(unwedge  src/cli/main.cpp)
+add_executable(unwedge src/cli/main.cpp)
 target_link_libraries(unwedge PRIVATE unwedge_cli)
 include(cmake/Install.cmake)
 

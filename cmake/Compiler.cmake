@@ -7,7 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-# Only the explorer gains from more than this, and it asks for more itself.
+# Only the hot parts of a layer gain from more than this, and Layer.cmake gives it to them.
 set(CMAKE_CXX_FLAGS_RELEASE "-O1")
 
 find_program(CCACHE ccache)
@@ -16,6 +16,8 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
 endif()
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+# A fused multiply-add rounds differently, and a seed must give the same run on every machine.
+add_compile_options(-ffp-contract=off)
 if(UNWEDGE_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -6,9 +6,9 @@ namespace unwedge::cli {
 namespace {
 
 ExitCode run_check(const Arguments& arguments) {
-  const report::CheckReport checked = search_as_asked(arguments, check_all);
+  const CheckReport checked = search_as_asked(arguments, check_all);
   const ExitCode code = conclude(checked);
-  write_output(arguments.output, render(checked, arguments.format));
+  write_output(arguments.output, report::render(checked, arguments.format));
   return code;
 }
 

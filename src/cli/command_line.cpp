@@ -6,10 +6,10 @@
 #include <csignal>
 #include <sstream>
 
+#include "base/diagnostic.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/shipped_files.h"
-#include "language/diagnostic.h"
 
 namespace unwedge::cli {
 namespace {

@@ -1,24 +1,25 @@
-#include "check/compare.h"
+#include "commands/compare/compare.h"
 
 #include "cli/commands.h"
 #include "cli/search_command.h"
+#include "report/comparison.h"
 
 namespace unwedge::cli {
 namespace {
 
 ExitCode run_compare(const Arguments& arguments, const std::vector<std::string>& proposal) {
   const std::vector<Setting> proposed = settings_of("--with", proposal);
-  const report::CompareReport compared =
+  const CompareReport compared =
       search_as_asked(arguments, [&](const Selection& selection, const CheckOptions& options) {
         return compare(selection, proposed, options);
       });
   print_errors(compared.errors);
   ExitCode code = compared.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::Comparison& comparison : compared.scenarios) {
+  for (const Comparison& comparison : compared.scenarios) {
     if (comparison.proposal) print_errors(*comparison.proposal);
     code = worse(code, comparison.proposal ? exit_code_of(comparison.proposal->verdict) : ExitCode::Finding);
   }
-  write_output(arguments.output, render(compared, arguments.format));
+  write_output(arguments.output, report::render(compared, arguments.format));
   return code;
 }
 

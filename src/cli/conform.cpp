@@ -1,4 +1,4 @@
-#include "conform/conform.h"
+#include "commands/conform/conform.h"
 
 #include <fmt/core.h>
 
@@ -7,11 +7,12 @@
 #include <fstream>
 #include <iostream>
 
+#include "base/duration.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
-#include "language/duration.h"
+#include "report/conform/conformance.h"
 
 namespace unwedge::cli {
 namespace {
@@ -23,12 +24,12 @@ struct ConformFlags {
   std::optional<std::string> patience;
 };
 
-kube::audit::Time log_duration_of(const std::string& flag, const std::string& text) {
+kubernetes::audit::Time log_duration_of(const std::string& flag, const std::string& text) {
   const std::optional<std::int64_t> nanoseconds = parse_duration(text);
   if (!nanoseconds || *nanoseconds < 0)
     throw InputError("usage", fmt::format("{} cannot be '{}'", flag, text),
                      "give a duration, such as 50ms or 5m");
-  return std::chrono::ceil<kube::audit::Time>(std::chrono::nanoseconds(*nanoseconds));
+  return std::chrono::ceil<kubernetes::audit::Time>(std::chrono::nanoseconds(*nanoseconds));
 }
 
 conform::ConformOptions conform_options_of(const Arguments& arguments, const ConformFlags& flags) {
@@ -36,7 +37,7 @@ conform::ConformOptions conform_options_of(const Arguments& arguments, const Con
   conform::ConformOptions options{common.limits, common.threads};
   if (flags.clock_skew) options.clock_skew = log_duration_of("--clock-skew", *flags.clock_skew);
   if (flags.patience) options.patience = log_duration_of("--patience", *flags.patience);
-  if (flags.since) options.since = kube::audit::parse_time(*flags.since);
+  if (flags.since) options.since = kubernetes::audit::parse_time(*flags.since);
   if (flags.since && !options.since) {
     throw InputError("usage", fmt::format("--since cannot be '{}'", *flags.since),
                      "give a time such as 2026-01-31T09:30:00Z");
@@ -65,9 +66,9 @@ ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
   const conform::ConformOptions options = conform_options_of(arguments, flags);
   const Input input = load_one_input(selection_of(arguments));
   std::ifstream file = is_piped ? std::ifstream() : open_log(*flags.log);
-  const report::Conformance told = conform::conform(input.system, is_piped ? std::cin : file,
-                                                    is_piped ? "standard input" : *flags.log, options);
-  write_output(arguments.output, render(told, arguments.format));
+  const Conformance told = conform::conform(input.system, is_piped ? std::cin : file,
+                                            is_piped ? "standard input" : *flags.log, options);
+  write_output(arguments.output, report::render(told, arguments.format));
   if (told.is_finding()) return ExitCode::Finding;
   return told.conforms && !told.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
 }

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "export/promela.h"
+#include "commands/export/promela.h"
 
 namespace unwedge::cli {
 namespace {

@@ -1,4 +1,4 @@
-#include "repair/fix.h"
+#include "commands/fix/fix.h"
 
 #include <fmt/core.h>
 
@@ -9,12 +9,13 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
+#include "report/repair/proposals.h"
 
 namespace unwedge::cli {
 namespace {
 
 /// An earlier output may be replaced. The spec and what it imports may not.
-void require_no_input(const std::string& output, const repair::Subject& subject) {
+void require_no_input(const std::string& output, const fix::Subject& subject) {
   std::error_code ignored;
   for (std::size_t index = 0; index < subject.program().files.size(); ++index) {
     if (!std::filesystem::equivalent(subject.sources().path(FileId(index)), output, ignored)) continue;
@@ -31,27 +32,27 @@ ExitCode run_fix(const Arguments& arguments, const std::optional<std::string>& s
   const std::string& path = arguments.paths.front();
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
     throw InputError("usage", fmt::format("'{}' is a folder, and this command takes a file", path));
-  const repair::Subject subject(path == "-" ? "<stdin>" : path,
-                                path == "-" ? read_standard_input() : syntax::read_spec_file(path),
-                                selection_of(arguments));
+  const fix::Subject subject(path == "-" ? "<stdin>" : path,
+                             path == "-" ? read_standard_input() : syntax::read_spec_file(path),
+                             selection_of(arguments));
   const std::optional<std::string> output = spec_output == "/dev/stdout" ? "-" : spec_output;
   if (output) require_no_input(*output, subject);
 
-  const repair::Fixed fixed = [&] {
+  const fix::Fixed fixed = [&] {
     ProgressLine progress;
     options.on_progress = progress.listener();
-    return repair::fix(subject, options, output);
+    return fix::fix(subject, options, output);
   }();
   if (fixed.spec) write_verbatim(output, *fixed.spec);
-  const std::string rendered = render(fixed.report, arguments.format);
+  const std::string rendered = report::render(fixed.report, arguments.format);
   if (output == "-") {
     print_note(rendered);
   } else {
     write_output(std::nullopt, rendered);
   }
-  if (rendered.empty()) print_note(render(fixed.report, "text"));
+  if (rendered.empty()) print_note(report::render(fixed.report, "text"));
 
-  using Outcome = report::FixReport::Outcome;
+  using Outcome = FixReport::Outcome;
   if (fixed.report.outcome() == Outcome::Incomplete) return ExitCode::Incomplete;
   return fixed.report.outcome() == Outcome::NotFound ? ExitCode::Finding : ExitCode::Ok;
 }

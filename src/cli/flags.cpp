@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/duration.h"
 #include "cli/interrupt.h"
 #include "cli/machine.h"
-#include "language/duration.h"
 
 namespace unwedge::cli {
 namespace {
@@ -55,7 +55,7 @@ std::uint64_t count_of(const std::string& flag, const std::string& text, std::ui
   return number_of(flag, text, 1, most);
 }
 
-report::Shard shard_of(const std::string& text) {
+Shard shard_of(const std::string& text) {
   constexpr std::uint64_t kMostShards = 100'000;
   const std::size_t slash = text.find('/');
   if (slash == std::string::npos) refuse("--shard", text, "I/N, such as 2/8");

@@ -2,9 +2,9 @@
 
 // From the text of flags to what the library takes. All of these throw InputError.
 
-#include "check/check.h"
 #include "cli/arguments.h"
-#include "report/shard.h"
+#include "commands/check/check.h"
+#include "commands/shard.h"
 
 namespace unwedge::cli {
 
@@ -12,7 +12,7 @@ std::uint64_t number_of(const std::string& flag, const std::string& text, std::u
                         std::uint64_t most);
 /// The same, from 1.
 std::uint64_t count_of(const std::string& flag, const std::string& text, std::uint64_t most);
-report::Shard shard_of(const std::string& text);
+Shard shard_of(const std::string& text);
 /// Each is NAME=VALUE.
 std::vector<Setting> settings_of(const std::string& flag, const std::vector<std::string>& texts);
 Selection selection_of(const Arguments& arguments);

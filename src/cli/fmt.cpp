@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "check/inputs.h"
-#include "check/spec_files.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "commands/inputs.h"
+#include "commands/spec_files.h"
 #include "language/format/format.h"
 #include "language/program.h"
 

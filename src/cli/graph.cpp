@@ -1,7 +1,8 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "export/dependencies.h"
+#include "commands/graph/dependencies.h"
+#include "report/dependency_graph.h"
 
 namespace unwedge::cli {
 namespace {
@@ -9,7 +10,7 @@ namespace {
 ExitCode run_graph(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
   write_output(arguments.output,
-               render(dependencies_of(load_one_system(selection_of(arguments))), arguments.format));
+               report::render(dependencies_of(load_one_system(selection_of(arguments))), arguments.format));
   return ExitCode::Ok;
 }
 

@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "export/library_reference.h"
+#include "commands/library/library.h"
 
 namespace unwedge::cli {
 namespace {

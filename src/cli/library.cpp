@@ -1,13 +1,14 @@
+#include "commands/library/library.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "export/library_reference.h"
+#include "report/reference.h"
 
 namespace unwedge::cli {
 namespace {
 
 ExitCode run_library(const Arguments& arguments, const std::optional<std::string>& name) {
   require_writable(arguments.output, {});
-  write_output(arguments.output, render(library_reference(name), arguments.format));
+  write_output(arguments.output, report::render(library_reference(name), arguments.format));
   return ExitCode::Ok;
 }
 

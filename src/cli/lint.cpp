@@ -1,9 +1,10 @@
-#include "check/lint.h"
+#include "commands/lint/lint.h"
 
+#include "base/diagnostic.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "language/severity.h"
+#include "report/lint/lint_report.h"
 
 namespace unwedge::cli {
 namespace {
@@ -14,11 +15,11 @@ void print_with_codes(const std::vector<Diagnostic>& diagnostics, Severity sever
 
 ExitCode run_lint(const Arguments& arguments, bool is_strict) {
   require_writable(arguments.output, arguments.paths);
-  report::LintReport linted = lint_all(selection_of(arguments));
+  LintReport linted = lint_all(selection_of(arguments));
   linted.is_strict = is_strict;
   print_with_codes(linted.loaded.errors, Severity::Error);
   print_with_codes(linted.warnings, Severity::Warning);
-  write_output(arguments.output, render(linted, arguments.format));
+  write_output(arguments.output, report::render(linted, arguments.format));
   if (!linted.loaded.errors.empty()) return ExitCode::BadInput;
   return is_strict && !linted.warnings.empty() ? ExitCode::Finding : ExitCode::Ok;
 }

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "check/replay.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/sharding.h"
+#include "commands/replay/replay.h"
+#include "report/simulation/simulation.h"
 
 namespace unwedge::cli {
 namespace {
@@ -23,9 +24,9 @@ ExitCode run_merge(const Arguments& arguments) {
   constexpr const char* kVersion = UNWEDGE_VERSION;
   require_writable(arguments.output, arguments.paths);
   const auto merged = report::merge_shards(read_shards(arguments.paths), kVersion);
-  if (const auto* simulated = std::get_if<report::SimulationReport>(&merged)) {
+  if (const auto* simulated = std::get_if<SimulationReport>(&merged)) {
     const ExitCode code = conclude(*simulated);
-    write_output(arguments.output, render(*simulated, arguments.format));
+    write_output(arguments.output, report::render(*simulated, arguments.format));
     return code;
   }
   if (arguments.format != "json")

@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge::cli {
 

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "base/phrases.h"
 #include "report/phrases.h"
 
 namespace unwedge::cli {
@@ -28,13 +29,12 @@ void ProgressLine::show(const Progress& progress) {
   if (now < next_update_) return;
   next_update_ = now + std::chrono::milliseconds(200);
   shown_ = true;
-  std::string covered =
-      fmt::format("{} found, {} to check, depth {}", report::counted(progress.states, "state"),
-                  report::counted(progress.waiting, "state"), progress.depth);
+  std::string covered = fmt::format("{} found, {} to check, depth {}", counted(progress.states, "state"),
+                                    counted(progress.waiting, "state"), progress.depth);
   // The line must fit a terminal, and what the diagrams have covered soon dwarfs the rest.
   if (progress.states_covered > progress.states || (progress.states == 0 && progress.diagram_nodes > 0)) {
-    covered = fmt::format("{} covered, {} in diagrams", report::counted(progress.states_covered, "state"),
-                          report::counted(progress.diagram_nodes, "node"));
+    covered = fmt::format("{} covered, {} in diagrams", counted(progress.states_covered, "state"),
+                          counted(progress.diagram_nodes, "node"));
   }
   const std::string line =
       fmt::format("{}{:.0f}s: {}", kWipeLine, std::chrono::duration<double>(now - started_).count(), covered);

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "explore/progress.h"
+#include "base/progress.h"
 
 namespace unwedge::cli {
 

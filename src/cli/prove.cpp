@@ -1,4 +1,4 @@
-#include "check/proof/prove.h"
+#include "commands/prove/prove.h"
 
 #include <filesystem>
 
@@ -28,7 +28,7 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
     throw InputError("usage", "the certificate and the report would go to the same place",
                      "give --certificate a file of its own");
   }
-  solve::ProverOptions options{.certificate = flags.certificate.has_value()};
+  smt::ProverOptions options{.certificate = flags.certificate.has_value()};
   if (flags.depth) options.depth = count_of("--depth", *flags.depth, kDeepest);
   if (arguments.timeout) options.patience.reset();
 
@@ -39,7 +39,7 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   const ExitCode code = conclude(proved.report);
   if (flags.certificate && !proved.report.results.empty())
     write_output(flags.certificate, proved.certificate);
-  write_output(arguments.output, render(proved.report, arguments.format));
+  write_output(arguments.output, report::render(proved.report, arguments.format));
   return code;
 }
 

@@ -1,19 +1,20 @@
-#include "check/replay.h"
+#include "commands/replay/replay.h"
 
 #include "cli/commands.h"
 #include "cli/search_command.h"
+#include "report/replays.h"
 
 namespace unwedge::cli {
 namespace {
 
 ExitCode run_replay(const Arguments& arguments) {
-  const report::ReplayReport replayed = search_as_asked(arguments, replay_all);
+  const ReplayReport replayed = search_as_asked(arguments, replay_all);
   ExitCode code = ExitCode::Ok;
-  for (const report::Replay& replay : replayed.replays) {
+  for (const Replay& replay : replayed.replays) {
     if (replay.divergence) code = worse(code, ExitCode::Finding);
     if (replay.incomplete) code = worse(code, ExitCode::Incomplete);
   }
-  write_output(arguments.output, render(replayed, arguments.format));
+  write_output(arguments.output, report::render(replayed, arguments.format));
   return code;
 }
 

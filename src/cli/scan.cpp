@@ -1,10 +1,11 @@
-#include "kube/scan.h"
+#include "commands/scan/scan.h"
 
 #include <filesystem>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
+#include "report/scan/scan_report.h"
 
 namespace unwedge::cli {
 namespace {
@@ -23,8 +24,8 @@ struct ScanFlags {
   bool ordered = false;
 };
 
-kube::ScanOptions scan_options_of(const Arguments& arguments, const ScanFlags& flags) {
-  kube::require_known_scenarios(arguments.scenarios);
+kubernetes::ScanOptions scan_options_of(const Arguments& arguments, const ScanFlags& flags) {
+  kubernetes::require_known_scenarios(arguments.scenarios);
   if (flags.ordered && !arguments.scenarios.empty() &&
       std::ranges::count(arguments.scenarios, "delete") == 0) {
     throw InputError("usage", "--ordered applies only to the scenario delete");
@@ -32,15 +33,15 @@ kube::ScanOptions scan_options_of(const Arguments& arguments, const ScanFlags& f
   if (flags.space && (flags.space->empty() || flags.space->starts_with('-'))) {
     throw InputError("usage", "--namespace cannot be '" + *flags.space + "'");
   }
-  kube::ScanOptions options{.paths = arguments.paths,
-                            .scenarios = arguments.scenarios,
-                            .space = flags.space,
-                            .strict = flags.strict,
-                            .ordered = flags.ordered,
-                            .emit_spec = flags.emit_spec.has_value()};
+  kubernetes::ScanOptions options{.paths = arguments.paths,
+                                  .scenarios = arguments.scenarios,
+                                  .space = flags.space,
+                                  .strict = flags.strict,
+                                  .ordered = flags.ordered,
+                                  .emit_spec = flags.emit_spec.has_value()};
   if (flags.nodes) options.nodes = static_cast<int>(count_of("--nodes", *flags.nodes, 100'000));
   if (std::error_code ignored; flags.config || std::filesystem::exists(kDefaultScanConfig, ignored)) {
-    options.config = kube::load_config(flags.config.value_or(kDefaultScanConfig));
+    options.config = kubernetes::load_config(flags.config.value_or(kDefaultScanConfig));
   }
   options.config.profiles.insert(options.config.profiles.end(), flags.profiles.begin(), flags.profiles.end());
   return options;
@@ -50,7 +51,7 @@ void require_scan_outputs(const Arguments& arguments, const ScanFlags& flags) {
   std::vector<std::string> inputs = {flags.config.value_or(kDefaultScanConfig)};
   for (const auto* paths : {&arguments.paths, &flags.profiles}) {
     for (const std::string& path : *paths)
-      std::ranges::move(kube::manifest_files(path), std::back_inserter(inputs));
+      std::ranges::move(kubernetes::manifest_files(path), std::back_inserter(inputs));
   }
   require_writable(arguments.output, inputs);
   if (!flags.emit_spec || *flags.emit_spec == "-") return;
@@ -67,15 +68,15 @@ ExitCode run_scan(const Arguments& arguments, const ScanFlags& flags) {
   if (prints_spec && arguments.output.value_or("-") == "-" && arguments.format != "text") {
     throw InputError("usage", "--emit-spec - takes standard output, so --format needs --output");
   }
-  kube::ScanOptions options = scan_options_of(arguments, flags);
+  kubernetes::ScanOptions options = scan_options_of(arguments, flags);
   require_scan_outputs(arguments, flags);
-  kube::Scan scanned;
+  kubernetes::Scan scanned;
   try {
-    kube::Manifests manifests = kube::load_manifests(arguments.paths);
+    kubernetes::Manifests manifests = kubernetes::load_manifests(arguments.paths);
     // Only now, so that Ctrl-C still ends a wait for standard input.
     options.check = check_options_of(arguments);
     if (!arguments.max_states) options.check.limits.max_states = kDefaultScanStates;
-    scanned = kube::scan(std::move(manifests), options);
+    scanned = kubernetes::scan(std::move(manifests), options);
   } catch (const InputError& error) {
     if (error.diagnostics().front().code == "usage") throw;
     scanned.report.errors = error.diagnostics();
@@ -85,9 +86,9 @@ ExitCode run_scan(const Arguments& arguments, const ScanFlags& flags) {
   if (flags.emit_spec && code == ExitCode::Ok) {
     prints_spec ? write_verbatim(std::nullopt, scanned.spec) : create_file(*flags.emit_spec, scanned.spec);
   }
-  for (const report::ScanScenario& scenario : scanned.report.scenarios)
+  for (const ScanScenario& scenario : scanned.report.scenarios)
     code = worse(code, exit_code_of(scenario.verdict));
-  const std::string text = render(scanned.report, arguments.format);
+  const std::string text = report::render(scanned.report, arguments.format);
   if (!text.empty() && (!prints_spec || arguments.output.value_or("-") != "-"))
     write_output(arguments.output, text);
   return code;

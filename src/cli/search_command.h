@@ -23,17 +23,17 @@ auto search_as_asked(const Arguments& arguments, Search search) {
 }
 
 /// Prints what made the result `invalid`, if anything did.
-inline void print_errors(const report::Result& result) {
-  for (const report::Finding& finding : result.findings) {
+inline void print_errors(const CheckResult& result) {
+  for (const Explanation& finding : result.findings) {
     if (finding.error) print_errors({*finding.error});
   }
 }
 
 /// Prints the errors, and gives the exit code.
-inline ExitCode conclude(const report::CheckReport& checked) {
+inline ExitCode conclude(const CheckReport& checked) {
   print_errors(checked.errors);
   ExitCode code = checked.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::Result& result : checked.results) {
+  for (const CheckResult& result : checked.results) {
     print_errors(result);
     code = worse(code, exit_code_of(result.verdict));
   }

@@ -1,15 +1,16 @@
 #include "cli/sharding.h"
 
+#include "base/phrases.h"
 #include "cli/output.h"
 #include "report/phrases.h"
 
 namespace unwedge::cli {
 
-report::ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint) {
+ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint) {
   return {{report::kVersionField, std::string(UNWEDGE_VERSION)},
-          {"the paths", report::listed(arguments.paths)},
-          {"--scenario", report::listed(arguments.scenarios)},
-          {"--set", report::listed(arguments.settings)},
+          {"the paths", listed(arguments.paths)},
+          {"--scenario", listed(arguments.scenarios)},
+          {"--set", listed(arguments.settings)},
           {"the text of the specs", fingerprint},
           {"--fairness", arguments.fairness},
           {"--timed", arguments.timed},
@@ -19,21 +20,20 @@ report::ShardIdentity identity_of(const Arguments& arguments, const std::string&
           {"--stats", arguments.stats}};
 }
 
-ExitCode conclude(const report::SimulationReport& simulated) {
-  using report::Ending;
+ExitCode conclude(const SimulationReport& simulated) {
   print_errors(simulated.errors);
   ExitCode code = simulated.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::Study& study : simulated.studies) {
-    for (const report::Example& example : study.examples) {
+  for (const SimulatedScenario& study : simulated.studies) {
+    for (const ExampleRun& example : study.examples) {
       if (example.error) print_errors({*example.error});
     }
-    const Ending worst = worst_of(study);
-    if (worst == Ending::Ok) continue;
-    code = worse(code, worst == Ending::Invalid    ? ExitCode::BadInput
-                       : worst <= Ending::Livelock ? ExitCode::Finding
-                                                   : ExitCode::Incomplete);
+    const RunEnding worst = worst_of(study);
+    if (worst == RunEnding::Ok) continue;
+    code = worse(code, worst == RunEnding::Invalid    ? ExitCode::BadInput
+                       : worst <= RunEnding::Livelock ? ExitCode::Finding
+                                                      : ExitCode::Incomplete);
   }
-  return simulated.limit.empty() ? code : worse(code, ExitCode::Incomplete);
+  return !simulated.limit ? code : worse(code, ExitCode::Incomplete);
 }
 
 }  // namespace unwedge::cli

@@ -11,10 +11,10 @@
 namespace unwedge::cli {
 
 /// The version, the specs, and the shared flags that can change a result.
-report::ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint);
+ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint);
 
 /// Prints the errors, and gives the exit code.
-ExitCode conclude(const report::SimulationReport& simulated);
+ExitCode conclude(const SimulationReport& simulated);
 
 constexpr ExitCode exit_code_of_failed_test(Verdict verdict) {
   return verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict);

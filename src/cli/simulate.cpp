@@ -1,16 +1,18 @@
-#include "simulate/simulate.h"
+#include "commands/simulate/simulate.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
+#include "base/duration.h"
+#include "base/phrases.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/sharding.h"
-#include "language/duration.h"
 #include "report/phrases.h"
+#include "report/simulation/simulation.h"
 
 namespace unwedge::cli {
 namespace {
@@ -62,13 +64,12 @@ simulate::SimulateOptions simulate_options_of(const Arguments& arguments, const 
   return options;
 }
 
-report::ShardIdentity simulation_identity(const Arguments& arguments,
-                                          const simulate::SimulateOptions& options,
-                                          const std::string& fingerprint) {
-  report::ShardIdentity identity = identity_of(arguments, fingerprint);
+ShardIdentity simulation_identity(const Arguments& arguments, const simulate::SimulateOptions& options,
+                                  const std::string& fingerprint) {
+  ShardIdentity identity = identity_of(arguments, fingerprint);
   std::string sweeps;
   for (const simulate::Sweep& sweep : options.sweeps)
-    sweeps += fmt::format("{}={};", sweep.name, report::listed(sweep.values));
+    sweeps += fmt::format("{}={};", sweep.name, listed(sweep.values));
   identity.insert(identity.end(), {{"--runs", std::to_string(options.runs)},
                                    {"--seed", std::to_string(options.seed)},
                                    {"--horizon", duration_text(options.horizon)},
@@ -82,12 +83,14 @@ ExitCode run_simulate(Arguments arguments, const SimulateFlags& flags) {
   require_writable(arguments.output, arguments.paths);
   const Selection selection = selection_of(arguments);
   const simulate::SimulateOptions options = simulate_options_of(arguments, flags, selection);
-  const auto [simulated, fingerprint] = simulate::simulate_all(selection, options);
+  auto [simulated, fingerprint] = simulate::simulate_all(selection, options);
+  report::render_findings(simulated);
   const ExitCode code = conclude(simulated);
-  write_output(arguments.output, flags.shard && arguments.format == "json"
-                                     ? shard_json(simulated, options.shard,
-                                                  simulation_identity(arguments, options, fingerprint))
-                                     : render(simulated, arguments.format));
+  write_output(
+      arguments.output,
+      flags.shard && arguments.format == "json"
+          ? report::shard_json(simulated, options.shard, simulation_identity(arguments, options, fingerprint))
+          : report::render(simulated, arguments.format));
   return code;
 }
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge::cli {
 

@@ -1,4 +1,4 @@
-#include "check/expectations.h"
+#include "commands/test/test.h"
 #include "cli/commands.h"
 #include "cli/search_command.h"
 #include "cli/sharding.h"
@@ -8,22 +8,23 @@ namespace unwedge::cli {
 namespace {
 
 ExitCode run_test(const Arguments& arguments, const std::optional<std::string>& shard_text) {
-  const report::Shard shard = shard_text ? shard_of(*shard_text) : report::Shard();
-  const report::TestShard part =
+  const Shard shard = shard_text ? shard_of(*shard_text) : Shard();
+  const TestShard part =
       search_as_asked(arguments, [&](const Selection& selection, const CheckOptions& options) {
         return test_shard(selection, options, shard);
       });
-  const report::TestReport& tested = part.report;
+  const TestReport& tested = part.report;
   print_errors(tested.errors);
   ExitCode code = tested.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const report::TestCase& test : tested.cases) {
+  for (const TestCase& test : tested.cases) {
     if (test.passed()) continue;
     print_errors(test.result);
     code = worse(code, exit_code_of_failed_test(test.result.verdict));
   }
-  write_output(arguments.output, shard_text && arguments.format == "json"
-                                     ? shard_json(part, shard, identity_of(arguments, part.fingerprint))
-                                     : render(tested, arguments.format));
+  write_output(arguments.output,
+               shard_text && arguments.format == "json"
+                   ? report::shard_json(part, shard, identity_of(arguments, part.fingerprint))
+                   : report::render(tested, arguments.format));
   return code;
 }
 

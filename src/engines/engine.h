@@ -2,9 +2,9 @@
 
 #include <memory>
 
+#include "base/progress.h"
 #include "engines/outcome.h"
 #include "engines/work.h"
-#include "explore/progress.h"
 
 namespace unwedge {
 

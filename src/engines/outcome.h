@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "explore/budget.h"
-#include "language/engine_kind.h"
+#include "base/budget.h"
+#include "engines/engine_kind.h"
 #include "system/finding.h"
 
 namespace unwedge {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
 #include "engines/race.h"
 #include "engines/runs/engine.h"
@@ -9,7 +10,6 @@
 #include "engines/stages.h"
 #include "engines/symbolic/abstraction.h"
 #include "engines/symbolic/engine.h"
-#include "language/diagnostic.h"
 
 namespace unwedge {
 namespace {

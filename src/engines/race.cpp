@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
+#include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
 #include "engines/rival.h"
 #include "engines/simplify.h"
 #include "engines/symbolic/engine.h"
-#include "language/diagnostic.h"
 
 namespace unwedge {
 namespace {

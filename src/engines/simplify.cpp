@@ -1,8 +1,8 @@
 #include "engines/simplify.h"
 
 #include "engines/engine.h"
+#include "engines/explicit/exploration.h"
 #include "engines/symbolic/merging.h"
-#include "explore/exploration.h"
 #include "system/folding.h"
 #include "system/replay.h"
 

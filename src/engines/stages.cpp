@@ -4,7 +4,8 @@ namespace unwedge {
 
 Value most_faults(const System& system) {
   Value total = 0;
-  for (const Allowance& allowance : system.allowances) total += allowance.faults.empty() ? 0 : allowance.max;
+  for (const FaultBudget& allowance : system.fault_budgets)
+    total += allowance.faults.empty() ? 0 : allowance.max;
   return total;
 }
 

@@ -4,7 +4,7 @@
 #include <functional>
 #include <limits>
 
-#include "explore/budget.h"
+#include "base/budget.h"
 
 namespace unwedge {
 

@@ -4,7 +4,7 @@
 
 namespace unwedge {
 
-void add_waits(Waits waits, report::Finding& told) {
+void add_waits(Waits waits, Explanation& told) {
   told.unmet = std::move(waits.unmet);
   for (ClaimedWait& wait : waits.lead_in) told.lead_in.push_back(std::move(wait.told));
   for (ClaimedWait& wait : waits.cycle) told.cycle.push_back(std::move(wait.told));
@@ -12,8 +12,7 @@ void add_waits(Waits waits, report::Finding& told) {
   told.dead_end = std::move(waits.dead_end);
 }
 
-void tell_end(const System& system, const Hang& hang, const Path& path, Writes& writes,
-              report::Finding& told) {
+void tell_end(const System& system, const Hang& hang, const Path& path, Writes& writes, Explanation& told) {
   for (const StepId step : hang.steps_within()) told.repeats.push_back(narrate(system, step));
   if (hang.verdict() == Verdict::Deadlock) {
     const History history(system, path);
@@ -24,11 +23,11 @@ void tell_end(const System& system, const Hang& hang, const Path& path, Writes& 
   }
 }
 
-report::Warning no_return_not_sought() {
+Warning no_return_not_sought() {
   return {"no-return-not-sought", "There are too many states to find the point of no return."};
 }
 
-report::Warning explanation_cut_short() {
+Warning explanation_cut_short() {
   return {"explanation-cut-short", "A limit cut the explanation short. The finding and its trace stand."};
 }
 

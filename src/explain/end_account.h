@@ -7,14 +7,13 @@
 
 namespace unwedge {
 
-void add_waits(Waits waits, report::Finding& told);
+void add_waits(Waits waits, Explanation& told);
 
 /// Adds what repeats in the end, and what is waited for there or undoes the goal. `path` leads into it.
-void tell_end(const System& system, const Hang& hang, const Path& path, Writes& writes,
-              report::Finding& told);
+void tell_end(const System& system, const Hang& hang, const Path& path, Writes& writes, Explanation& told);
 
 /// For a limit that came after the finding.
-report::Warning explanation_cut_short();
-report::Warning no_return_not_sought();
+Warning explanation_cut_short();
+Warning no_return_not_sought();
 
 }  // namespace unwedge

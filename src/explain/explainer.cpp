@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <set>
 
+#include "base/phrases.h"
 #include "engines/explicit/engine.h"
 #include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
 #include "explain/workarounds.h"
-#include "report/phrases.h"
 #include "system/describe.h"
 #include "system/replay.h"
 #include "system/tolerant.h"
@@ -29,7 +29,7 @@ bool is_hang(const Finding& finding) {
 }  // namespace
 
 Explainer::Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth,
-                     std::vector<report::Warning>& warnings)
+                     std::vector<Warning>& warnings)
     : engine_(engine),
       outcome_(std::move(outcome)),
       system_(engine.system()),
@@ -39,13 +39,12 @@ Explainer::Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth de
       writes_(system_),
       own_steps_(without_faults(system_)) {}
 
-Explainer::Explainer(Exploration& exploration, unsigned threads, Depth depth,
-                     std::vector<report::Warning>& warnings)
+Explainer::Explainer(Exploration& exploration, unsigned threads, Depth depth, std::vector<Warning>& warnings)
     : Explainer(std::make_unique<ExplicitEngine>(exploration, threads), outcome_of(exploration), threads,
                 depth, warnings) {}
 
 Explainer::Explainer(std::unique_ptr<Engine> engine, Outcome outcome, unsigned threads, Depth depth,
-                     std::vector<report::Warning>& warnings)
+                     std::vector<Warning>& warnings)
     : Explainer(*engine, std::move(outcome), threads, depth, warnings) {
   own_engine_ = std::move(engine);
 }
@@ -75,13 +74,13 @@ void Explainer::warn_of_more_ends() {
 }
 
 void Explainer::warn(std::string code, std::string message) {
-  if (std::ranges::count(warnings_, code, &report::Warning::code) == 0) {
+  if (std::ranges::count(warnings_, code, &Warning::code) == 0) {
     warnings_.push_back({std::move(code), std::move(message)});
   }
 }
 
-report::Finding Explainer::explain(const Finding& finding) {
-  report::Finding told = narrate(system_, finding);
+Explanation Explainer::explain(const Finding& finding) {
+  Explanation told = narrate(system_, finding);
   try {
     if (finding.verdict == Verdict::Unreachable) told.unmet = told.property->condition;
     if (finding.verdict == Verdict::Violation) explain_violation(finding, told);
@@ -89,20 +88,20 @@ report::Finding Explainer::explain(const Finding& finding) {
     if (is_hang(finding)) explain_end(finding, told);
   } catch (const LimitReached&) {
     prospects_.reset();
-    const report::Warning warning = explanation_cut_short();
+    const Warning warning = explanation_cut_short();
     warn(warning.code, warning.message);
   }
   return told;
 }
 
-void Explainer::explain_violation(const Finding& finding, report::Finding& told) {
+void Explainer::explain_violation(const Finding& finding, Explanation& told) {
   const State last = replay(system_, *finding.path).back();
   const ExprId part =
       false_parts(system_.expressions, system_.properties[*finding.property].condition, last).front();
   told.unmet = describe_condition(system_, system_.expressions, part);
 }
 
-void Explainer::explain_starvation(const Finding& finding, report::Finding& told) {
+void Explainer::explain_starvation(const Finding& finding, Explanation& told) {
   explain_violation(finding, told);
   const auto is_new = [&](StepId step) {
     return system_.steps[step].kind != Step::Kind::Branch && std::ranges::count(finding.loop, step) == 0;
@@ -168,7 +167,7 @@ bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
   return true;
 }
 
-void Explainer::explain_end(const Finding& finding, report::Finding& told) {
+void Explainer::explain_end(const Finding& finding, Explanation& told) {
   const Hang hang = hang_of(finding);
   tell_end(system_, hang, *finding.path, writes_, told);
   if (hang.verdict() == Verdict::Deadlock && finding.path->steps.empty()) {
@@ -185,7 +184,7 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
   } else if (!is_affordable([&] {
                told.point_of_no_return = find_point_of_no_return(system_, *finding.path, prospects());
              })) {
-    const report::Warning warning = no_return_not_sought();
+    const Warning warning = no_return_not_sought();
     warn(warning.code, warning.message);
   }
   if (!is_affordable([&] { told.certainty = certainty(hang, *finding.path); }))
@@ -198,13 +197,12 @@ void Explainer::explain_end(const Finding& finding, report::Finding& told) {
     warn("remedies-not-tried", "Some remedies were not tried: the search was too large.");
 }
 
-report::Certainty Explainer::certainty(const Hang& hang, const Path& path) {
+Certainty Explainer::certainty(const Hang& hang, const Path& path) {
   FollowUps follow_ups(work_allowed());
   const auto by_ends = [](const Outcome& faultless) {
-    return faultless.can_end_well.value_or(false) ? report::Certainty::SomeOrderings
-                                                  : report::Certainty::Always;
+    return faultless.can_end_well.value_or(false) ? Certainty::SomeOrderings : Certainty::Always;
   };
-  if (system_.allowances.empty() && outcome_.can_end_well) return by_ends(outcome_);
+  if (system_.fault_budgets.empty() && outcome_.can_end_well) return by_ends(outcome_);
   if (std::ranges::any_of(path.steps, [&](StepId step) { return !system_.steps[step].is_own(); })) {
     // This way to the hang has a fault in it, but a longer one may not.
     const Outcome faultless = follow_ups.require(faultless_engine(), {.aim = Query::Aim::EveryFinding});
@@ -215,7 +213,7 @@ report::Certainty Explainer::certainty(const Hang& hang, const Path& path) {
       warn_of_more_ends();
     // Runs list one hang at most, which says too little of those that need no fault.
     if (needs_fault && faultless.engine == EngineKind::Runs) throw LimitReached(Limit::Effort);
-    if (needs_fault) return report::Certainty::AfterFault;
+    if (needs_fault) return Certainty::AfterFault;
     if (faultless.can_end_well) return by_ends(faultless);
   }
   return by_ends(follow_ups.require(faultless_engine(), {.aim = Query::Aim::GoodEnd, .with_trace = false}));

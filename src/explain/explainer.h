@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
+#include "engines/explicit/exploration.h"
+#include "explain/explanation.h"
 #include "explain/hang.h"
 #include "explain/prospects.h"
 #include "explain/writes.h"
-#include "explore/exploration.h"
-#include "report/result.h"
 
 namespace unwedge {
 
@@ -19,18 +19,17 @@ class Explainer {
   enum class Depth { Waits, Full };
 
   /// The engine gave the outcome, and is asked the further questions.
-  Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth,
-            std::vector<report::Warning>& warnings);
-  Explainer(Exploration& exploration, unsigned threads, Depth depth, std::vector<report::Warning>& warnings);
+  Explainer(Engine& engine, Outcome outcome, unsigned threads, Depth depth, std::vector<Warning>& warnings);
+  Explainer(Exploration& exploration, unsigned threads, Depth depth, std::vector<Warning>& warnings);
 
   /// If a limit cuts the work short, the result has what was done, and a warning says so.
-  report::Finding explain(const Finding& finding);
+  Explanation explain(const Finding& finding);
   /// The nearest finding for each distinct cause, the worst first.
   std::vector<Finding> distinct_findings();
 
  private:
   Explainer(std::unique_ptr<Engine> engine, Outcome outcome, unsigned threads, Depth depth,
-            std::vector<report::Warning>& warnings);
+            std::vector<Warning>& warnings);
 
   /// Whether the outcome has the whole graph of the system, so that no further search is needed.
   bool has_graph() const;
@@ -46,10 +45,10 @@ class Explainer {
   /// False if there are more than were visited.
   template <class Visit>
   bool for_each_cause(const Outcome& outcome, Visit visit);
-  void explain_violation(const Finding& finding, report::Finding& told);
-  void explain_starvation(const Finding& finding, report::Finding& told);
-  void explain_end(const Finding& finding, report::Finding& told);
-  report::Certainty certainty(const Hang& hang, const Path& path);
+  void explain_violation(const Finding& finding, Explanation& told);
+  void explain_starvation(const Finding& finding, Explanation& told);
+  void explain_end(const Finding& finding, Explanation& told);
+  Certainty certainty(const Hang& hang, const Path& path);
   void warn(std::string code, std::string message);
   void warn_of_more_ends();
 
@@ -59,7 +58,7 @@ class Explainer {
   const System& system_;
   unsigned threads_;
   Depth depth_;
-  std::vector<report::Warning>& warnings_;
+  std::vector<Warning>& warnings_;
   Writes writes_;
   System own_steps_;
   std::unique_ptr<Engine> faultless_engine_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/phrases.h"
 #include "system/describe.h"
 
 namespace unwedge {

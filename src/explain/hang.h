@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "engines/explicit/exploration.h"
 #include "explain/waits.h"
-#include "explore/exploration.h"
 
 namespace unwedge {
 

@@ -14,7 +14,7 @@ bool is_visible(const Variable& variable) {
   return variable.role == Role::Data || variable.role == Role::State || variable.role == Role::Lock;
 }
 
-report::Binding binding(const System& system, VariableId id, Value value) {
+Binding binding(const System& system, VariableId id, Value value) {
   const Variable& variable = system.variables[id];
   switch (system.types[variable.type].kind) {
     case Type::Kind::Boolean:
@@ -26,8 +26,8 @@ report::Binding binding(const System& system, VariableId id, Value value) {
   }
 }
 
-report::TraceStep::Kind kind_of(const Step& step) {
-  using Kind = report::TraceStep::Kind;
+TraceStep::Kind kind_of(const Step& step) {
+  using Kind = TraceStep::Kind;
   switch (step.kind) {
     case Step::Kind::Ordinary:
       return Kind::Step;
@@ -44,13 +44,13 @@ report::TraceStep::Kind kind_of(const Step& step) {
 
 }  // namespace
 
-report::StepRef refer_to(const System& system, StepId step) {
+StepRef refer_to(const System& system, StepId step) {
   const Step& declared = system.steps[step];
   return {declared.name, declared.description, system.instances[declared.instance].name,
           system.sources->locate(declared.span)};
 }
 
-report::PropertyRef refer_to(const System& system, PropertyId property) {
+PropertyRef refer_to(const System& system, PropertyId property) {
   constexpr std::array<const char*, 4> kKeywords = {"invariant", "goal", "recurring", "reachable"};
   const Property& declared = system.properties[property];
   return {declared.name, kKeywords[static_cast<std::size_t>(declared.kind)],
@@ -66,13 +66,13 @@ std::vector<std::string> names_of(const System& system, const std::vector<StepId
   return names;
 }
 
-report::TraceStep narrate(const System& system, StepId step) {
+TraceStep narrate(const System& system, StepId step) {
   return {refer_to(system, step), kind_of(system.steps[step]), system.steps[step].branch_outcome};
 }
 
-std::vector<report::TraceStep> narrate(const System& system, const Path& path) {
+std::vector<TraceStep> narrate(const System& system, const Path& path) {
   const std::vector<State> states = replay(system, path);
-  std::vector<report::TraceStep> trace;
+  std::vector<TraceStep> trace;
   for (std::size_t index = 0; index < path.steps.size(); ++index) {
     trace.push_back(narrate(system, path.steps[index]));
     for (const VariableId variable : writes_of(system.steps[path.steps[index]])) {
@@ -85,7 +85,7 @@ std::vector<report::TraceStep> narrate(const System& system, const Path& path) {
   return trace;
 }
 
-void tell_path(const System& system, const Path& path, report::Finding& told) {
+void tell_path(const System& system, const Path& path, Explanation& told) {
   told.start = visible_values(system, path.start);
   for (const VariableId variable : system.variables.ids()) {
     if (system.variables[variable].initial.size() > 1) {
@@ -95,9 +95,9 @@ void tell_path(const System& system, const Path& path, report::Finding& told) {
   told.trace = narrate(system, path);
 }
 
-report::Finding narrate(const System& system, const Finding& finding) {
+Explanation narrate(const System& system, const Finding& finding) {
   confirm(system, finding);
-  report::Finding told{.verdict = finding.verdict};
+  Explanation told{.verdict = finding.verdict};
   if (finding.property) told.property = refer_to(system, *finding.property);
   if (!finding.path) return told;
 
@@ -113,13 +113,13 @@ report::Finding narrate(const System& system, const Finding& finding) {
   return told;
 }
 
-std::optional<report::Binding> visible_value(const System& system, VariableId variable, Value value) {
+std::optional<Binding> visible_value(const System& system, VariableId variable, Value value) {
   if (!is_visible(system.variables[variable])) return std::nullopt;
   return binding(system, variable, value);
 }
 
-std::vector<report::Binding> visible_values(const System& system, const State& state) {
-  std::vector<report::Binding> values;
+std::vector<Binding> visible_values(const System& system, const State& state) {
+  std::vector<Binding> values;
   for (const VariableId variable : system.variables.ids()) {
     if (is_visible(system.variables[variable])) values.push_back(binding(system, variable, state[variable]));
   }

@@ -6,29 +6,29 @@
 #include <string>
 #include <vector>
 
-#include "report/result.h"
+#include "explain/explanation.h"
 #include "system/finding.h"
 
 namespace unwedge {
 
-report::StepRef refer_to(const System& system, StepId step);
-report::PropertyRef refer_to(const System& system, PropertyId property);
+StepRef refer_to(const System& system, StepId step);
+PropertyRef refer_to(const System& system, PropertyId property);
 
 /// Each name once, since the copies of a step share theirs.
 std::vector<std::string> names_of(const System& system, const std::vector<StepId>& steps);
 
 /// A step without its changes.
-report::TraceStep narrate(const System& system, StepId step);
+TraceStep narrate(const System& system, StepId step);
 /// Replays the path in the interpreter, and says what each step changed.
-std::vector<report::TraceStep> narrate(const System& system, const Path& path);
+std::vector<TraceStep> narrate(const System& system, const Path& path);
 /// Gives the finding its start and its trace.
-void tell_path(const System& system, const Path& path, report::Finding& told);
+void tell_path(const System& system, const Path& path, Explanation& told);
 /// Confirms the finding with the interpreter, and gives its property, trace and error.
-report::Finding narrate(const System& system, const Finding& finding);
+Explanation narrate(const System& system, const Finding& finding);
 
 /// A variable's value as a report shows it. Absent unless a user declared the variable.
-std::optional<report::Binding> visible_value(const System& system, VariableId variable, Value value);
+std::optional<Binding> visible_value(const System& system, VariableId variable, Value value);
 /// The variables that users declared. Process positions and fault budgets are left out.
-std::vector<report::Binding> visible_values(const System& system, const State& state);
+std::vector<Binding> visible_values(const System& system, const State& state);
 
 }  // namespace unwedge

@@ -71,8 +71,7 @@ std::string first_safeguard(const System& system, const Path& lucky, const Step&
 
 }  // namespace
 
-report::PointOfNoReturn find_point_of_no_return(const System& system, const Path& path,
-                                                Prospects& prospects) {
+PointOfNoReturn find_point_of_no_return(const System& system, const Path& path, Prospects& prospects) {
   const std::vector<State> states = replay(system, path);
   const std::optional<std::size_t> index = last_hopeful(system, path, states, prospects);
   if (!index) return {};
@@ -81,7 +80,7 @@ report::PointOfNoReturn find_point_of_no_return(const System& system, const Path
   const Alternatives others = alternatives(system, before, path.steps[*index], prospects);
   const Path lucky{before, prospects.lucky_walk(before)};
   if (!others.defusing.empty()) return {index, others.defusing, narrate(system, lucky)};
-  report::PointOfNoReturn point{index, others.postponing, narrate(system, lucky)};
+  PointOfNoReturn point{index, others.postponing, narrate(system, lucky)};
   // The point stands without this refinement, which asks the most questions.
   if (fatal.kind == Step::Kind::Ordinary)
     is_affordable([&] { point.safe_after = first_safeguard(system, lucky, fatal, prospects); });

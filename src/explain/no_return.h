@@ -1,11 +1,11 @@
 #pragma once
 
+#include "explain/explanation.h"
 #include "explain/prospects.h"
-#include "report/result.h"
 
 namespace unwedge {
 
 /// Where a path into a bad end lost its last chance of a good one, and what could have run instead.
-report::PointOfNoReturn find_point_of_no_return(const System& system, const Path& path, Prospects& prospects);
+PointOfNoReturn find_point_of_no_return(const System& system, const Path& path, Prospects& prospects);
 
 }  // namespace unwedge

@@ -5,8 +5,8 @@
 #include <optional>
 #include <vector>
 
+#include "engines/explicit/exploration.h"
 #include "engines/follow_ups.h"
-#include "explore/exploration.h"
 
 namespace unwedge {
 

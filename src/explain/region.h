@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "engines/explicit/state_space.h"
 #include "engines/symbolic/large_end.h"
-#include "explore/state_space.h"
 
 namespace unwedge {
 

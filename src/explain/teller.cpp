@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
+#include "base/phrases.h"
 #include "explain/narrate.h"
 #include "language/lexer.h"
-#include "report/phrases.h"
 #include "system/describe.h"
 #include "system/tolerant.h"
 
@@ -61,7 +61,7 @@ bool Teller::is_missed_chance(const Link& link) const {
   return link.stall && lost_at(link) && history_->has_run(link.stall->step);
 }
 
-report::DeadEnd Teller::missed_chance(const Link& link) const {
+DeadEnd Teller::missed_chance(const Link& link) const {
   return {condition(link), "that was true only until " + step_number(*lost_at(link))};
 }
 
@@ -77,8 +77,8 @@ ClaimedWait Teller::wait(const Link& into, const Link& out) {
   const Stall& stall = *into.stall;
   ClaimedWait wait{
       {refer_to(system_, stall.step)}, stall.step, out.lack.condition, !scene_.end.ever(out.lack.condition)};
-  report::Wait& told = wait.told;
-  told.kind = wait.throughout ? report::Wait::Kind::Condition : report::Wait::Kind::Timing;
+  Wait& told = wait.told;
+  told.kind = wait.throughout ? Wait::Kind::Condition : Wait::Kind::Timing;
   told.waits_for = condition(out);
   if (stall.kind == Stall::Kind::Unreachable) told.waits_for = process_of(stall.step).name + " to get to it";
   if (expressions_.constant_value(out.lack.condition)) told.waits_for = written(out.requirement.span);
@@ -122,7 +122,7 @@ void Teller::add_order(const Link& into, const Link& out, std::vector<ClaimedWai
   ClaimedWait order{
       {refer_to(system_, *behind)}, *behind, out.lack.condition, !scene_.end.ever(out.lack.condition)};
   const bool is_restart = system_.steps[into.stall->step].process != system_.steps[*behind].process;
-  order.told.kind = is_restart ? report::Wait::Kind::Condition : report::Wait::Kind::Order;
+  order.told.kind = is_restart ? Wait::Kind::Condition : Wait::Kind::Order;
   order.told.waits_for = system_.steps[into.stall->step].name;
   if (is_restart) order.told.detail = "to restart " + process_of(*behind).name;
   order.told.runs_in_vain = is_ever_enabled(*behind);
@@ -130,7 +130,7 @@ void Teller::add_order(const Link& into, const Link& out, std::vector<ClaimedWai
   waits.push_back(std::move(order));
 }
 
-report::DeadEnd Teller::dead_end(const Link* waiter, const Link& link) {
+DeadEnd Teller::dead_end(const Link* waiter, const Link& link) {
   const ExprId lacking = link.lack.condition;
   if (link.stall) {
     return {condition(link), fmt::format("though {} can run, it is never true when it is needed",
@@ -180,8 +180,7 @@ std::string Teller::outside_help(ExprId lacking, const std::vector<VariableId>& 
         outsiders.push_back(step.name);
     }
   }
-  return outsiders.empty() ? ""
-                           : fmt::format(", short of a fault or remedy ({})", report::listed(outsiders, 3));
+  return outsiders.empty() ? "" : fmt::format(", short of a fault or remedy ({})", listed(outsiders, 3));
 }
 
 bool Teller::is_ever_enabled(StepId step) {
@@ -213,7 +212,7 @@ std::string Teller::lock_holder(ExprId lacking) {
   for (const Value value : values_of(variables[0])) {
     if (value != 0) holders.push_back(describe_value(system_, variables[0], value));
   }
-  return holders.empty() ? "" : "held by " + report::listed(holders);
+  return holders.empty() ? "" : "held by " + listed(holders);
 }
 
 }  // namespace unwedge

@@ -29,14 +29,14 @@ class Teller {
   void add(const Link& into, const Link& out, std::vector<ClaimedWait>& waits);
 
   /// `waiter` is the link into the step that `link` leaves, if it does not leave the property.
-  report::DeadEnd dead_end(const Link* waiter, const Link& link);
+  DeadEnd dead_end(const Link* waiter, const Link& link);
 
   /// The place in the trace of the step that made the link's condition false for good.
   std::optional<std::size_t> lost_at(const Link& link) const;
   /// Whether the condition had its time, and only repeating a step of the trace could give it another.
   bool is_missed_chance(const Link& link) const;
   /// The link must have been lost.
-  report::DeadEnd missed_chance(const Link& link) const;
+  DeadEnd missed_chance(const Link& link) const;
 
  private:
   std::string whole_of(const Link& link) const;

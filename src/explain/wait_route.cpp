@@ -6,7 +6,7 @@
 #include <boost/graph/strong_components.hpp>
 #include <limits>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge {
 namespace {

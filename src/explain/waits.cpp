@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 
+#include "base/phrases.h"
 #include "explain/attempts.h"
 #include "explain/backslides.h"
 #include "explain/teller.h"
 #include "explain/wait_route.h"
-#include "report/phrases.h"
 #include "system/describe.h"
 
 namespace unwedge {
@@ -70,7 +70,7 @@ bool turn_to_earlier_loss(const Teller& teller, const WaitGraph& graph, std::vec
 }
 
 /// Shortens a route that has no cycle to where its account should end, and says why it ends there.
-report::DeadEnd end_route(Teller& teller, const WaitGraph& graph, std::vector<const Link*>& route) {
+DeadEnd end_route(Teller& teller, const WaitGraph& graph, std::vector<const Link*>& route) {
   bool is_missed = turn_to_earlier_loss(teller, graph, route);
   // Nobody expects the scenario to start over, so the account ends at the chance that was missed.
   while (route.size() > 2 && teller.is_missed_chance(*route[route.size() - 2])) {
@@ -93,8 +93,8 @@ Waits tell(const Scene& scene, const WaitGraph& graph, WaitRoute route, const Hi
   // The graph does not hold every false part of a large property, so there is no count to give.
   const bool has_more = unmet.size() > 3;
   if (has_more) unmet.resize(3);
-  waits.unmet = unmet.size() == 1 ? teller.only_part(*lead_in.front())
-                                  : report::listed(unmet) + (has_more ? " and more" : "");
+  waits.unmet =
+      unmet.size() == 1 ? teller.only_part(*lead_in.front()) : listed(unmet) + (has_more ? " and more" : "");
 
   if (route.cycle.empty()) waits.dead_end = end_route(teller, graph, lead_in);
   for (std::size_t at = 1; at < lead_in.size(); ++at)
@@ -107,7 +107,7 @@ Waits tell(const Scene& scene, const WaitGraph& graph, WaitRoute route, const Hi
 /// Another account's waits are true too, and `expect ... at` may name them.
 void add_as_also_blocked(Waits other, Waits& waits) {
   std::set<std::string> named;
-  const auto is_news = [&](const report::Wait& wait) {
+  const auto is_news = [&](const Wait& wait) {
     const std::size_t before = named.size();
     named.insert(wait.name);
     named.insert(wait.then.begin(), wait.then.end());
@@ -132,7 +132,7 @@ std::string Waits::cause() const {
     parts.insert(without_indexes(dead_end->condition));
     if (!lead_in.empty()) parts.insert(without_indexes(lead_in.back().told.name));
   }
-  return report::listed({parts.begin(), parts.end()});
+  return listed({parts.begin(), parts.end()});
 }
 
 Waits explain_waits(const System& system, Region region, Writes& writes, PropertyId property,

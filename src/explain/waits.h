@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
+#include "explain/explanation.h"
 #include "explain/history.h"
 #include "explain/region.h"
 #include "explain/writes.h"
-#include "report/result.h"
 
 namespace unwedge {
 
 /// A wait as reported, with what it claims in a form that can be checked.
 struct ClaimedWait {
-  report::Wait told;
+  Wait told;
   StepId step;
   ExprId condition;        ///< In the expressions of the Writes that were used.
   bool throughout = true;  ///< The condition is false in every state of the end.
@@ -25,7 +25,7 @@ struct Waits {
   std::string unmet;
   std::vector<ClaimedWait> lead_in;
   std::vector<ClaimedWait> cycle;
-  std::optional<report::DeadEnd> dead_end;
+  std::optional<DeadEnd> dead_end;
   std::vector<ClaimedWait> also_blocked;
 
   /// The same for ends that hang for the same reason, whichever elements of an array are involved.

@@ -10,7 +10,7 @@
 namespace unwedge {
 namespace {
 
-using Relief = report::Workaround::Effect;
+using Relief = Workaround::Effect;
 using States = std::vector<State>;
 
 /// What becomes of the system after a remedy.
@@ -60,7 +60,7 @@ class Trials {
       ExplicitEngine concrete(system_, keeping_states, threads_, engine_.budget());
       for (const StepId first : remedies_) try_pairs(first, apply(first, stuck), concrete);
     }
-    std::ranges::stable_sort(result_.found, {}, &report::Workaround::effect);
+    std::ranges::stable_sort(result_.found, {}, &Workaround::effect);
     return result_;
   }
 
@@ -118,7 +118,7 @@ class Trials {
   }
 
   bool has_reverse_of(StepId first, StepId second) const {
-    return std::ranges::any_of(result_.found, [&](const report::Workaround& found) {
+    return std::ranges::any_of(result_.found, [&](const Workaround& found) {
       return found.effect == Relief::Cures && found.remedies[0].name == system_.steps[second].name &&
              found.remedies[1].name == system_.steps[first].name;
     });
@@ -143,11 +143,11 @@ class Trials {
   bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath,
               const std::string& broken_between = {}) {
     if (!aftermath.effect) return false;
-    report::Workaround workaround{{},
-                                  wait_between,
-                                  *aftermath.effect,
-                                  aftermath.recurs_after_fault,
-                                  broken_between.empty() ? aftermath.breaks : broken_between};
+    Workaround workaround{{},
+                          wait_between,
+                          *aftermath.effect,
+                          aftermath.recurs_after_fault,
+                          broken_between.empty() ? aftermath.breaks : broken_between};
     if (!workaround.breaks.empty()) workaround.effect = Relief::Unsafe;
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));

@@ -6,13 +6,13 @@
 #include <vector>
 
 #include "engines/engine.h"
+#include "explain/explanation.h"
 #include "explain/hang.h"
-#include "report/result.h"
 
 namespace unwedge {
 
 struct Workarounds {
-  std::vector<report::Workaround> found;  ///< Cures first, unsafe ones last.
+  std::vector<Workaround> found;  ///< Cures first, unsafe ones last.
   bool has_remedies = false;
   bool all_tried = true;  ///< No remedy was passed over for the size of its search.
 };

@@ -6,7 +6,7 @@
 #include <array>
 #include <charconv>
 
-#include "language/duration.h"
+#include "base/duration.h"
 #include "language/limits.h"
 
 namespace unwedge::syntax {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -13,5 +15,13 @@ struct LibraryFile {
 
 /// Sorted by name. cmake/Embed.cmake writes the definition.
 std::vector<LibraryFile> library_files();
+
+/// What stands before a library file's name where it is shown as a path.
+inline constexpr std::string_view kLibraryFolder = "<library>/";
+
+/// The path within the built-in library, if that is where the file is.
+inline std::optional<std::string> library_path(const std::string& file) {
+  return file.starts_with(kLibraryFolder) ? std::optional(file.substr(kLibraryFolder.size())) : std::nullopt;
+}
 
 }  // namespace unwedge

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 #include "language/syntax.h"
 
 namespace unwedge::syntax {

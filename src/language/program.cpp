@@ -18,7 +18,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kLibraryFolder = "<library>/";
 constexpr std::string_view kExtension = ".uw";
 
 void check_size(const std::string& path, const std::string& text) {

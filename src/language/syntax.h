@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "language/source.h"
+#include "base/source.h"
 #include "language/verdict.h"
 
 namespace unwedge::syntax {

@@ -5,18 +5,15 @@
 #include <map>
 #include <set>
 
+#include "base/phrases.h"
 #include "report/phrases.h"
 #include "report/proofs.h"
 
 namespace unwedge::report {
 
-std::string summary_sentence(const Result& result) {
+std::string summary_sentence(const CheckResult& result) {
   if (!result.findings.empty()) return headline(result.findings.front());
   return result.verdict == Verdict::Ok ? "Every property holds." : "The check did not finish.";
-}
-
-std::string place(const Location& location) {
-  return fmt::format("{}:{}", location.file, location.line);
 }
 
 std::string step_caption(const TraceStep& step) {
@@ -28,7 +25,7 @@ std::string_view step_tag(const TraceStep& step) {
   return step.kind == TraceStep::Kind::Step || step.kind == TraceStep::Kind::Test ? "" : name_of(step.kind);
 }
 
-std::vector<TraceStep> without_resets(const Finding& finding) {
+std::vector<TraceStep> without_resets(const Explanation& finding) {
   constexpr std::string_view kWake = ".wake";
   std::vector<TraceStep> trace = finding.trace;
   std::map<std::string, Scalar> start;
@@ -52,11 +49,11 @@ std::vector<TraceStep> without_resets(const Finding& finding) {
   return trace;
 }
 
-std::optional<std::size_t> no_return_index(const Finding& finding) {
+std::optional<std::size_t> no_return_index(const Explanation& finding) {
   return finding.point_of_no_return ? finding.point_of_no_return->index : std::nullopt;
 }
 
-std::vector<TraceStep> repeated_steps(const Finding& finding) {
+std::vector<TraceStep> repeated_steps(const Explanation& finding) {
   std::vector<TraceStep> steps = finding.repeats;
   if (finding.verdict != Verdict::Starvation && !step_names(steps).empty()) {
     std::erase_if(steps, [](const TraceStep& step) { return step.kind == TraceStep::Kind::Test; });
@@ -64,7 +61,7 @@ std::vector<TraceStep> repeated_steps(const Finding& finding) {
   return steps;
 }
 
-std::vector<Captioned> aftermath_parts(const Finding& finding) {
+std::vector<Captioned> aftermath_parts(const Explanation& finding) {
   std::vector<Captioned> parts;
   // If the explanation was cut short, what happens next is not known.
   const bool is_end_known = !finding.repeats.empty() || !finding.unmet.empty();
@@ -80,14 +77,14 @@ std::vector<Captioned> aftermath_parts(const Finding& finding) {
   return parts;
 }
 
-std::vector<std::string> aftermath(const Finding& finding) {
+std::vector<std::string> aftermath(const Explanation& finding) {
   std::vector<std::string> sentences;
   for (const auto& [caption, list] : aftermath_parts(finding))
     sentences.push_back(list.empty() ? caption : fmt::format("{}{}.", caption, list));
   return sentences;
 }
 
-std::string also_blocked_sentence(const Finding& finding) {
+std::string also_blocked_sentence(const Explanation& finding) {
   std::vector<std::string> names;
   names.reserve(finding.also_blocked.size());
   for (const Wait& wait : finding.also_blocked) names.push_back(wait.name);
@@ -99,16 +96,16 @@ std::string property_caption(const PropertyRef& property) {
 }
 
 std::string warning_caption(const Warning& warning) {
-  return warning.location ? fmt::format("{} ({})", warning.message, place(*warning.location))
+  return warning.location ? fmt::format("{} ({})", warning.message, file_and_line(*warning.location))
                           : warning.message;
 }
 
-std::string witness_phrase(const Witness& witness) {
+std::string witness_phrase(const WitnessTrace& witness) {
   return fmt::format("{} is reached {}{}", witness.property,
                      witness.trace.empty() ? "at the start" : "by: ", listed(step_names(witness.trace), 12));
 }
 
-std::string stats_phrase(const Result& result) {
+std::string stats_phrase(const CheckResult& result) {
   const Stats& stats = *result.stats;
   const std::string time = fmt::format(
       "{:.3f}s on {}{}", stats.seconds, counted(stats.threads, "thread"),
@@ -124,16 +121,16 @@ std::string reduction_phrase(const ReductionNote& reduction) {
   return (reduction.applied ? "" : "not applied: ") + reduction.note;
 }
 
-std::string finding_title(const Result& result, std::size_t index) {
+std::string finding_title(const CheckResult& result, std::size_t index) {
   if (result.findings.size() == 1 && !result.incomplete) return "";
   return fmt::format("Finding {} of {}{}: {}", index + 1, result.findings.size(),
                      result.incomplete ? " so far" : "", name_of(result.findings[index].verdict));
 }
 
-std::vector<std::string> closing_facts(const Result& result) {
+std::vector<std::string> closing_facts(const CheckResult& result) {
   std::vector<std::string> facts;
   if (result.verdict == Verdict::Ok || !result.proofs.empty()) facts = coverage(result);
-  for (const Witness& witness : result.witnesses) facts.push_back(witness_phrase(witness) + ".");
+  for (const WitnessTrace& witness : result.witnesses) facts.push_back(witness_phrase(witness) + ".");
   if (!result.stats) return facts;
   const std::vector<std::string>& unfired = result.stats->unfired_steps;
   facts.push_back(stats_phrase(result) + "." +

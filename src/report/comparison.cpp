@@ -6,6 +6,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/json.h"
 #include "report/markdown.h"
@@ -31,7 +32,7 @@ std::string scenario_name(const Comparison& comparison) {
 }
 
 /// The result that the reader needs in full: what the proposal gets wrong, or else what it puts right.
-const Result* result_to_show(const Comparison& comparison) {
+const CheckResult* result_to_show(const Comparison& comparison) {
   if (!comparison.proposal) return nullptr;
   if (comparison.proposal->verdict != Verdict::Ok) return &*comparison.proposal;
   return comparison.baseline && comparison.baseline->verdict != Verdict::Ok ? &*comparison.baseline : nullptr;
@@ -55,7 +56,7 @@ bool has_details(const Comparison& comparison) {
 }
 
 std::vector<Row> summary_rows(const CompareReport& report) {
-  const auto verdict = [](const std::optional<Result>& result) {
+  const auto verdict = [](const std::optional<CheckResult>& result) {
     return std::string(result ? unwedge::name_of(result->verdict) : "-");
   };
   std::vector<Row> rows{{"Scenario", "Baseline", "Proposal", "Outcome"}};
@@ -90,7 +91,7 @@ std::string details_text(const Comparison& comparison) {
     text += "Baseline: " + render_text(*comparison.baseline) + "\n";
   }
   if (comparison.proposal) {
-    Result proposal = *comparison.proposal;
+    CheckResult proposal = *comparison.proposal;
     proposal.warnings = other_warnings(comparison);
     text += "Proposal: " + render_text(proposal);
     if (!proposal.findings.empty() && !comparison.doubts.empty()) text += "\n";
@@ -128,7 +129,7 @@ void write_details(MarkdownPage& page, const Comparison& comparison) {
   remarks.reserve(comparison.doubts.size());
   for (const Warning& doubt : comparison.doubts)
     remarks.push_back("**Doubt:** " + page.text(warning_caption(doubt)));
-  const Result* shown = result_to_show(comparison);
+  const CheckResult* shown = result_to_show(comparison);
   if (comparison.proposal && shown != &*comparison.proposal) {
     for (const Warning& warning : other_warnings(comparison))
       remarks.push_back("**Warning:** " + page.text(warning_caption(warning)));
@@ -178,29 +179,6 @@ std::string as_json(const CompareReport& report) {
 }
 
 }  // namespace
-
-Outcome Comparison::outcome() const {
-  if (!proposal) return Outcome::Missing;
-  if (!baseline) return Outcome::Added;
-  // A finding in the part of the baseline that was covered is enough to know that it is broken.
-  const bool was_broken = !baseline->findings.empty();
-  if (proposal->incomplete || (baseline->incomplete && !was_broken)) return Outcome::Undecided;
-  if (proposal->verdict == Verdict::Ok) return was_broken ? Outcome::Fixed : Outcome::Unchanged;
-  return was_broken ? Outcome::StillBroken : Outcome::NewlyBroken;
-}
-
-bool CompareReport::holds() const {
-  return errors.empty() && std::ranges::all_of(scenarios, [](const Comparison& comparison) {
-           return comparison.proposal && comparison.proposal->verdict == Verdict::Ok;
-         });
-}
-
-bool CompareReport::fails() const {
-  return std::ranges::any_of(scenarios, [](const Comparison& comparison) {
-    const auto& result = comparison.proposal;
-    return !result || (result->verdict != Verdict::Ok && result->verdict != Verdict::Incomplete);
-  });
-}
 
 std::string render(const CompareReport& report, std::string_view format) {
   if (format == "json") return as_json(report);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/json.h"
 #include "report/mermaid_text.h"
 #include "report/phrases.h"
@@ -47,7 +48,7 @@ Lines label_of(const Dependency& dependency) {
   return lines;
 }
 
-Lines teardown_lines(const std::optional<Teardown>& teardown) {
+Lines teardown_lines(const std::optional<TeardownOrder>& teardown) {
   constexpr std::size_t kMostNames = 8;
   if (!teardown) return {};
   Lines lines = {teardown->conflict.empty()
@@ -56,7 +57,7 @@ Lines teardown_lines(const std::optional<Teardown>& teardown) {
                                    teardown->conflict.size())};
   for (const std::vector<std::string>& stage : teardown->order)
     lines.push_back(fmt::format("{}. {}", lines.size(), listed(stage, kMostNames)));
-  for (const Teardown::Constraint& link : teardown->conflict) {
+  for (const TeardownOrder::Constraint& link : teardown->conflict) {
     lines.push_back(
         fmt::format("{} before {}, since {} needs {}", link.first, link.then, link.step, link.condition));
   }
@@ -70,11 +71,11 @@ std::string teardown_text(const DependencyGraph& graph, std::string_view prefix)
   return text;
 }
 
-Json teardown_json(const Teardown& teardown) {
+Json teardown_json(const TeardownOrder& teardown) {
   Json json;
   json["order"] = teardown.conflict.empty() ? Json(teardown.order) : Json();
   json["conflict"] = Json::array();
-  for (const Teardown::Constraint& link : teardown.conflict) {
+  for (const TeardownOrder::Constraint& link : teardown.conflict) {
     json["conflict"].push_back({{"first", link.first},
                                 {"then", link.then},
                                 {"step", link.step},

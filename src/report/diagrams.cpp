@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/lanes.h"
 #include "report/mermaid_text.h"
@@ -23,7 +24,7 @@ std::string label(std::string_view text) {
 /// Draws a step as an arrow to each other component that it changes, and as a note for the rest.
 class Sequence {
  public:
-  explicit Sequence(const Finding& finding) : lanes_(finding) {}
+  explicit Sequence(const Explanation& finding) : lanes_(finding) {}
 
   /// `chosen` holds indexes of steps. Without `first_number` they come in no order, and get no numbers.
   void add(const std::vector<TraceStep>& steps, const std::vector<std::size_t>& chosen, std::size_t most,
@@ -102,7 +103,7 @@ std::vector<std::size_t> worth_drawing(const std::vector<TraceStep>& steps,
 
 }  // namespace
 
-std::string wait_diagram(const Finding& finding, std::size_t most_waits) {
+std::string wait_diagram(const Explanation& finding, std::size_t most_waits) {
   std::vector<Wait> waits = finding.lead_in;
   waits.insert(waits.end(), finding.cycle.begin(), finding.cycle.end());
   if (waits.empty()) return "";
@@ -133,7 +134,7 @@ std::string wait_diagram(const Finding& finding, std::size_t most_waits) {
   return "flowchart TD\n" + nodes + edges;
 }
 
-std::string sequence_diagram(const Finding& finding, std::size_t most_steps) {
+std::string sequence_diagram(const Explanation& finding, std::size_t most_steps) {
   const std::optional<std::size_t> no_return = no_return_index(finding);
   Sequence sequence(finding);
   sequence.add(without_resets(finding), worth_drawing(finding.trace, no_return), most_steps, 1, no_return);

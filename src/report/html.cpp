@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/json.h"
 #include "report/lanes.h"
@@ -53,7 +54,7 @@ Json steps_json(const std::vector<TraceStep>& steps, Lanes& lanes) {
     json["lane"] = lanes.of_step(step);
     set_text(json, "kind", name_of(step.kind));
     set_text(json, "caption", step_caption(step));
-    set_text(json, "place", place(step.location));
+    set_text(json, "place", file_and_line(step.location));
     set_text(json, "time", time_text(step));
     json["changes"] = Json::array();
     for (const Binding& change : step.changes) {
@@ -64,7 +65,7 @@ Json steps_json(const std::vector<TraceStep>& steps, Lanes& lanes) {
   return array;
 }
 
-void add_waits(Json& json, const Finding& finding) {
+void add_waits(Json& json, const Explanation& finding) {
   json["waits"] = Json::array();
   for (const auto* waits : {&finding.lead_in, &finding.cycle}) {
     for (const Wait& wait : *waits) {
@@ -72,7 +73,7 @@ void add_waits(Json& json, const Finding& finding) {
       set_text(entry, "name", wait.name);
       set_text(entry, "caption", wait.description);
       set_text(entry, "phrase", wait_phrase(wait));
-      set_text(entry, "place", place(wait.location));
+      set_text(entry, "place", file_and_line(wait.location));
     }
   }
   if (!finding.cycle.empty()) json["cycle"] = finding.lead_in.size();
@@ -80,7 +81,7 @@ void add_waits(Json& json, const Finding& finding) {
   set_text(json, "alsoBlocked", also_blocked_sentence(finding));
 }
 
-void add_orderings(Json& json, const Finding& finding) {
+void add_orderings(Json& json, const Explanation& finding) {
   const auto& point = finding.point_of_no_return;
   const std::vector<TraceStep> none;
   Lanes lanes(finding);
@@ -98,7 +99,7 @@ void add_orderings(Json& json, const Finding& finding) {
   if (const auto index = no_return_index(finding)) json["fork"] = *index;
 }
 
-void add_workarounds(Json& json, const Finding& finding) {
+void add_workarounds(Json& json, const Explanation& finding) {
   json["workarounds"] = Json::array();
   for (const Workaround& workaround : finding.workarounds) {
     Json& entry = json["workarounds"].emplace_back();
@@ -113,7 +114,7 @@ void add_workarounds(Json& json, const Finding& finding) {
   if (finding.workarounds.empty() && finding.remedies_tried) set_text(json, "noWorkaround", kNoWorkaround);
 }
 
-Json finding_json(const Finding& finding) {
+Json finding_json(const Explanation& finding) {
   Json json;
   set_text(json, "verdict", name_of(finding.verdict));
   set_text(json, "headline", headline(finding));
@@ -134,7 +135,7 @@ Json finding_json(const Finding& finding) {
   return json;
 }
 
-Json result_json(const Result& result) {
+Json result_json(const CheckResult& result) {
   Json json;
   set_text(json, "subject", subject(result));
   set_text(json, "verdict", name_of(result.verdict));
@@ -147,7 +148,7 @@ Json result_json(const Result& result) {
     json["warnings"].push_back(printable(warning_caption(warning)));
   set_text(json, "command", reproducing_command(result));
   json["findings"] = Json::array();
-  for (const Finding& finding : result.findings) json["findings"].push_back(finding_json(finding));
+  for (const Explanation& finding : result.findings) json["findings"].push_back(finding_json(finding));
   return json;
 }
 
@@ -155,7 +156,7 @@ Json result_json(const Result& result) {
 std::string script_data(const CheckReport& report) {
   Json json;
   json["results"] = Json::array();
-  for (const Result& result : report.results) json["results"].push_back(result_json(result));
+  for (const CheckResult& result : report.results) json["results"].push_back(result_json(result));
   json["errors"] = Json::array();
   for (const Diagnostic& error : report.errors) json["errors"].push_back(render(error));
   std::string data;

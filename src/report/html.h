@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "report/result.h"
+#include "commands/check/result.h"
 
 namespace unwedge::report {
 

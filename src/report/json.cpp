@@ -79,7 +79,7 @@ Json workaround_json(const Workaround& workaround) {
   return json;
 }
 
-Json no_return_json(const Finding& finding) {
+Json no_return_json(const Explanation& finding) {
   const auto& point = finding.point_of_no_return;
   if (!point) return nullptr;
   Json json;
@@ -101,7 +101,7 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
 }
 
 /// The fields that scripts read are there even when there is no finding.
-void add_finding(Json& json, const Finding& finding) {
+void add_finding(Json& json, const Explanation& finding) {
   json["property"] = finding.property ? Json(finding.property->name) : Json();
   if (finding.error) json["error"] = diagnostic_json(*finding.error);
   if (!finding.unmet.empty()) json["unmet"] = finding.unmet;
@@ -126,19 +126,19 @@ void add_finding(Json& json, const Finding& finding) {
   json["workarounds"] = array_of(finding.workarounds, workaround_json);
 }
 
-void add_coverage(Json& json, const Result& result) {
+void add_coverage(Json& json, const CheckResult& result) {
   json["engine"] = name_of(result.engine);
   json["states"] = result.states;
   json["states_exact"] = exact_states(result);
   json["depth"] = result.depth;
   json["properties"] = array_of(result.properties, [](const PropertyRef& property) { return property.name; });
-  json["faults"] = array_of(result.faults, [](const FaultBudget& fault) {
+  json["faults"] = array_of(result.faults, [](const AllowedFault& fault) {
     return Json{{"fault", fault.name}, {"max", fault.max}};
   });
   json["fairness"] = result.weak_fairness ? "weak" : "none";
   json["timed"] = result.timed;
   if (result.incomplete) {
-    json["limit"] = result.incomplete->limit;
+    json["limit"] = name_of(result.incomplete->limit);
     json["advice"] = result.incomplete->advice;
     json["states_checked"] = result.incomplete->expanded;
     json["ok_with_faults"] =
@@ -167,14 +167,14 @@ Json nullable(const std::optional<std::string>& text) {
   return text ? Json(*text) : Json();
 }
 
-Json json_of(const Result& result) {
+Json json_of(const CheckResult& result) {
   Json json;
   json["file"] = result.file;
   json["scenario"] = nullable(result.scenario);
   json["options"] = object_of(result.options);
   json["verdict"] = name_of(result.verdict);
   add_coverage(json, result);
-  add_finding(json, result.findings.empty() ? Finding() : result.findings[0]);
+  add_finding(json, result.findings.empty() ? Explanation() : result.findings[0]);
   for (std::size_t index = 1; index < result.findings.size(); ++index) {
     Json other;
     other["verdict"] = name_of(result.findings[index].verdict);
@@ -188,7 +188,7 @@ Json json_of(const Result& result) {
                               {"depth", proof.depth},
                               {"lemmas", proof.lemmas}});
   }
-  json["witnesses"] = array_of(result.witnesses, [](const Witness& witness) {
+  json["witnesses"] = array_of(result.witnesses, [](const WitnessTrace& witness) {
     return Json{{"property", witness.property}, {"trace", trace_json(witness.trace)}};
   });
   json["warnings"] = json_of(result.warnings);
@@ -218,7 +218,7 @@ std::string render_json(const CheckReport& report) {
   Json json;
   json["schema"] = kSchema;
 
-  json["results"] = array_of(report.results, [](const Result& result) { return json_of(result); });
+  json["results"] = array_of(report.results, [](const CheckResult& result) { return json_of(result); });
   json["errors"] = json_of(report.errors);
   return dump(json);
 }

@@ -1,18 +1,15 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
 #include <string>
 
-#include "report/result.h"
+#include "base/json.h"
+#include "commands/check/result.h"
+#include "commands/test/result.h"
 
 namespace unwedge::report {
 
-using Json = nlohmann::ordered_json;
-
-constexpr int kSchema = 1;
-
 Json nullable(const std::optional<std::string>& text);
-Json json_of(const Result& result);
+Json json_of(const CheckResult& result);
 Json json_of(const std::vector<Binding>& bindings);
 Json json_of(const std::vector<Warning>& warnings);
 Json json_of(const std::vector<Diagnostic>& errors);

@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "language/severity.h"
+#include "base/diagnostic.h"
 #include "report/captions.h"
 #include "report/markup.h"
 #include "report/phrases.h"
@@ -23,7 +23,7 @@ std::string attribute(std::string_view name, std::string_view value) {
   return fmt::format(" {}=\"{}\"", name, markup_text(printable(value)));
 }
 
-Case case_of(const Result& result, bool passed) {
+Case case_of(const CheckResult& result, bool passed) {
   const bool has_verdict = result.verdict != Verdict::Incomplete && result.verdict != Verdict::Invalid;
   const bool has_property = !result.findings.empty() && result.findings[0].property &&
                             result.findings[0].property->location.file == result.file;
@@ -99,7 +99,8 @@ std::string junit_document(std::vector<JunitCase> cases, const std::vector<Diagn
 std::string render_junit(const CheckReport& report) {
   std::vector<Case> cases;
   cases.reserve(report.results.size());
-  for (const Result& result : report.results) cases.push_back(case_of(result, result.verdict == Verdict::Ok));
+  for (const CheckResult& result : report.results)
+    cases.push_back(case_of(result, result.verdict == Verdict::Ok));
   return junit_document(std::move(cases), report.errors);
 }
 

@@ -10,7 +10,7 @@ std::string parent_of(const std::string& path) {
 
 }  // namespace
 
-Lanes::Lanes(const Finding& finding) {
+Lanes::Lanes(const Explanation& finding) {
   for (const TraceStep& step : finding.trace) actors_.insert(step.component);
   for (const TraceStep& step : finding.repeats) actors_.insert(step.component);
   if (const auto& point = finding.point_of_no_return) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "report/result.h"
+#include "commands/check/result.h"
 
 namespace unwedge::report {
 
@@ -13,7 +13,7 @@ namespace unwedge::report {
 /// order in which they are asked for.
 class Lanes {
  public:
-  explicit Lanes(const Finding& finding);
+  explicit Lanes(const Explanation& finding);
 
   std::size_t of_step(const StepRef& step) { return number(step.component); }
   std::size_t of_variable(const std::string& name) { return number(owner(name)); }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/markdown_finding.h"
 #include "report/phrases.h"
@@ -15,7 +16,7 @@ namespace {
 
 using Rows = std::vector<std::vector<std::string>>;
 
-void write_findings(MarkdownPage& page, const Result& result, int level) {
+void write_findings(MarkdownPage& page, const CheckResult& result, int level) {
   const std::size_t count = result.findings.size();
 
   for (std::size_t index = 0; index < std::min(count, page.detail().rows); ++index) {
@@ -28,7 +29,7 @@ void write_findings(MarkdownPage& page, const Result& result, int level) {
   }
 }
 
-void write_warnings(MarkdownPage& page, const Result& result, int level) {
+void write_warnings(MarkdownPage& page, const CheckResult& result, int level) {
   if (result.warnings.empty()) return;
   std::vector<std::string> lines;
   lines.reserve(result.warnings.size());
@@ -56,10 +57,10 @@ void write_overview(MarkdownPage& page, Rows rows) {
 }
 
 /// Those that are not ok come first, and are the last to be cut.
-std::vector<const Result*> bad_first(const std::vector<Result>& results) {
-  std::vector<const Result*> order;
+std::vector<const CheckResult*> bad_first(const std::vector<CheckResult>& results) {
+  std::vector<const CheckResult*> order;
   for (const bool is_ok : {false, true}) {
-    for (const Result& result : results) {
+    for (const CheckResult& result : results) {
       if ((result.verdict == Verdict::Ok) == is_ok) order.push_back(&result);
     }
   }
@@ -67,20 +68,20 @@ std::vector<const Result*> bad_first(const std::vector<Result>& results) {
 }
 
 void write_report(MarkdownPage& page, const CheckReport& report) {
-  const std::vector<const Result*> results = bad_first(report.results);
+  const std::vector<const CheckResult*> results = bad_first(report.results);
   if (results.size() > 1) {
-    page.heading(2,
-                 fmt::format("{} of {} ok", std::ranges::count(report.results, Verdict::Ok, &Result::verdict),
-                             counted(results.size(), "check")));
+    page.heading(
+        2, fmt::format("{} of {} ok", std::ranges::count(report.results, Verdict::Ok, &CheckResult::verdict),
+                       counted(results.size(), "check")));
     Rows rows{{"Verdict", "Check", "Summary"}};
-    for (const Result* result : results) {
+    for (const CheckResult* result : results) {
       rows.push_back({std::string(name_of(result->verdict)), page.text(subject(*result)),
                       page.text(summary_sentence(*result))});
     }
     write_overview(page, std::move(rows));
   }
   write_errors(page, report.errors);
-  for (const Result* result : results) write_result(page, *result, 2);
+  for (const CheckResult* result : results) write_result(page, *result, 2);
 }
 
 void write_report(MarkdownPage& page, const TestReport& report) {
@@ -91,7 +92,7 @@ void write_report(MarkdownPage& page, const TestReport& report) {
   for (const bool has_passed : {false, true}) {
     for (const TestCase& test : report.cases) {
       if (test.passed() != has_passed) continue;
-      rows.push_back({has_passed ? "pass" : "**FAIL**", page.text(place(test.location)),
+      rows.push_back({has_passed ? "pass" : "**FAIL**", page.text(file_and_line(test.location)),
                       page.text(test.result.scenario.value_or("")), page.code(test.expectation),
                       std::string(name_of(test.result.verdict))});
     }
@@ -101,14 +102,14 @@ void write_report(MarkdownPage& page, const TestReport& report) {
   for (const TestCase& test : report.cases) {
     if (test.passed()) continue;
     page.heading(2, "Failed: " + page.code(test.expectation));
-    page.block(page.text(fmt::format("{}: {}.", place(test.location), test.failure)));
+    page.block(page.text(fmt::format("{}: {}.", file_and_line(test.location), test.failure)));
     write_result(page, test.result, 3);
   }
 }
 
 }  // namespace
 
-void write_result(MarkdownPage& page, const Result& result, int level) {
+void write_result(MarkdownPage& page, const CheckResult& result, int level) {
   std::string verdict(name_of(result.verdict));
   verdict[0] = static_cast<char>(std::toupper(verdict[0]));
   page.heading(level, verdict + ": " + page.text(subject(result)));
@@ -122,7 +123,7 @@ void write_result(MarkdownPage& page, const Result& result, int level) {
   page.fence("sh", reproducing_command(result));
 }
 
-std::string render_markdown(const Result& result, std::size_t most_bytes) {
+std::string render_markdown(const CheckResult& result, std::size_t most_bytes) {
   return MarkdownPage::fitted(most_bytes, [&](MarkdownPage& page) { write_result(page, result, 2); });
 }
 

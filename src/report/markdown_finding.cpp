@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/diagrams.h"
 #include "report/phrases.h"
@@ -11,7 +12,7 @@
 namespace unwedge::report {
 namespace {
 
-void write_summary(MarkdownPage& page, const Finding& finding) {
+void write_summary(MarkdownPage& page, const Explanation& finding) {
   const std::string certainty = certainty_sentence(finding);
   page.block(fmt::format("**{}**{}", page.text(headline(finding)),
                          certainty.empty() ? "" : " " + page.text(certainty)));
@@ -19,16 +20,16 @@ void write_summary(MarkdownPage& page, const Finding& finding) {
   if (!finding.property) return;
   const PropertyRef& property = *finding.property;
   if (!property.description.empty()) page.block("> " + page.text(property.description));
-  std::vector<std::string> facts{
-      fmt::format("{} ({})", page.code(property_caption(property)), page.text(place(property.location)))};
+  std::vector<std::string> facts{fmt::format("{} ({})", page.code(property_caption(property)),
+                                             page.text(file_and_line(property.location)))};
   if (!finding.unmet.empty() && finding.unmet != property.condition) {
     facts.push_back("Unmet: " + page.code(finding.unmet));
   }
   page.list(facts);
 }
 
-void write_diagram(MarkdownPage& page, std::string (*draw)(const Finding&, std::size_t),
-                   const Finding& finding) {
+void write_diagram(MarkdownPage& page, std::string (*draw)(const Explanation&, std::size_t),
+                   const Explanation& finding) {
   if (page.detail().drawn == 0) return;
   const std::string diagram = draw(finding, page.detail().drawn);
   if (!diagram.empty()) page.fence("mermaid", diagram);
@@ -45,7 +46,7 @@ std::string wait_line(const MarkdownPage& page, const Wait& wait) {
                      rest.starts_with(' ') ? " " : "", page.text(rest));
 }
 
-void write_waits(MarkdownPage& page, const Finding& finding, int level) {
+void write_waits(MarkdownPage& page, const Explanation& finding, int level) {
   if (finding.cycle.empty() && !finding.dead_end) return;
   page.heading(level, finding.dead_end ? "Dead end" : "Wait cycle");
   write_diagram(page, wait_diagram, finding);
@@ -89,7 +90,7 @@ void write_steps(MarkdownPage& page, const std::vector<TraceStep>& steps, std::s
   page.table(rows);
 }
 
-void write_trace(MarkdownPage& page, const Finding& finding, int level) {
+void write_trace(MarkdownPage& page, const Explanation& finding, int level) {
   if (finding.verdict == Verdict::Unreachable) return;
   page.heading(level, "How it happens");
   if (!finding.start_choices.empty()) {
@@ -105,14 +106,14 @@ void write_trace(MarkdownPage& page, const Finding& finding, int level) {
   for (const std::string& sentence : aftermath(finding)) page.block(page.text(sentence));
 }
 
-void write_window(MarkdownPage& page, const Finding& finding, int level) {
+void write_window(MarkdownPage& page, const Explanation& finding, int level) {
   if (!finding.window) return;
   page.heading(level, "Timing");
   page.block(page.text(finding.window->summary));
   page.text_list(finding.window->conditions);
 }
 
-void write_no_return(MarkdownPage& page, const Finding& finding, int level) {
+void write_no_return(MarkdownPage& page, const Explanation& finding, int level) {
   if (!finding.point_of_no_return) return;
   const PointOfNoReturn& point = *finding.point_of_no_return;
   page.heading(level, "Point of no return");
@@ -127,7 +128,7 @@ void write_no_return(MarkdownPage& page, const Finding& finding, int level) {
   page.block(fmt::format("The lucky ordering, from step {} on: {}.", *point.index + 1, listed(parts)));
 }
 
-void write_workarounds(MarkdownPage& page, const Finding& finding, int level) {
+void write_workarounds(MarkdownPage& page, const Explanation& finding, int level) {
   if (finding.workarounds.empty() && !finding.remedies_tried) return;
   page.heading(level, finding.workarounds.size() > 1 ? "Workarounds" : "Workaround");
   if (finding.workarounds.empty()) page.block(std::string(kNoWorkaround));
@@ -148,7 +149,7 @@ void write_workarounds(MarkdownPage& page, const Finding& finding, int level) {
 
 }  // namespace
 
-void write_finding(MarkdownPage& page, const Finding& finding, int level) {
+void write_finding(MarkdownPage& page, const Explanation& finding, int level) {
   write_summary(page, finding);
   write_waits(page, finding, level);
   write_trace(page, finding, level);

@@ -6,7 +6,8 @@
 #include <array>
 #include <cctype>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
+#include "base/phrases.h"
 #include "report/phrases.h"
 #include "report/shorten.h"
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge::report {
 namespace {

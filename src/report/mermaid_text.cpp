@@ -6,7 +6,7 @@
 #include <array>
 #include <cctype>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge::report {
 namespace {

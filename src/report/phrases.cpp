@@ -5,22 +5,17 @@
 #include <algorithm>
 #include <array>
 
+#include "base/phrases.h"
 #include "report/proofs.h"
-#include "report/stopped_by.h"
 
 namespace unwedge::report {
 namespace {
 
-std::string grouped(std::string digits) {
-  for (auto at = std::ssize(digits) - 3; at > 0; at -= 3) digits.insert(at, ",");
-  return digits;
-}
-
 /// Such as "It is ok with any one fault; 2 or more are undecided."
-std::string stages_sentence(const Result& result) {
+std::string stages_sentence(const CheckResult& result) {
   const std::optional<std::int64_t> covered = result.incomplete->ok_with_faults;
   std::int64_t allowed = 0;
-  for (const FaultBudget& fault : result.faults) allowed += fault.max;
+  for (const AllowedFault& fault : result.faults) allowed += fault.max;
   if (!covered || *covered >= allowed) return "";
   const std::string passes = *covered == 0   ? "no fault"
                              : *covered == 1 ? "any one fault"
@@ -33,32 +28,16 @@ std::string stages_sentence(const Result& result) {
 
 }  // namespace
 
-std::string to_text(const Scalar& value) {
-  return std::visit([](const auto& held) { return fmt::format("{}", held); }, value);
-}
-
-std::string counted(std::uint64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", grouped(std::to_string(count)), noun, count == 1 ? "" : "s");
-}
-
-std::string exact_states(const Result& result) {
+std::string exact_states(const CheckResult& result) {
   return result.states_exact.empty() ? std::to_string(result.states) : result.states_exact;
 }
 
-std::string states_phrase(const Result& result) {
+std::string states_phrase(const CheckResult& result) {
   constexpr std::size_t kMostDigits = 18;
   const std::string digits = exact_states(result);
   if (digits.size() > kMostDigits)
     return fmt::format("{}.{} × 10^{} states", digits[0], digits[1], digits.size() - 1);
   return counted(result.states, "state");
-}
-
-std::string listed(const std::vector<std::string>& items, std::size_t most) {
-  std::string text;
-  for (std::size_t index = 0; index < std::min(items.size(), most); ++index) {
-    text += (index > 0 ? ", " : "") + items[index];
-  }
-  return items.size() > most ? fmt::format("{} and {} more", text, items.size() - most) : text;
 }
 
 std::string assignments(const std::vector<Binding>& bindings) {
@@ -68,22 +47,7 @@ std::string assignments(const std::vector<Binding>& bindings) {
   return listed(parts);
 }
 
-std::string_view name_of(TraceStep::Kind kind) {
-  constexpr std::array<std::string_view, 5> kNames = {"step", "test", "fault", "timeout", "remedy"};
-  return kNames[static_cast<std::size_t>(kind)];
-}
-
-std::string_view name_of(Workaround::Effect effect) {
-  constexpr std::array<std::string_view, 3> kNames = {"cures", "unsticks", "unsafe"};
-  return kNames[static_cast<std::size_t>(effect)];
-}
-
-std::string_view name_of(Certainty certainty) {
-  constexpr std::array<std::string_view, 3> kNames = {"always", "some_orderings", "after_fault"};
-  return kNames[static_cast<std::size_t>(certainty)];
-}
-
-std::string subject(const Result& result) {
+std::string subject(const CheckResult& result) {
   std::string text = result.file;
   if (result.scenario) text += ", scenario " + *result.scenario;
   std::vector<Binding> changed;
@@ -94,14 +58,14 @@ std::string subject(const Result& result) {
   return changed.empty() ? text : text + ", with " + assignments(changed);
 }
 
-std::vector<std::string> coverage(const Result& result) {
+std::vector<std::string> coverage(const CheckResult& result) {
   std::vector<std::string> properties;
   properties.reserve(result.properties.size());
   for (const PropertyRef& property : result.properties)
     properties.push_back(property.kind + " " + property.name);
   std::vector<std::string> faults;
   faults.reserve(result.faults.size());
-  for (const FaultBudget& fault : result.faults) {
+  for (const AllowedFault& fault : result.faults) {
     faults.push_back(fmt::format("{} (at most {})", fault.name, fault.max));
   }
   std::vector<std::string> lines{fmt::format("Checked {} over {}{}.", listed(properties, 8),
@@ -120,7 +84,7 @@ std::vector<std::string> coverage(const Result& result) {
   return lines;
 }
 
-std::string limit_sentence(const Result& result) {
+std::string limit_sentence(const CheckResult& result) {
   if (!result.proofs.empty()) return open_sentence(result);
   const Incomplete& incomplete = *result.incomplete;
   std::string covered = fmt::format("checking {} of the {} found, up to {} from the start",
@@ -132,7 +96,7 @@ std::string limit_sentence(const Result& result) {
                      stages_sentence(result), incomplete.advice.empty() ? "" : " " + incomplete.advice);
 }
 
-std::string headline(const Finding& finding) {
+std::string headline(const Explanation& finding) {
   if (finding.verdict == Verdict::Invalid) return "The spec is invalid: " + finding.error->message + ".";
   const PropertyRef& property = *finding.property;
   const bool is_goal = property.kind == "goal";
@@ -152,7 +116,7 @@ std::string headline(const Finding& finding) {
   }
 }
 
-std::string certainty_sentence(const Finding& finding) {
+std::string certainty_sentence(const Explanation& finding) {
   if (!finding.certainty) return "";
   if (*finding.certainty == Certainty::Always) return "It always happens, whatever the ordering.";
   if (*finding.certainty == Certainty::SomeOrderings) return "It happens on some orderings.";
@@ -177,7 +141,7 @@ std::string dead_end_sentence(const DeadEnd& dead_end) {
   return fmt::format("It needs {}, and {}.", dead_end.condition, dead_end.reason);
 }
 
-std::string no_return_sentence(const Finding& finding) {
+std::string no_return_sentence(const Explanation& finding) {
   const PointOfNoReturn& point = *finding.point_of_no_return;
   if (!point.index) return "From the start: no ordering reaches a good end.";
   const TraceStep& step = finding.trace[*point.index];

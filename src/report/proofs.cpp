@@ -4,16 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include "report/stopped_by.h"
 
 namespace unwedge::report {
 
-std::string_view name_of(Proof::Status status) {
-  constexpr std::array<std::string_view, 3> kNames = {"proved", "refuted", "open"};
-  return kNames[static_cast<std::size_t>(status)];
-}
-
-std::vector<std::string> proof_sentences(const Result& result) {
+std::vector<std::string> proof_sentences(const CheckResult& result) {
   std::vector<std::string> sentences;
   for (std::size_t index = 0; index < result.proofs.size(); ++index) {
     const Proof& proof = result.proofs[index];
@@ -24,13 +18,10 @@ std::vector<std::string> proof_sentences(const Result& result) {
   return sentences;
 }
 
-std::string open_sentence(const Result& result) {
+std::string open_sentence(const CheckResult& result) {
   const Incomplete& incomplete = *result.incomplete;
-  const std::string why = incomplete.limit == "effort"  ? "Gave up"
-                          : incomplete.limit == "timed" ? "Proofs take no account of durations, so it ends"
-                                                        : stopped_by(incomplete.limit);
   return fmt::format(
-      "{} with {} of {} proved. This is not a pass.{}{}", why,
+      "{} with {} of {} proved. This is not a pass.{}{}", stopped_by(incomplete.limit),
       std::ranges::count(result.proofs, Proof::Status::Proved, &Proof::status),
       result.proofs.size() == 1 ? "1 property" : fmt::format("{} properties", result.proofs.size()),
       incomplete.advice.empty() ? "" : " ", incomplete.advice);

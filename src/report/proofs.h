@@ -5,14 +5,13 @@
 #include <string>
 #include <vector>
 
-#include "report/result.h"
+#include "commands/check/result.h"
 
 namespace unwedge::report {
 
-std::string_view name_of(Proof::Status status);
 /// One for each property: "invariant agree: proved by induction, with 261 lemmas."
-std::vector<std::string> proof_sentences(const Result& result);
+std::vector<std::string> proof_sentences(const CheckResult& result);
 /// Why a result of `prove` is incomplete.
-std::string open_sentence(const Result& result);
+std::string open_sentence(const CheckResult& result);
 
 }  // namespace unwedge::report

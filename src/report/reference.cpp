@@ -6,7 +6,7 @@
 #include <cctype>
 #include <nlohmann/json.hpp>
 
-#include "language/lower_case.h"
+#include "base/lower_case.h"
 #include "report/json.h"
 #include "report/markdown_page.h"
 #include "report/page.h"
@@ -14,7 +14,7 @@
 namespace unwedge::report {
 namespace {
 
-using Sections = std::vector<Reference::Section>;
+using Sections = std::vector<LibraryReference::Section>;
 
 std::string first_sentence(const std::vector<std::string>& paragraphs) {
   if (paragraphs.empty()) return "";
@@ -25,22 +25,22 @@ std::string first_sentence(const std::vector<std::string>& paragraphs) {
   return text;
 }
 
-std::string import_line(const Reference::File& file) {
+std::string import_line(const LibraryReference::File& file) {
   return fmt::format("import \"{}\"", file.path);
 }
 
-std::string index_text(const Reference& reference) {
+std::string index_text(const LibraryReference& reference) {
   std::size_t width = 0;
-  for (const Reference::File& file : reference.files) {
-    for (const Reference::Component& component : file.components)
+  for (const LibraryReference::File& file : reference.files) {
+    for (const LibraryReference::Component& component : file.components)
       width = std::max(width, component.name.size());
   }
   Page page;
   page.line("The built-in library. `unwedge library NAME` describes a component or a file.");
-  for (const Reference::File& file : reference.files) {
+  for (const LibraryReference::File& file : reference.files) {
     page.heading(import_line(file));
     if (!file.paragraphs.empty()) page.line("  ", first_sentence(file.paragraphs));
-    for (const Reference::Component& component : file.components) {
+    for (const LibraryReference::Component& component : file.components) {
       page.line(fmt::format("  {:<{}}  ", component.name, width), first_sentence(component.paragraphs));
     }
   }
@@ -52,9 +52,9 @@ void write_body(Page& page, const std::vector<std::string>& paragraphs, const Se
     page.line("");
     page.line("  ", paragraph);
   }
-  for (const Reference::Section& section : sections) {
+  for (const LibraryReference::Section& section : sections) {
     page.heading("  " + section.title);
-    for (const Reference::Entry& entry : section.entries) {
+    for (const LibraryReference::Entry& entry : section.entries) {
       const std::string line =
           entry.declaration + (entry.condition.empty() ? "" : "  (if " + entry.condition + ")");
       // A long one goes on under its second word.
@@ -65,14 +65,14 @@ void write_body(Page& page, const std::vector<std::string>& paragraphs, const Se
   }
 }
 
-std::string as_text(const Reference& reference) {
+std::string as_text(const LibraryReference& reference) {
   if (reference.is_whole) return index_text(reference);
   Page page;
-  for (const Reference::File& file : reference.files) {
+  for (const LibraryReference::File& file : reference.files) {
     if (&file != &reference.files.front()) page.line("");
     page.line(import_line(file));
     write_body(page, file.paragraphs, file.sections);
-    for (const Reference::Component& component : file.components) {
+    for (const LibraryReference::Component& component : file.components) {
       page.heading("component " + component.name);
       write_body(page, component.paragraphs, component.sections);
     }
@@ -97,10 +97,10 @@ std::string prose(const MarkdownPage& page, std::string_view text) {
 
 void write_body(MarkdownPage& page, const std::vector<std::string>& paragraphs, const Sections& sections) {
   for (const std::string& paragraph : paragraphs) page.block(prose(page, paragraph));
-  for (const Reference::Section& section : sections) {
+  for (const LibraryReference::Section& section : sections) {
     std::vector<std::string> items;
     items.reserve(section.entries.size());
-    for (const Reference::Entry& entry : section.entries) {
+    for (const LibraryReference::Entry& entry : section.entries) {
       items.push_back(page.code(entry.declaration) +
                       (entry.condition.empty() ? "" : " (if " + page.code(entry.condition) + ")") +
                       (entry.description.empty() ? "" : ": " + prose(page, entry.description)));
@@ -110,7 +110,7 @@ void write_body(MarkdownPage& page, const std::vector<std::string>& paragraphs, 
   }
 }
 
-void write_introduction(MarkdownPage& page, const Reference& reference) {
+void write_introduction(MarkdownPage& page, const LibraryReference& reference) {
   page.heading(1, "The component library");
   page.block(
       "These components are built into `unwedge`. `unwedge library NAME` prints one of them, and "
@@ -119,8 +119,8 @@ void write_introduction(MarkdownPage& page, const Reference& reference) {
       "`{node}` for\n"
       "the argument `node`. A step with no `after` takes the [default duration](language.md#steps).");
   std::vector<std::vector<std::string>> rows{{"Component", "Import", "What it is"}};
-  for (const Reference::File& file : reference.files) {
-    for (const Reference::Component& component : file.components) {
+  for (const LibraryReference::File& file : reference.files) {
+    for (const LibraryReference::Component& component : file.components) {
       const std::string anchor = lower_case(component.name);
       rows.push_back({fmt::format("[{}](#{})", page.text(component.name), anchor), page.code(file.path),
                       prose(page, first_sentence(component.paragraphs))});
@@ -129,12 +129,12 @@ void write_introduction(MarkdownPage& page, const Reference& reference) {
   page.table(rows);
 }
 
-void write_reference(MarkdownPage& page, const Reference& reference) {
+void write_reference(MarkdownPage& page, const LibraryReference& reference) {
   if (reference.is_whole) write_introduction(page, reference);
-  for (const Reference::File& file : reference.files) {
+  for (const LibraryReference::File& file : reference.files) {
     page.heading(2, page.code(import_line(file)));
     write_body(page, file.paragraphs, file.sections);
-    for (const Reference::Component& component : file.components) {
+    for (const LibraryReference::Component& component : file.components) {
       page.heading(3, page.text(component.name));
       write_body(page, component.paragraphs, component.sections);
     }
@@ -147,8 +147,8 @@ void add_body(Json& json, const std::vector<std::string>& paragraphs, const Sect
     description += (description.empty() ? "" : "\n\n") + paragraph;
   json["description"] = description;
   json["members"] = Json::array();
-  for (const Reference::Section& section : sections) {
-    for (const Reference::Entry& entry : section.entries) {
+  for (const LibraryReference::Section& section : sections) {
+    for (const LibraryReference::Entry& entry : section.entries) {
       json["members"].push_back({{"section", section.title},
                                  {"name", entry.name},
                                  {"declaration", entry.declaration},
@@ -158,13 +158,13 @@ void add_body(Json& json, const std::vector<std::string>& paragraphs, const Sect
   }
 }
 
-std::string as_json(const Reference& reference) {
+std::string as_json(const LibraryReference& reference) {
   Json files = Json::array();
-  for (const Reference::File& file : reference.files) {
+  for (const LibraryReference::File& file : reference.files) {
     Json entry{{"import", file.path}};
     add_body(entry, file.paragraphs, file.sections);
     entry["components"] = Json::array();
-    for (const Reference::Component& component : file.components) {
+    for (const LibraryReference::Component& component : file.components) {
       Json described{{"name", component.name}};
       add_body(described, component.paragraphs, component.sections);
       entry["components"].push_back(std::move(described));
@@ -176,7 +176,7 @@ std::string as_json(const Reference& reference) {
 
 }  // namespace
 
-std::string render(const Reference& reference, std::string_view format) {
+std::string render(const LibraryReference& reference, std::string_view format) {
   if (format == "text") return as_text(reference);
   if (format == "json") return as_json(reference);
   return MarkdownPage::fitted(SIZE_MAX, [&](MarkdownPage& page) { write_reference(page, reference); });

@@ -3,7 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "report/result.h"
+#include "commands/check/result.h"
+#include "commands/test/result.h"
 
 namespace unwedge::report {
 

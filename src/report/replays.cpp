@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/json.h"
 #include "report/page.h"
 #include "report/phrases.h"

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "language/severity.h"
+#include "base/diagnostic.h"
+#include "base/phrases.h"
+#include "language/library.h"
 #include "report/captions.h"
 #include "report/json.h"
 #include "report/phrases.h"
@@ -50,7 +52,7 @@ Json message(std::string_view text) {
   return object("text", sarif_text(text));
 }
 
-std::string explanation(const Finding& finding) {
+std::string explanation(const Explanation& finding) {
   std::string text = headline(finding);
   const auto add = [&](const std::string& sentence) { text += sentence.empty() ? "" : " " + sentence; };
   add(certainty_sentence(finding));
@@ -72,9 +74,9 @@ std::string explanation(const Finding& finding) {
 
 class Log {
  public:
-  void add(const Result& result) {
+  void add(const CheckResult& result) {
     if (result.incomplete) add_result(rule_of(Verdict::Incomplete), result, limit_sentence(result), {});
-    for (const Finding& finding : result.findings) {
+    for (const Explanation& finding : result.findings) {
       const auto where = finding.error ? finding.error->location : finding.property->location;
       add_trace(add_result(rule_of(finding.verdict), result, explanation(finding), where), finding);
     }
@@ -86,7 +88,7 @@ class Log {
 
   void add(const TestCase& test) {
     if (test.passed()) return;
-    const Result& result = test.result;
+    const CheckResult& result = test.result;
     std::string text = test.failure + ".";
     if (result.incomplete) text += " " + limit_sentence(result);
     if (!result.findings.empty()) text += " " + explanation(result.findings.front());
@@ -143,7 +145,7 @@ class Log {
   }
 
   /// It is placed in the checked file if it has no place of its own that the user can open.
-  Json& add_result(const Rule& rule, const Result& result, const std::string& text,
+  Json& add_result(const Rule& rule, const CheckResult& result, const std::string& text,
                    const std::optional<Location>& where) {
     const bool has_place = where && !library_path(where->file);
     Json& json = add_entry(rule, subject(result) + ": " + text,
@@ -183,7 +185,7 @@ class Log {
     }
   }
 
-  void add_trace(Json& json, const Finding& finding) {
+  void add_trace(Json& json, const Explanation& finding) {
     Json flow = Json::array();
     add_steps(flow, without_resets(finding), "", no_return_index(finding));
     add_steps(flow, repeated_steps(finding), "For ever: ", std::nullopt);

@@ -2,8 +2,9 @@
 
 #include <string>
 
+#include "commands/check/result.h"
+#include "commands/test/result.h"
 #include "report/lint/lint_report.h"
-#include "report/result.h"
 
 namespace unwedge::report {
 

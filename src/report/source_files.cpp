@@ -29,11 +29,6 @@ std::string text_of(const std::string& file) {
 
 }  // namespace
 
-std::optional<std::string> library_path(const std::string& file) {
-  constexpr std::string_view kFolder = "<library>/";
-  return file.starts_with(kFolder) ? std::optional(file.substr(kFolder.size())) : std::nullopt;
-}
-
 std::string uri_of(const std::string& file) {
   fs::path path = fs::path(file).lexically_normal();
   if (std::error_code ignored; path.is_absolute()) {

@@ -5,12 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "language/source.h"
+#include "base/source.h"
 
 namespace unwedge::report {
-
-/// The path within the built-in library, if that is where the file is.
-std::optional<std::string> library_path(const std::string& file);
 
 /// A URI reference: relative for a relative path or one under the working directory, else a file: URI.
 std::string uri_of(const std::string& file);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/page.h"
 #include "report/phrases.h"
@@ -59,7 +60,7 @@ std::string essential_detail(const Wait& wait) {
   return wait.name.starts_with(owner) || wait.waits_for.find(owner) != std::string::npos ? "" : detail;
 }
 
-void write_waits(Page& page, const Finding& finding) {
+void write_waits(Page& page, const Explanation& finding) {
   const std::size_t width = std::max(name_width(finding.lead_in), name_width(finding.cycle));
   const auto write = [&](const char* margin, Wait wait) {
     const std::string lead = fmt::format("{}{:<{}}  ", margin, wait.name, width);
@@ -96,7 +97,7 @@ void write_waits(Page& page, const Finding& finding) {
   if (!others.empty()) page.line("  Also blocked: ", listed(others, 6));
 }
 
-void write_trace(Page& page, const Finding& finding) {
+void write_trace(Page& page, const Explanation& finding) {
   if (finding.verdict == Verdict::Unreachable) return;
   page.heading("Trace");
   if (!finding.start_choices.empty()) page.line("  Starting with ", assignments(finding.start_choices));
@@ -109,7 +110,7 @@ void write_trace(Page& page, const Finding& finding) {
   for (const auto& [caption, list] : aftermath_parts(finding)) page.line("  " + caption, list);
 }
 
-void write_ways_out(Page& page, const Finding& finding) {
+void write_ways_out(Page& page, const Explanation& finding) {
   if (const auto& point = finding.point_of_no_return) {
     page.heading("Point of no return");
     page.line("  ", no_return_sentence(finding));
@@ -128,7 +129,7 @@ void write_ways_out(Page& page, const Finding& finding) {
   }
 }
 
-void write_finding(Page& page, const Finding& finding) {
+void write_finding(Page& page, const Explanation& finding) {
   page.line("  ", headline(finding) + " " + certainty_sentence(finding));
   if (finding.property && !finding.property->description.empty())
     page.line("  ", finding.property->description);
@@ -143,7 +144,7 @@ void write_finding(Page& page, const Finding& finding) {
   write_ways_out(page, finding);
 }
 
-void write_notes(Page& page, const Result& result) {
+void write_notes(Page& page, const CheckResult& result) {
   if (!result.findings.empty() && (!result.warnings.empty() || result.stats)) page.line("");
   for (const Warning& warning : result.warnings) page.line("  warning: ", warning.message);
   if (const auto& stats = result.stats) {
@@ -156,13 +157,13 @@ void write_notes(Page& page, const Result& result) {
 
 }  // namespace
 
-std::string render_text(const Result& result) {
+std::string render_text(const CheckResult& result) {
   Page page;
   page.line(fmt::format("{}: {}", subject(result), name_of(result.verdict)));
   if (result.incomplete) page.line("  ", limit_sentence(result));
   if (result.verdict == Verdict::Ok) {
     for (const std::string& line : coverage(result)) page.line("  ", line);
-    for (const Witness& witness : result.witnesses) page.line("  ", witness_phrase(witness));
+    for (const WitnessTrace& witness : result.witnesses) page.line("  ", witness_phrase(witness));
   }
   for (std::size_t index = 0; index < result.findings.size(); ++index) {
     if (const std::string title = finding_title(result, index); !title.empty()) page.heading(title);
@@ -176,14 +177,14 @@ std::string render_text(const Result& result) {
   return page.take();
 }
 
-std::string render_untitled_text(const Result& result) {
+std::string render_untitled_text(const CheckResult& result) {
   const std::string text = render_text(result);
   return text.substr(text.find('\n') + 1);
 }
 
 std::string render_text(const CheckReport& report) {
   std::string text;
-  for (const Result& result : report.results) text += (text.empty() ? "" : "\n") + render_text(result);
+  for (const CheckResult& result : report.results) text += (text.empty() ? "" : "\n") + render_text(result);
   return text;
 }
 
@@ -193,7 +194,7 @@ std::string render_text(const TestReport& report) {
   std::size_t failed = 0;
   std::string last_heading;
   for (const TestCase& test : report.cases) {
-    const Result& result = test.result;
+    const CheckResult& result = test.result;
     const std::string heading =
         result.scenario ? result.file + ", scenario " + *result.scenario : result.file;
     if (heading != std::exchange(last_heading, heading)) page.line(heading);

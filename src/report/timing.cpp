@@ -5,7 +5,8 @@
 #include <algorithm>
 #include <array>
 
-#include "language/duration.h"
+#include "base/duration.h"
+#include "base/phrases.h"
 #include "report/phrases.h"
 
 namespace unwedge::report {
@@ -20,11 +21,6 @@ bool does_the_same(const TraceStep& a, const TraceStep& b) {
 }
 
 }  // namespace
-
-std::string_view name_of(Window::Kind kind) {
-  constexpr std::array<std::string_view, 4> kNames = {"open", "closed", "none", "unknown"};
-  return kNames[static_cast<std::size_t>(kind)];
-}
 
 std::string time_text(const TraceStep& step) {
   return step.time ? duration_text(*step.time) : "";

@@ -6,11 +6,10 @@
 #include <string_view>
 #include <vector>
 
-#include "report/result.h"
+#include "commands/check/result.h"
 
 namespace unwedge::report {
 
-std::string_view name_of(Window::Kind kind);
 /// "1m30s", from the start. Empty if the trace is not timed.
 std::string time_text(const TraceStep& step);
 

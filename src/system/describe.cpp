@@ -7,13 +7,13 @@
 namespace unwedge {
 namespace {
 
-enum class Binding { Choice, Or, And, Comparison, Sum, Product, Unary };
+enum class Precedence { Choice, Or, And, Comparison, Sum, Product, Unary };
 
 struct Text {
   std::string text;
-  Binding binding = Binding::Unary;
+  Precedence precedence = Precedence::Unary;
 
-  std::string within(Binding outer) const { return binding < outer ? "(" + text + ")" : text; }
+  std::string within(Precedence outer) const { return precedence < outer ? "(" + text + ")" : text; }
 };
 
 class Describer {
@@ -38,12 +38,12 @@ class Describer {
       case Op::LessEqual:
         return ordering(expr, wanted);
       case Op::IfElse:
-        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Binding::Or),
-                            condition(expr.operands[1], wanted).within(Binding::Or),
+        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Precedence::Or),
+                            condition(expr.operands[1], wanted).within(Precedence::Or),
                             condition(expr.operands[2], wanted).text),
-                Binding::Choice};
+                Precedence::Choice};
       default:
-        return wanted ? value(id, nullptr) : Text{"!" + value(id, nullptr).within(Binding::Unary)};
+        return wanted ? value(id, nullptr) : Text{"!" + value(id, nullptr).within(Precedence::Unary)};
     }
   }
 
@@ -64,10 +64,10 @@ class Describer {
   Text value(ExprId id, const Expr* typed) {
     if (++parts_ > kMostParts) return {"..."};
     const Expr& expr = expressions_[id];
-    const auto infix = [&](const char* sign, Binding binding, Binding tighter) {
-      const std::string left = value(expr.operands[0], nullptr).within(binding);
+    const auto infix = [&](const char* sign, Precedence precedence, Precedence tighter) {
+      const std::string left = value(expr.operands[0], nullptr).within(precedence);
       return Text{fmt::format("{} {} {}", left, sign, value(expr.operands[1], nullptr).within(tighter)),
-                  binding};
+                  precedence};
     };
     switch (expr.op) {
       case Op::Constant:
@@ -81,20 +81,20 @@ class Describer {
         return {"count(" + list(expr, 0, ", ", [&](ExprId part) { return condition(part, true).text; }) +
                 ")"};
       case Op::Add:
-        return infix("+", Binding::Sum, Binding::Product);
+        return infix("+", Precedence::Sum, Precedence::Product);
       case Op::Subtract:
-        return infix("-", Binding::Sum, Binding::Product);
+        return infix("-", Precedence::Sum, Precedence::Product);
       case Op::Multiply:
-        return infix("*", Binding::Product, Binding::Unary);
+        return infix("*", Precedence::Product, Precedence::Unary);
       case Op::Divide:
-        return infix("/", Binding::Product, Binding::Unary);
+        return infix("/", Precedence::Product, Precedence::Unary);
       case Op::Remainder:
-        return infix("%", Binding::Product, Binding::Unary);
+        return infix("%", Precedence::Product, Precedence::Unary);
       case Op::IfElse:
-        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Binding::Or),
-                            value(expr.operands[1], typed).within(Binding::Or),
+        return {fmt::format("{} ? {} : {}", condition(expr.operands[0], true).within(Precedence::Or),
+                            value(expr.operands[1], typed).within(Precedence::Or),
                             value(expr.operands[2], typed).text),
-                Binding::Choice};
+                Precedence::Choice};
       case Op::Select:
         return {fmt::format("[{}][{}]",
                             list(expr, 1, ", ", [&](ExprId part) { return value(part, typed).text; }),
@@ -135,7 +135,7 @@ class Describer {
     const std::string& instance = system_.instances[variable.instance].name;
     const bool by_instance = variable.role == Variable::Role::State && !instance.empty();
     return {fmt::format("{} is {}{}", by_instance ? instance : variable.name, wanted ? "" : "not ", members),
-            Binding::Comparison};
+            Precedence::Comparison};
   }
 
   Text junction(const Expr& expr, bool wanted) {
@@ -148,10 +148,10 @@ class Describer {
                         wanted);
     }
     const bool needs_all = (expr.op == Op::And) == wanted;
-    const Binding binding = needs_all ? Binding::And : Binding::Or;
+    const Precedence precedence = needs_all ? Precedence::And : Precedence::Or;
     return {list(expr, 0, needs_all ? " && " : " || ",
-                 [&](ExprId id) { return condition(id, wanted).within(binding); }),
-            binding};
+                 [&](ExprId id) { return condition(id, wanted).within(precedence); }),
+            precedence};
   }
 
   /// `(c ? A : B) == A` says `c`, and no variable is there to give A and B their names.
@@ -175,7 +175,7 @@ class Describer {
         }
         if (expressions_.constant_value(expr.operands[1]) == system_.variables[process.position].initial[0]) {
           return {fmt::format("{} is {}at its start", process.name, wanted ? "" : "not "),
-                  Binding::Comparison};
+                  Precedence::Comparison};
         }
       }
     }
@@ -193,9 +193,9 @@ class Describer {
   }
 
   Text comparison(const Expr& expr, const char* sign, const Expr* typed, bool mirrored) {
-    const std::string left = value(expr.operands[mirrored ? 1 : 0], typed).within(Binding::Sum);
-    const std::string right = value(expr.operands[mirrored ? 0 : 1], typed).within(Binding::Sum);
-    return {fmt::format("{} {} {}", left, sign, right), Binding::Comparison};
+    const std::string left = value(expr.operands[mirrored ? 1 : 0], typed).within(Precedence::Sum);
+    const std::string right = value(expr.operands[mirrored ? 0 : 1], typed).within(Precedence::Sum);
+    return {fmt::format("{} {} {}", left, sign, right), Precedence::Comparison};
   }
 
   const System& system_;

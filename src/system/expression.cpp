@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge {
 namespace {

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "language/id.h"
+#include "base/id.h"
 
 namespace unwedge {
 

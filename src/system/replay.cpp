@@ -4,7 +4,7 @@
 #include <map>
 #include <set>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 
 namespace unwedge {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 #include "system/lower/lower.h"
 
 namespace unwedge {

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "language/source.h"
+#include "base/source.h"
 #include "language/verdict.h"
 #include "system/expression.h"
 
@@ -165,7 +165,7 @@ struct Property : Declared {
 };
 
 /// An `allow`. Its name is the path as written.
-struct Allowance : Declared {
+struct FaultBudget : Declared {
   Value max = 1;
   std::vector<StepId> faults;
 };
@@ -213,7 +213,7 @@ struct System {
   Table<StepId, Step> steps;
   Table<ProcessId, Process> processes;
   Table<PropertyId, Property> properties;
-  std::vector<Allowance> allowances;
+  std::vector<FaultBudget> fault_budgets;
   std::vector<Expectation> expectations;
 
   /// What `fix` may change, with all that is inside. Empty if the spec does not say.

@@ -79,7 +79,7 @@ TEST_CASE("a log is followed exactly as far as the spec allows, through exactly 
         events.push_back({"system:x", "patch", "boxes", "box", fmt::format(R"({{"value":{}}})", value)});
         states = with_unseen_steps(system, steps_to_value(system, states, variable, value), variable);
       }
-      const report::Conformance told = hold(system, log_of(events), limited);
+      const Conformance told = hold(system, log_of(events), limited);
       INFO("seed " << seed);
       CHECK(told.conforms == !states.empty());
       CHECK((told.mismatch ? told.mismatch->event.line : told.events.size()) == events.size());

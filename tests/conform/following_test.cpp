@@ -4,7 +4,7 @@ namespace unwedge::testing {
 namespace {
 
 using Texts = std::vector<std::string>;
-using Outlook = report::Conformance::Outlook;
+using Outlook = Conformance::Outlook;
 
 /// One object with two flags, and the given steps.
 std::string box_spec(const std::string& members) {
@@ -152,15 +152,15 @@ TEST_CASE("a cluster is lost only if it is in every state that the log allows") 
     goal done: state == Done)";
   const auto maybe = hold(box_spec(choice), log_of({box_write(true, false)}));
   CHECK(maybe.outlook == Outlook::MaybeLost);
-  CHECK(verdict_of(maybe) == "conforms");
+  CHECK(report::verdict_of(maybe) == "conforms");
   CHECK(hold(box_spec(choice), log_of({box_write(true, false), box_write(true, true)})).outlook ==
         Outlook::Open);
 
   const auto lost = hold(box_spec(choice), log_of({box_write(true, false), box_write(false, false)}));
-  CHECK(verdict_of(lost) == "deadlock");
+  CHECK(report::verdict_of(lost) == "deadlock");
   // Only the second write shows that the first was the fatal one.
   CHECK(lost.turning_point == 0U);
-  const report::Finding& finding = lost.check.findings.at(0);
+  const Explanation& finding = lost.check.findings.at(0);
   CHECK(finding.trace.at(*finding.point_of_no_return->index).name == "box.lose");
   CHECK(finding.point_of_no_return->instead == Texts{"box.win"});
   CHECK(finding.workarounds.at(0).remedies.at(0).name == "box.push");
@@ -181,7 +181,7 @@ TEST_CASE("an invariant that the log breaks is reported at its event, even if it
   const auto told =
       hold(box_spec("step flip_a { a = !a }\nstep flip_b { b = !b }\ninvariant apart: !(a && b)"),
            log_of({box_write(true, false), box_write(true, true), box_write(false, true)}));
-  CHECK(verdict_of(told) == "violation");
+  CHECK(report::verdict_of(told) == "violation");
   CHECK(told.turning_point == 1U);
 }
 

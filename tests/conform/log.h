@@ -7,7 +7,8 @@
 #include <sstream>
 #include <string>
 
-#include "conform/conform.h"
+#include "commands/conform/conform.h"
+#include "report/conform/conformance.h"
 #include "support/catch.h"
 #include "system/spec.h"
 
@@ -28,7 +29,7 @@ struct Logged {
 
 /// The times are in milliseconds.
 inline std::string line_of(const Logged& event, int received, int finished) {
-  const auto time = [](int at) { return kube::audit::time_text(std::chrono::milliseconds(at)); };
+  const auto time = [](int at) { return kubernetes::audit::time_text(std::chrono::milliseconds(at)); };
   const std::size_t slash = event.resource.find('/');
   const bool failed = event.code >= 300;
   return fmt::format(
@@ -83,14 +84,14 @@ inline const Logged kDelete{kDaemonSets, "delete", "pods", "agent-a", pod_body("
 inline const Logged kFinish{kKubelet, "patch", "pods/status", "agent-a", pod_body("agent-a", "Failed", 30)};
 inline const Logged kRemove{kKubelet, "delete", "pods", "agent-a", pod_body("agent-a", "Failed", 0)};
 
-inline report::Conformance hold(const System& system, const std::string& log,
-                                const conform::ConformOptions& options = {}) {
+inline Conformance hold(const System& system, const std::string& log,
+                        const conform::ConformOptions& options = {}) {
   std::istringstream stream(log);
   return conform::conform(system, stream, "audit.log", options);
 }
 
-inline report::Conformance hold(const std::string& spec, const std::string& log,
-                                const conform::ConformOptions& options = {}) {
+inline Conformance hold(const std::string& spec, const std::string& log,
+                        const conform::ConformOptions& options = {}) {
   return hold(Spec::from_text("test.uw", spec).lower({}), log, options);
 }
 
@@ -98,20 +99,20 @@ inline report::Conformance hold(const std::string& spec, const std::string& log,
 inline std::string outcome(const std::string& spec, const std::string& log,
                            const conform::ConformOptions& options = {}) {
   try {
-    const report::Conformance told = hold(spec, log, options);
+    const Conformance told = hold(spec, log, options);
     if (told.mismatch)
       return fmt::format("diverges {} {}", told.mismatch->event.silence ? "after" : "at",
                          told.mismatch->event.line);
-    return told.incomplete ? told.incomplete->reason : std::string(verdict_of(told));
+    return told.incomplete ? told.incomplete->reason : std::string(report::verdict_of(told));
   } catch (const InputError& error) {
     return error.diagnostics().front().message;
   }
 }
 
-inline std::vector<std::string> warnings_of(const report::Conformance& told) {
+inline std::vector<std::string> warnings_of(const Conformance& told) {
   std::vector<std::string> codes;
   codes.reserve(told.check.warnings.size());
-  for (const report::Warning& warning : told.check.warnings) codes.push_back(warning.code);
+  for (const Warning& warning : told.check.warnings) codes.push_back(warning.code);
   return codes;
 }
 

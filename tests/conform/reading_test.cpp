@@ -1,8 +1,8 @@
 #include <random>
 
 #include "conform/log.h"
-#include "kube/audit/lines.h"
-#include "kube/audit/pattern.h"
+#include "kubernetes/audit/lines.h"
+#include "kubernetes/audit/pattern.h"
 #include "random/random_spec.h"
 
 namespace unwedge::testing {
@@ -21,7 +21,7 @@ std::string teardown_log() {
 }
 
 TEST_CASE("patterns have wildcards and alternatives") {
-  using kube::audit::matches;
+  using kubernetes::audit::matches;
   CHECK(matches("web-*", "web-"));
   CHECK(matches("a|*b*c", "xbbc"));
   CHECK(matches("|0", ""));
@@ -30,8 +30,8 @@ TEST_CASE("patterns have wildcards and alternatives") {
 }
 
 TEST_CASE("times are read in any zone") {
-  using kube::audit::parse_time;
-  CHECK(kube::audit::time_text(*parse_time("2024-03-01T00:30:00.123456789+01:00")) ==
+  using kubernetes::audit::parse_time;
+  CHECK(kubernetes::audit::time_text(*parse_time("2024-03-01T00:30:00.123456789+01:00")) ==
         "2024-02-29T23:30:00.123456Z");
   for (const char* bad : {"2023-02-29T00:00:00Z", "2024-01-01T24:00:00Z", "2024-01-01T00:00:00", "yesterday"})
     CHECK_FALSE(parse_time(bad));
@@ -44,8 +44,8 @@ TEST_CASE("a log as people save it reads like a clean one") {
   for (const std::string& saved :
        {log, "\xEF\xBB\xBF" + with_each(log, "\n", "\r\n\r\n"), log.substr(0, log.size() - 1), started + log,
         log + log, with_each(list, "\n", "]}")}) {
-    const report::Conformance told = hold(kAgentSpec, saved);
-    CHECK(verdict_of(told) == "conforms");
+    const Conformance told = hold(kAgentSpec, saved);
+    CHECK(report::verdict_of(told) == "conforms");
     CHECK(told.events.size() == 4);
     CHECK(warnings_of(told).empty());
   }
@@ -64,7 +64,7 @@ TEST_CASE("what is not an audit log is refused by its line") {
         "line 5 of audit.log is not an audit.k8s.io/v1 event: it has no stage");
   CHECK(outcome(kAgentSpec, with_each(teardown_log(), "T00:00:02", "")) ==
         "line 2 of audit.log has no stageTimestamp in the form of RFC 3339");
-  CHECK(outcome(kAgentSpec, teardown_log() + std::string(kube::audit::Lines::kLongestLine + 1, 'x')) ==
+  CHECK(outcome(kAgentSpec, teardown_log() + std::string(kubernetes::audit::Lines::kLongestLine + 1, 'x')) ==
         "line 5 of audit.log is longer than the limit of 32 MiB");
   const Logged large = node_write(R"("annotations":{"a":")" + std::string(1'000'000, 'x') + "\"}");
   CHECK(outcome(kAgentSpec, log_of({large, kDelete})) == "conforms");
@@ -88,7 +88,7 @@ TEST_CASE("failed writes, dry runs and writes that change no field are passed ov
   const Logged elsewhere{kDaemonSets, "delete", "pods", "agent-b", pod_body("agent-b", "Running", 30, "n2")};
   const auto told =
       hold(kAgentSpec, log_of({dry, dry_by_options, elsewhere, kUnlabel, kUnlabel, kDelete, conflict}));
-  CHECK(verdict_of(told) == "conforms");
+  CHECK(report::verdict_of(told) == "conforms");
   CHECK(told.events.size() == 2);
   CHECK(told.ignored == 2);
 }
@@ -172,8 +172,8 @@ TEST_CASE("a damaged log gives a verdict or an error in the input, and nothing e
     log.replace(begin, end - begin, scraps[random() % scraps.size()]);
     INFO("seed " << seed);
     try {
-      const report::Conformance told = hold(system, log);
-      CHECK(render(told, "text").find(verdict_of(told)) != std::string::npos);
+      const Conformance told = hold(system, log);
+      CHECK(render(told, "text").find(report::verdict_of(told)) != std::string::npos);
       ++judged;
     } catch (const InputError& error) {
       CHECK(error.diagnostics().front().code == "audit-log");

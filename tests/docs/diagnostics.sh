@@ -12,7 +12,7 @@ in_sources() {
   local calls='InputError|diagnose|fail|report|reject|warn|Warning|Diagnostic'
   # The hazards and gaps that `scan` finds are results, and have a page of their own.
   # shellcheck disable=SC2016  # The $1 is Perl's.
-  find src -name '*.cpp' -o -name '*.h' | grep -vE '^src/kube/(findings|questions|relations)/' | xargs perl -0777 -ne '
+  find src -name '*.cpp' -o -name '*.h' | grep -vE '^src/(commands/scan/(findings|questions)|kubernetes/relations)/' | xargs perl -0777 -ne '
     s{^\s*//.*}{}mg;
     print "$1\n" while /"([a-z]+(?:-[a-z0-9]+)+)"/g;
     print "$1\n" while /\b(?:'"$calls"')[({]\s*(?:[^";{}]*,\s*)?"([a-z]+)",/g'

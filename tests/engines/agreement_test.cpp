@@ -1,5 +1,6 @@
 #include <map>
 
+#include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
 #include "engines/race.h"
 #include "engines/runs/engine.h"
@@ -8,7 +9,6 @@
 #include "engines/symbolic/engine.h"
 #include "engines/symbolic/ordering.h"
 #include "engines/symbolic/reachability.h"
-#include "language/diagnostic.h"
 #include "random/random_spec.h"
 #include "support/catch.h"
 #include "system/replay.h"

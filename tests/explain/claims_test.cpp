@@ -14,14 +14,14 @@
 namespace unwedge::testing {
 namespace {
 
-using Relief = report::Workaround::Effect;
+using Relief = Workaround::Effect;
 
 struct Tally {
   std::size_t cycles = 0;
   std::size_t dead_ends = 0;
   std::map<Relief, std::size_t> workarounds;
   std::size_t pairs = 0;
-  std::map<report::Certainty, std::size_t> certainties;
+  std::map<Certainty, std::size_t> certainties;
 };
 
 bool can_end_well(Reference& reference, const State& state) {
@@ -65,13 +65,13 @@ void check_waits(Exploration& exploration, const std::vector<State>& end, Tally&
 }
 
 void check_point_of_no_return(const System& system, Reference& reference, const Path& path,
-                              const report::Finding& told) {
+                              const Explanation& told) {
   const std::vector<State> states = replay(system, path);
-  const report::PointOfNoReturn& point = told.point_of_no_return.value();
+  const PointOfNoReturn& point = told.point_of_no_return.value();
   for (std::size_t index = point.index ? *point.index + 1 : 0; index < states.size(); ++index) {
     REQUIRE_FALSE(can_end_well(reference, states[index]));
   }
-  if (told.certainty == report::Certainty::Always) REQUIRE_FALSE(can_end_well(reference, states.front()));
+  if (told.certainty == Certainty::Always) REQUIRE_FALSE(can_end_well(reference, states.front()));
   if (!point.index) return;
   const State& before = states[*point.index];
   REQUIRE(can_end_well(reference, before));
@@ -83,10 +83,10 @@ void check_point_of_no_return(const System& system, Reference& reference, const 
     }));
   }
   if (!point.safe_after.empty())
-    REQUIRE(std::ranges::count(point.lucky, point.safe_after, &report::TraceStep::name) > 0);
+    REQUIRE(std::ranges::count(point.lucky, point.safe_after, &TraceStep::name) > 0);
 }
 
-std::vector<State> states_after(const System& system, const report::Workaround& workaround,
+std::vector<State> states_after(const System& system, const Workaround& workaround,
                                 const std::vector<State>& end) {
   std::vector<State> starts = apply(system, workaround.remedies[0].name, end);
   if (workaround.remedies.size() == 1) return starts;
@@ -97,8 +97,8 @@ std::vector<State> states_after(const System& system, const report::Workaround& 
   return apply(system, workaround.remedies[1].name, starts);
 }
 
-void check_workaround(const System& system, const report::Workaround& workaround,
-                      const std::vector<State>& end, PropertyId stuck) {
+void check_workaround(const System& system, const Workaround& workaround, const std::vector<State>& end,
+                      PropertyId stuck) {
   INFO(workaround.remedies[0].name);
   const std::vector<State> starts = states_after(system, workaround, end);
   REQUIRE_FALSE(starts.empty());
@@ -127,14 +127,14 @@ void check_claims(const System& system, Reductions reductions, Tally& tally) {
   if (finding.verdict == Verdict::Deadlock && reductions == Reductions())
     check_waits(exploration, end, tally);
 
-  std::vector<report::Warning> warnings;
+  std::vector<Warning> warnings;
   Explainer explainer(exploration, 1, Explainer::Depth::Full, warnings);
-  const report::Finding told = explainer.explain(finding);
+  const Explanation told = explainer.explain(finding);
   check_point_of_no_return(system, reference, *finding.path, told);
   ++tally.certainties[told.certainty.value()];
   REQUIRE(told.undone_by.empty() == (finding.verdict == Verdict::Deadlock));
   REQUIRE(explainer.distinct_findings().front().path->steps == finding.path->steps);
-  for (const report::Workaround& workaround : told.workarounds) {
+  for (const Workaround& workaround : told.workarounds) {
     check_workaround(system, workaround, end, *finding.property);
     ++tally.workarounds[workaround.effect];
     tally.pairs += workaround.remedies.size() - 1;

@@ -1,6 +1,6 @@
 // Which waits an explanation names. claims_test.cpp checks that they are true.
 
-#include "check/check.h"
+#include "commands/check/check.h"
 #include "random/random_spec.h"
 #include "report/text.h"
 #include "support/catch.h"
@@ -10,18 +10,18 @@ namespace {
 
 using Lines = std::vector<std::string>;
 
-report::Finding finding_of(const System& system) {
-  const report::Result result = check(system, {.in_full = false});
+Explanation finding_of(const System& system) {
+  const CheckResult result = check(system, {.in_full = false});
   REQUIRE(result.verdict == Verdict::Deadlock);
   return result.findings.front();
 }
 
 /// A line for each wait. Those of the cycle begin with "* ", and a dead end is the last.
 Lines account_of(const System& system) {
-  const report::Finding finding = finding_of(system);
+  const Explanation finding = finding_of(system);
   Lines lines;
-  for (const report::Wait& wait : finding.lead_in) lines.push_back(wait.name + ": " + wait.waits_for);
-  for (const report::Wait& wait : finding.cycle) lines.push_back("* " + wait.name + ": " + wait.waits_for);
+  for (const Wait& wait : finding.lead_in) lines.push_back(wait.name + ": " + wait.waits_for);
+  for (const Wait& wait : finding.cycle) lines.push_back("* " + wait.name + ": " + wait.waits_for);
   if (finding.dead_end) lines.push_back(finding.dead_end->condition + ": " + finding.dead_end->reason);
   return lines;
 }
@@ -36,7 +36,7 @@ System load(const std::string& path, const std::vector<std::string>& scenarios =
 
 Lines cycle_of(const System& system) {
   Lines names;
-  for (const report::Wait& wait : finding_of(system).cycle) names.push_back(wait.name);
+  for (const Wait& wait : finding_of(system).cycle) names.push_back(wait.name);
   return names;
 }
 
@@ -82,7 +82,7 @@ TEST_CASE("a detour through a component's life cycle is not blamed") {
     pod = Pod()
     goal g: pod is Gone)";
   CHECK(account_of(spec) == Lines{"pod.finish: plugin", "plugin: nothing can make it true"});
-  const report::Finding finding = finding_of(lower_text(spec));
+  const Explanation finding = finding_of(lower_text(spec));
   CHECK(finding.lead_in.front().then == Lines{"pod.remove"});
   CHECK(finding.also_blocked.empty());
 }
@@ -182,7 +182,7 @@ TEST_CASE("the account ends at a missed chance, and does not ask the scenario to
 }
 
 TEST_CASE("of two things that a step has lost, the first to go is blamed") {
-  const report::Finding finding =
+  const Explanation finding =
       finding_of(load("scenarios/shutdown/graceful-shutdown-kills-csi-early.uw", {"unmount"}));
   CHECK(finding.lead_in.back().name == "volume.unpublish");
   CHECK(finding.dead_end->reason.ends_with("csi_pod.stop"));
@@ -196,10 +196,9 @@ TEST_CASE("a step that has done its work is not asked to run again") {
 }
 
 TEST_CASE("the account goes through the step that keeps failing, and the cheaper one stays on record") {
-  const report::Finding finding = finding_of(load("scenarios/kmm-upgrade.uw"));
+  const Explanation finding = finding_of(load("scenarios/kmm-upgrade.uw"));
   CHECK(finding.lead_in.front().name == "kmm.unloader.succeed");
-  CHECK(std::ranges::count(finding.also_blocked, "kmm.nmc_reconciler.release_worker", &report::Wait::name) ==
-        1);
+  CHECK(std::ranges::count(finding.also_blocked, "kmm.nmc_reconciler.release_worker", &Wait::name) == 1);
 }
 
 TEST_CASE("a teardown does not wait for what it has removed to be put back") {
@@ -209,7 +208,7 @@ TEST_CASE("a teardown does not wait for what it has removed to be put back") {
 }
 
 TEST_CASE("a wait names the instance that imposes it, and the step that it is on the way to") {
-  const report::Finding finding = finding_of(lower_text(R"(
+  const Explanation finding = finding_of(lower_text(R"(
     component Volume {
       states Mounted, Unmounted
       var attached = true

@@ -1,7 +1,7 @@
 #include <sstream>
 
 #include "fuzz/harness.h"
-#include "kube/audit/history.h"
+#include "kubernetes/audit/history.h"
 #include "system/spec.h"
 
 namespace unwedge::fuzz {
@@ -33,14 +33,14 @@ void audit(const std::string& bytes) {
   const AuditView& view = *system.audit;
   std::istringstream log(bytes);
   Budget budget({});
-  const kube::audit::History history = kube::audit::read_history(log, "audit.log", view, budget);
+  const kubernetes::audit::History history = kubernetes::audit::read_history(log, "audit.log", view, budget);
   require(history.bytes == bytes.size(), "the whole log is read");
-  for (const kube::audit::Observation& seen : history.observations) {
+  for (const kubernetes::audit::Observation& seen : history.observations) {
     require(seen.is_answer() || seen.fields.size() == view.objects[seen.object].fields.size(),
             "a write tells of each field of its object");
     require(seen.request.finished <= history.end, "no request finishes after the log's end");
-    kube::audit::time_text(seen.request.received);
-    kube::audit::time_text(seen.request.finished);
+    kubernetes::audit::time_text(seen.request.received);
+    kubernetes::audit::time_text(seen.request.finished);
   }
 }
 

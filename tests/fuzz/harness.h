@@ -6,8 +6,8 @@
 
 #include <string>
 
-#include "explore/budget.h"
-#include "language/diagnostic.h"
+#include "base/budget.h"
+#include "base/diagnostic.h"
 
 namespace unwedge::fuzz {
 

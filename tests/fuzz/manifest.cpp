@@ -1,8 +1,8 @@
 #include <unordered_set>
 
+#include "commands/scan/findings/advice.h"
+#include "commands/scan/findings/emitted_spec.h"
 #include "fuzz/harness.h"
-#include "kube/findings/advice.h"
-#include "kube/findings/emitted_spec.h"
 #include "language/parser.h"
 #include "system/spec.h"
 
@@ -33,7 +33,7 @@ void require_parses(const std::string& text) {
 
 /// All of a scan but the searches. Each question is taken to have found a hang.
 void manifest(const std::string& bytes) {
-  using namespace kube;
+  using namespace kubernetes;
   static const Profiles profiles({});
   Manifests manifests;
   read_manifests("fuzz.yaml", bytes, manifests);
@@ -45,7 +45,7 @@ void manifest(const std::string& bytes) {
     const Scenario scenario = circumstances.scenario;
     const Ask ask = [&](const Question& question) {
       require_lowers(question.sketch.text());
-      const report::ScanFinding finding = advice_for(question, scenario);
+      const ScanFinding finding = advice_for(question, scenario);
       require(!finding.places.empty(), "a finding has a place");
       emitted.add(question, scenario, Verdict::Deadlock, &finding);
     };

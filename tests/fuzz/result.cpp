@@ -1,7 +1,9 @@
+#include "base/digest.h"
 #include "fuzz/harness.h"
 #include "language/lexer.h"
 #include "report/replays.h"
 #include "report/simulation/shards.h"
+#include "report/simulation/simulation.h"
 
 namespace unwedge::fuzz {
 namespace {
@@ -20,33 +22,33 @@ std::string sealed(std::string_view text) {
       if (byte == '"' || byte == '\\') whole += '\\';
       whole += byte;
     }
-    whole += R"(","digest":")" + report::digest_of(data) + '"';
+    whole += R"(","digest":")" + digest_of(data) + '"';
     text.remove_prefix(close + 3);
   }
 }
 
 void merge(const std::string& text) {
   const auto merged = report::merge_shards({{"shard.json", sealed(text)}}, "fuzz");
-  const auto* simulated = std::get_if<report::SimulationReport>(&merged);
+  const auto* simulated = std::get_if<SimulationReport>(&merged);
   if (simulated == nullptr) return;
-  for (const Diagnostic& error : simulated->errors) render(error);
-  for (const report::Study& study : simulated->studies) {
+  for (const Diagnostic& error : simulated->errors) report::render(error);
+  for (const SimulatedScenario& study : simulated->studies) {
     worst_of(study);
-    for (const report::Example& example : study.examples) {
-      if (example.error) render(*example.error);
+    for (const ExampleRun& example : study.examples) {
+      if (example.error) report::render(*example.error);
     }
   }
-  for (const char* format : {"text", "json", "markdown", "html"}) render(*simulated, format);
+  for (const char* format : {"text", "json", "markdown", "html"}) report::render(*simulated, format);
 }
 
 void replay(const std::string& text) {
-  report::ReplayReport replayed{"fuzz.uw"};
-  for (report::SavedTrace& trace : report::read_saved_traces("result.json", text)) {
+  ReplayReport replayed{"fuzz.uw"};
+  for (SavedTrace& trace : read_saved_traces("result.json", text)) {
     require(trace.loop_length <= trace.steps.size(), "a loop is a part of its trace");
     require(trace.property || trace.failing_step, "a finding has a property or a failing step");
     replayed.replays.push_back({.saved = trace, .options = trace.options});
   }
-  for (const char* format : {"text", "json"}) render(replayed, format);
+  for (const char* format : {"text", "json"}) report::render(replayed, format);
 }
 
 }  // namespace

@@ -40,8 +40,8 @@ specs() {
     /^```uw$|R"\($/ { begin(); inside = 1 }
   ' {examples,model,scenarios,specs,tests/{cli,cluster,model}}/**/*.uw docs/*.md tests/{conform,language,system}/*.cpp
   cp "$seeds"/lowering/* "$seeds/parser"
-  dictionary parser src/language/{lexer,cursor,duration,parse*}.cpp
-  dictionary lowering src/language/{lexer,duration,parse*}.cpp src/system/lower/*.cpp
+  dictionary parser src/language/{lexer,cursor,parse*}.cpp src/base/duration.cpp
+  dictionary lowering src/language/{lexer,parse*}.cpp src/base/duration.cpp src/system/lower/*.cpp
   printf '"%s"\n' 0 -1 2147483648 2305843009213693951 100000 2562047h | tee -a "$seeds/parser.dict" >>"$seeds/lowering.dict"
 }
 
@@ -49,7 +49,7 @@ manifests() {
   cp tests/manifests/*.yaml deploy/*.yaml tests/cluster/kinds.yaml "$seeds/manifest"
   echo '{"kind":"PodList","apiVersion":"v1","items":[{"metadata":{"name":"a\/b"},"spec":{"containers":[]}}]}' \
     >"$seeds/manifest/list.json"
-  dictionary manifest src/kube/{yaml,objects,relations}/*.cpp
+  dictionary manifest src/kubernetes/{yaml,objects,relations}/*.cpp
   # The reader's paths are keys with dots between.
   sed 's/\./: "\n"/g' "$seeds/manifest.dict" | grep -v '^""$' | sort -u >"$seeds/manifest.keys"
   cat "$seeds/manifest.keys" - >>"$seeds/manifest.dict" <<<$'"&a "\n"*a"\n"<<: "\n"!!str "\n"|-"\n"\\x0a---\\x0a"'
@@ -69,7 +69,7 @@ logs() {
       | del(..|.managedFields?, .annotations?, .containers?, .volumes?, .extra?, .sourceIPs?, .userAgent?)' "$log" |
       split -l 4 - "$seeds/audit/${log##*/}-"
   done
-  dictionary audit src/kube/audit/*.cpp
+  dictionary audit src/kubernetes/audit/*.cpp
 }
 
 # result NAME ARGUMENT...: the command's JSON, whatever its verdict.
@@ -96,7 +96,7 @@ results() {
   result timed check examples/kmm-drain.uw --timed
   shards sweep simulate tests/bench/fleet-drain.uw --runs 4 --seed 1 --sweep size=2,3
   shards test test examples/create-delete-loop.uw
-  dictionary result src/report/saved_traces.cpp src/report/simulation/shards.cpp src/language/verdict.h
+  dictionary result src/commands/replay/saved_traces.cpp src/report/simulation/shards.cpp src/language/verdict.h
   printf '"%s"\n' null true '[]' '{}' -1 1e308 9223372036854775807 18446744073709551615 >>"$seeds/result.dict"
 }
 

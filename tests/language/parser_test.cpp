@@ -2,8 +2,8 @@
 #include <fstream>
 #include <random>
 
-#include "language/diagnostic.h"
-#include "language/duration.h"
+#include "base/diagnostic.h"
+#include "base/duration.h"
 #include "language/program.h"
 #include "support/catch.h"
 

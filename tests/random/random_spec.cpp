@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 #include "system/spec.h"
 
 namespace unwedge::testing {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "simulate/sample.h"
+#include "commands/simulate/sample.h"
 
 namespace unwedge::testing {
 

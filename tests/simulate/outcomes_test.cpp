@@ -1,45 +1,42 @@
 #include <algorithm>
 
-#include "check/check.h"
+#include "commands/check/check.h"
+#include "commands/simulate/forecaster.h"
+#include "commands/simulate/sample.h"
+#include "commands/simulate/simulate.h"
 #include "random/random_spec.h"
 #include "report/simulation/statistics.h"
-#include "simulate/forecaster.h"
-#include "simulate/sample.h"
-#include "simulate/simulate.h"
 #include "support/catch.h"
 #include "system/replay.h"
 
 namespace unwedge::simulate {
 namespace {
 
-using report::Ending;
-
 constexpr Time kSecond = 1'000'000'000;
 
-report::Study studied(const std::string& text, const SimulateOptions& options = {.runs = 50}) {
+SimulatedScenario studied(const std::string& text, const SimulateOptions& options = {.runs = 50}) {
   return simulate_system(testing::lower_text(text), options);
 }
 
 /// The ending of every run.
 std::string only_ending(const std::string& text, const SimulateOptions& options = {.runs = 20}) {
-  const report::Tally tally = studied(text, options).points[0].tally;
+  const RunTally tally = studied(text, options).points[0].tally;
   return tally[tally.worst()].count == tally.runs() ? std::string(name_of(tally.worst())) : "mixed";
 }
 
 report::Share share_won(const std::string& ours, const std::string& theirs, int rivals = 1) {
-  const report::Tally tally =
-      studied(
-          "var over = false\nvar won = false\ngoal winner: won\n"
-          "step ours when !over after " +
-              ours +
-              " { over = true; won = true }\n"
-              "step theirs(i in 1.." +
-              std::to_string(rivals) + ") when !over after " + theirs + " { over = true }",
-          {.runs = 20'000})
-          .points[0]
-          .tally;
-  REQUIRE(tally[Ending::Ok].count + tally[Ending::Deadlock].count == 20'000);
-  return report::share_of(tally[Ending::Ok].count, tally.runs());
+  const RunTally tally = studied(
+                             "var over = false\nvar won = false\ngoal winner: won\n"
+                             "step ours when !over after " +
+                                 ours +
+                                 " { over = true; won = true }\n"
+                                 "step theirs(i in 1.." +
+                                 std::to_string(rivals) + ") when !over after " + theirs + " { over = true }",
+                             {.runs = 20'000})
+                             .points[0]
+                             .tally;
+  REQUIRE(tally[RunEnding::Ok].count + tally[RunEnding::Deadlock].count == 20'000);
+  return report::share_of(tally[RunEnding::Ok].count, tally.runs());
 }
 
 /// The interval is widened to about four standard errors, so that the choice of seed does not matter.
@@ -70,7 +67,7 @@ TEST_CASE("the 95% interval holds the truth about 95 times in 100") {
   int held = 0;
   for (std::uint64_t seed = 0; seed < 400; ++seed) {
     const report::Share share = report::share_of(
-        simulate_system(system, {.runs = 200, .seed = seed}).points[0].tally[Ending::Ok].count, 200);
+        simulate_system(system, {.runs = 200, .seed = seed}).points[0].tally[RunEnding::Ok].count, 200);
     held += share.low <= 0.75 && 0.75 <= share.high ? 1 : 0;
   }
   CHECK((held >= 364 && held <= 395));
@@ -102,8 +99,8 @@ TEST_CASE("stuck is told from slow") {
 TEST_CASE("a busy loop does not keep a decided run going, and does not hide what comes later") {
   const std::string met =
       kPolling + "var done = false\nstep finish when !done after 1s { done = true }\ngoal finished: done\n";
-  const report::Tally tally = studied(met).points[0].tally;
-  CHECK(tally[Ending::Ok].count == 50);
+  const RunTally tally = studied(met).points[0].tally;
+  CHECK(tally[RunEnding::Ok].count == 50);
   CHECK(tally.steps < 50'000);
   const std::string late = met + "var broken = false\nstep rot when !broken after 10m { broken = true }\n";
   CHECK(only_ending(late + "invariant whole: !broken", {.runs = 3}) == "violation");
@@ -119,7 +116,7 @@ TEST_CASE("a busy loop does not keep a decided run going, and does not hide what
 TEST_CASE("a fleet that hangs in more states than can be searched is still shown to be stuck") {
   const System system = Spec::load("tests/bench/fleet-drain.uw")
                             .lower(std::nullopt, {{"size", "200"}, {"budget", "200"}, {"fixed", "false"}});
-  CHECK(simulate_system(system, {.runs = 3, .most_states = 100}).points[0].tally[Ending::Deadlock].count ==
+  CHECK(simulate_system(system, {.runs = 3, .most_states = 100}).points[0].tally[RunEnding::Deadlock].count ==
         3);
 }
 
@@ -128,7 +125,7 @@ TEST_CASE("a loop in which no time passes ends") {
       "var done = false\nstep spin after 0s\nstep finish when !done after 1s { done = true }\ngoal finished: "
       "done",
       {.runs = 2});
-  CHECK(study.points[0].tally[Ending::Incomplete].count == 2);
+  CHECK(study.points[0].tally[RunEnding::Incomplete].count == 2);
   CHECK(study.examples[0].summary.starts_with("Time stood still"));
   CHECK(only_ending("var done = false\nstep spin when !done after 0s\nstep finish when !done after 0s { done "
                     "= true }\ngoal finished: done") == "ok");
@@ -136,9 +133,9 @@ TEST_CASE("a loop in which no time passes ends") {
 
 TEST_CASE("faults fire at their rates, and are never a way out") {
   const std::string spec = "var up = true\nfault crash { up = false }\ngoal alive: up\n";
-  const report::Tally tally =
+  const RunTally tally =
       studied(spec + "allow crash every 1h", {.runs = 5000, .horizon = 3600 * kSecond}).points[0].tally;
-  CHECK(covers(report::share_of(tally[Ending::Ok].count, 5000), 0.3679));
+  CHECK(covers(report::share_of(tally[RunEnding::Ok].count, 5000), 0.3679));
   CHECK(only_ending(spec + "allow crash after 5m") == "deadlock");
   CHECK(only_ending(spec + "allow crash") == "ok");
   CHECK(studied(spec + "allow crash").warnings.at(0).code == "fault-without-rate");
@@ -147,7 +144,7 @@ TEST_CASE("faults fire at their rates, and are never a way out") {
 }
 
 TEST_CASE("time goes to the steps that the goal waited for") {
-  const report::Tally tally = studied(R"(
+  const RunTally tally = studied(R"(
     var ready = false
     var other = false
     step prepare when !ready after 1m { ready = true }
@@ -158,32 +155,32 @@ TEST_CASE("time goes to the steps that the goal waited for") {
     }
     default after 0s
     goal finished: main.done)")
-                                  .points[0]
-                                  .tally;
+                             .points[0]
+                             .tally;
   const std::map<std::string, std::uint64_t> expected = {
       {"prepare", 50 * 60'000'000ULL}, {"sleep", 50 * 3'000'000}, {"finish", 50 * 10'000'000}};
   CHECK(tally.waited == expected);
 }
 
 TEST_CASE("on random specs, no run finds what the checker rules out, and each finding is explained") {
-  std::map<Ending, int> seen;
+  std::map<RunEnding, int> seen;
   for (std::uint64_t seed = 0; seed < testing::seed_count(150); ++seed) {
     const std::string text = testing::random_spec(seed);
     INFO("seed " << seed << "\n" << text);
     const System system = as_simulated(testing::lower_text(text), false);
     const Verdict verdict = check(system, {.in_full = false}).verdict;
-    const report::Study study =
+    const SimulatedScenario study =
         simulate_system(system, {.runs = 6, .horizon = 30 * kSecond, .most_states = 3000});
-    for (const report::Example& example : study.examples) {
+    for (const ExampleRun& example : study.examples) {
       ++seen[example.ending];
-      if (example.ending <= Ending::Violation)
+      if (example.ending <= RunEnding::Violation)
         REQUIRE((verdict <= Verdict::Violation && !example.finding_text.empty()));
-      if (example.ending == Ending::Deadlock) REQUIRE(verdict <= Verdict::Deadlock);
-      if (example.ending == Ending::Livelock) REQUIRE(verdict <= Verdict::Livelock);
+      if (example.ending == RunEnding::Deadlock) REQUIRE(verdict <= Verdict::Deadlock);
+      if (example.ending == RunEnding::Livelock) REQUIRE(verdict <= Verdict::Livelock);
     }
   }
-  for (const Ending ending :
-       {Ending::Ok, Ending::Deadlock, Ending::Livelock, Ending::Violation, Ending::Invalid})
+  for (const RunEnding ending :
+       {RunEnding::Ok, RunEnding::Deadlock, RunEnding::Livelock, RunEnding::Violation, RunEnding::Invalid})
     CHECK(seen[ending] > 0);
 }
 
@@ -192,10 +189,10 @@ TEST_CASE("threads that share a judge tally what one thread does") {
     INFO("seed " << seed);
     const std::string text = testing::random_spec(seed);
     SimulateOptions options{.runs = 24, .horizon = 600 * kSecond, .most_steps = 5000};
-    const report::Tally alone = studied(text, options).points[0].tally;
+    const RunTally alone = studied(text, options).points[0].tally;
     options.threads = 4;
-    const report::Tally shared = studied(text, options).points[0].tally;
-    for (const Ending ending : report::kEndings) CHECK(shared[ending].count == alone[ending].count);
+    const RunTally shared = studied(text, options).points[0].tally;
+    for (const RunEnding ending : kRunEndings) CHECK(shared[ending].count == alone[ending].count);
     CHECK(shared.steps == alone.steps);
     CHECK(shared.times_to_goal == alone.times_to_goal);
   }

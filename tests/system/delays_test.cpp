@@ -57,7 +57,7 @@ TEST_CASE("an allow gives its faults a rate or a time") {
     allow reboot max 2 after 5m..10m)");
   CHECK(named(system.steps, "crash").delay == Delay{0s, Delay::kNoLimit, Delay::Shape::Exponential, 24h});
   CHECK(named(system.steps, "reboot").delay == Delay{5min, 10min});
-  CHECK((system.allowances.at(0).max == 3 && system.allowances.at(1).max == 2));
+  CHECK((system.fault_budgets.at(0).max == 3 && system.fault_budgets.at(1).max == 2));
 }
 
 TEST_CASE("a spec can ask for a timed check, and say what may be patched") {

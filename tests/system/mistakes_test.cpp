@@ -1,4 +1,4 @@
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 #include "support/catch.h"
 #include "system/walk.h"
 

@@ -1,12 +1,12 @@
 #include <algorithm>
 #include <map>
 
-#include "check/check.h"
+#include "commands/check/check.h"
+#include "commands/simulate/sample.h"
+#include "engines/timed/exploration.h"
 #include "random/random_spec.h"
-#include "simulate/sample.h"
 #include "support/catch.h"
 #include "system/replay.h"
-#include "timed/exploration.h"
 #include "timed/tick_reference.h"
 #include "timed/timed_spec.h"
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "explore/savings.h"
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
+#include "engines/explicit/savings.h"
 
 namespace unwedge {
 namespace {

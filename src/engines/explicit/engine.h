@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engines/engine.h"
-#include "explore/exploration.h"
+#include "engines/explicit/exploration.h"
 
 namespace unwedge {
 

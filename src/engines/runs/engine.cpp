@@ -103,7 +103,7 @@ class RunsEngine::Run {
 
   void place_faults() {
     std::size_t allowed = 0;
-    for (const Allowance& allowance : system_.allowances) {
+    for (const FaultBudget& allowance : system_.fault_budgets) {
       const auto is_allowed = [&](StepId step) { return system_.steps[step].is_explored(); };
       if (std::ranges::any_of(allowance.faults, is_allowed)) allowed += allowance.max;
     }
@@ -124,7 +124,7 @@ class RunsEngine::Run {
   /// By `allow` first, so that a fault which every node has does not crowd out the others.
   std::optional<StepId> choose_fault() {
     std::vector<StepId> candidates;
-    for (const Allowance& allowance : system_.allowances) {
+    for (const FaultBudget& allowance : system_.fault_budgets) {
       if (const auto fault = any_enabled(allowance.faults)) candidates.push_back(*fault);
     }
     return any_enabled(candidates);

@@ -3,8 +3,8 @@
 // A run that stands still or goes in circles may only be unlucky. So where it has come to is never taken on
 // trust: the explicit engine searches all that can follow, and only an end that it finds whole counts.
 
+#include "engines/explicit/exploration.h"
 #include "engines/runs/walker.h"
-#include "explore/exploration.h"
 
 namespace unwedge::runs {
 

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "engines/explicit/ends.h"
 #include "engines/symbolic/diagrams/saturation.h"
 #include "engines/symbolic/ordering.h"
-#include "explore/ends.h"
 #include "system/tolerant.h"
 
 namespace unwedge::symbolic {

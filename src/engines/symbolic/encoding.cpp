@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "language/diagnostic.h"
+#include "base/diagnostic.h"
 #include "system/tolerant.h"
 
 namespace unwedge::symbolic {

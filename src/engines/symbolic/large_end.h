@@ -3,7 +3,7 @@
 #include <functional>
 #include <memory>
 
-#include "explore/budget.h"
+#include "base/budget.h"
 #include "system/interpreter.h"
 
 namespace unwedge::symbolic {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "engines/explicit/ends.h"
 #include "engines/symbolic/diagrams/count.h"
 #include "engines/symbolic/ends.h"
 #include "engines/symbolic/fairness.h"
 #include "engines/symbolic/reachability.h"
 #include "engines/symbolic/shortest_path.h"
-#include "explore/ends.h"
 #include "system/replay.h"
 
 namespace unwedge::symbolic {

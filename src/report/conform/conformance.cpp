@@ -5,6 +5,7 @@
 #include <array>
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/conform/sentences.h"
 #include "report/json.h"
 #include "report/markdown_finding.h"
@@ -20,7 +21,7 @@ constexpr std::size_t kMostEventsShown = 40;
 constexpr std::size_t kMostStepsShown = 12;
 constexpr const char* kNothingAllowed = "No write at all, apart from a person's remedies.";
 
-std::string allowed_text(const Mismatch::Allowed& step) {
+std::string allowed_text(const LogMismatch::Allowed& step) {
   return step.changes.empty() ? step.name : fmt::format("{}, so that {}", step.name, listed(step.changes));
 }
 
@@ -31,10 +32,10 @@ void write_capped(Page& page, const std::vector<std::string>& lines) {
     page.line(fmt::format("  ... and {} more", lines.size() - kMostStepsShown));
 }
 
-std::vector<std::string> allowed_lines(const Mismatch& mismatch) {
+std::vector<std::string> allowed_lines(const LogMismatch& mismatch) {
   std::vector<std::string> lines;
   lines.reserve(mismatch.allowed.size());
-  for (const Mismatch::Allowed& step : mismatch.allowed) lines.push_back(allowed_text(step));
+  for (const LogMismatch::Allowed& step : mismatch.allowed) lines.push_back(allowed_text(step));
   if (lines.empty()) lines.emplace_back(kNothingAllowed);
   return lines;
 }
@@ -68,7 +69,7 @@ std::string conformance_text(const Conformance& told) {
   write_events(page, told);
   if (told.check.findings.empty()) return page.take();
   page.heading("Diagnosis");
-  return page.take() + render_untitled_text(Result{.findings = told.check.findings});
+  return page.take() + render_untitled_text(CheckResult{.findings = told.check.findings});
 }
 
 void write_list(MarkdownPage& page, const std::string& title, std::vector<std::string> lines) {
@@ -96,7 +97,7 @@ void write_conformance(MarkdownPage& page, const Conformance& told) {
     page.heading(2, told.mismatch ? "The log until then" : "The log");
     page.table(rows);
   }
-  for (const Finding& finding : told.check.findings) {
+  for (const Explanation& finding : told.check.findings) {
     page.heading(2, "Diagnosis");
     write_finding(page, finding, 3);
   }
@@ -126,17 +127,17 @@ Json event_json(const LogEvent& event) {
   return json;
 }
 
-Json mismatch_json(const Mismatch& mismatch) {
+Json mismatch_json(const LogMismatch& mismatch) {
   Json json = {
       {"event", event_json(mismatch.event)}, {"reasons", mismatch.reasons}, {"allowed", Json::array()}};
-  for (const Mismatch::Allowed& step : mismatch.allowed)
+  for (const LogMismatch::Allowed& step : mismatch.allowed)
     json["allowed"].push_back({{"step", step.name}, {"changes", step.changes}});
   return json;
 }
 
 Json conformance_json(const Conformance& told) {
   constexpr std::array<const char*, 5> kOutlooks = {"not_judged", "open", "maybe_lost", "lost", "violated"};
-  Result check = told.check;
+  CheckResult check = told.check;
   if (!check.findings.empty()) check.verdict = check.findings.front().verdict;
   Json diagnosis = json_of(check);
   Json json;

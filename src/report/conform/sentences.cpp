@@ -2,7 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "language/duration.h"
+#include "base/duration.h"
+#include "base/phrases.h"
 #include "report/phrases.h"
 
 namespace unwedge::report {
@@ -43,14 +44,6 @@ std::string_view verdict_of(const Conformance& told) {
   if (told.mismatch) return "diverges";
   if (told.is_finding()) return name_of(told.check.findings.front().verdict);
   return told.conforms && !told.incomplete ? "conforms" : "incomplete";
-}
-
-std::string request_text(const LogEvent& event) {
-  std::string text = fmt::format("{} {}", event.verb, event.resource);
-  if (!event.subresource.empty()) text += "/" + event.subresource;
-  if (!event.name.empty())
-    text += fmt::format(" {}{}{}", event.in_namespace, event.in_namespace.empty() ? "" : "/", event.name);
-  return event.code < 300 ? text : fmt::format("{}, refused with {}", text, event.code);
 }
 
 std::string happening(const LogEvent& event) {

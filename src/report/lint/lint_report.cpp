@@ -4,6 +4,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/json.h"
 #include "report/junit.h"
 #include "report/phrases.h"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/json.h"
 #include "report/markdown_page.h"
@@ -32,7 +33,7 @@ std::string shown_diff(std::string_view diff) {
 Sentences problems(const FixReport& report) {
   Sentences lines;
   lines.reserve(report.baseline.size());
-  for (const Result& result : report.baseline) {
+  for (const CheckResult& result : report.baseline) {
     lines.push_back(fmt::format("{}: {}{}", subject(result), name_of(result.verdict),
                                 result.findings.empty() ? "" : ". " + headline(result.findings.front())));
   }
@@ -80,7 +81,9 @@ Sentences search_account(const FixReport& report) {
 }
 
 Sentences closing(const FixReport& report) {
-  const std::string limit = report.limit == "interrupt" ? "An interrupt" : "--" + report.limit.value_or("");
+  const std::string limit = report.limit == Limit::Interrupt
+                                ? "An interrupt"
+                                : fmt::format("--{}", report.limit ? name_of(*report.limit) : "");
   Sentences lines;
   if (report.outcome() == FixOutcome::NotNeeded) {
     lines = {"There is nothing to fix."};
@@ -93,7 +96,7 @@ Sentences closing(const FixReport& report) {
   }
   Sentences places;
   places.reserve(report.outdated.size());
-  for (const Location& line : report.outdated) places.push_back(place(line));
+  for (const Location& line : report.outdated) places.push_back(file_and_line(line));
   if (!places.empty())
     lines.push_back("These lines expect the bug, so update them with the fix: " + listed(places, 6));
   if (const auto& written = report.written) {
@@ -179,34 +182,18 @@ std::string fixes_as_json(const FixReport& report) {
                       {"removed_work", search.shirking},
                       {"undecided", search.undecided},
                       {"cut_short", search.is_cut_short}};
-  json["limit"] = nullable(report.limit);
+  json["limit"] = report.limit ? Json(name_of(*report.limit)) : Json();
   json["outdated_expectations"] = Json::array();
   for (const Location& place : report.outdated)
     json["outdated_expectations"].push_back({{"file", place.file}, {"line", place.line}});
   json["written"] =
       report.written ? Json{{"path", report.written->path}, {"inlined", report.written->inlined}} : Json();
   json["baseline"] = Json::array();
-  for (const Result& result : report.baseline) json["baseline"].push_back(json_of(result));
+  for (const CheckResult& result : report.baseline) json["baseline"].push_back(json_of(result));
   return dump(json);
 }
 
 }  // namespace
-
-std::string Proposal::sentence() const {
-  std::string text;
-  for (std::size_t index = 0; index < changes.size(); ++index)
-    text += (index == 0 ? "" : index + 1 == changes.size() ? ", and " : ", ") + changes[index].phrase;
-  text[0] = static_cast<char>(std::toupper(text[0]));
-  return text + ".";
-}
-
-FixOutcome FixReport::outcome() const {
-  if (!proposals.empty()) return Outcome::Fixed;
-  if (limit) return Outcome::Incomplete;
-  const bool is_ok =
-      std::ranges::all_of(baseline, [](const Result& each) { return each.verdict == Verdict::Ok; });
-  return is_ok ? Outcome::NotNeeded : Outcome::NotFound;
-}
 
 std::string render(const FixReport& report, std::string_view format) {
   if (format == "json") return fixes_as_json(report);

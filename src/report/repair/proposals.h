@@ -1,72 +1,11 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 
-#include "report/result.h"
+#include "commands/fix/result.h"
 
 namespace unwedge::report {
-
-struct ProposedChange {
-  std::string kind;  ///< "needs", "move", "skip" or "automate".
-  std::string step;
-  std::optional<std::string> condition;
-  std::string wiring;  ///< The line that makes it from outside, whether or not the diff uses that.
-  std::string phrase;  ///< "make a.exit wait until b is Gone"
-};
-
-struct Proposal {
-  struct Recheck {
-    std::optional<std::string> scenario;
-    std::uint64_t states = 0;
-  };
-
-  std::vector<ProposedChange> changes;
-  std::string diff;
-  std::vector<std::string> files;
-  std::optional<std::string> folder;  ///< Where the diff applies, if not in the working directory.
-  std::vector<Recheck> rechecks;      ///< Each was `ok`.
-  std::vector<Warning> warnings;
-
-  std::string sentence() const;
-};
-
-/// What was searched.
-struct SearchRecord {
-  // What could be changed.
-  std::size_t open_steps = 0;
-  std::size_t open_remedies = 0;
-  // The candidates.
-  std::size_t needs = 0;
-  std::size_t moves = 0;
-  std::size_t skips = 0;
-  std::size_t remedies = 0;
-  std::size_t most_changes = 0;
-  // The sets of them that were rechecked.
-  std::size_t trials = 0;
-  std::size_t shirking = 0;
-  std::size_t undecided = 0;
-  bool is_cut_short = false;  ///< The search used up its own allowance of work.
-};
-
-struct FixReport {
-  enum class Outcome { NotNeeded, Fixed, NotFound, Incomplete };
-
-  struct Written {
-    std::string path;
-    std::vector<std::string> inlined;  ///< The imports whose text it holds.
-  };
-
-  std::string file;
-  std::vector<Result> baseline;
-  std::vector<std::string> patchable;
-  std::vector<Proposal> proposals;  ///< The best first.
-  SearchRecord search;
-  std::optional<std::string> limit;  ///< Named as in Incomplete.
-  std::vector<Location> outdated;    ///< `expect` lines that a proposal makes false.
-  std::optional<Written> written;
-
-  Outcome outcome() const;
-};
 
 /// The formats are text, json, markdown (or md), and diff: the best proposal's alone.
 std::string render(const FixReport& report, std::string_view format);

@@ -23,9 +23,9 @@ std::string tally(const ScanScenario& scenario);
 /// The last line of a report.
 std::string conclusion(const ScanReport& report);
 /// "It happens in some orderings", and so on. May be empty.
-std::string frequency(const Finding& account);
+std::string frequency(const Explanation& account);
 /// The descriptions of the steps that can then never happen, from the symptom to the cause.
-std::vector<std::string> blocked_steps(const Finding& account);
+std::vector<std::string> blocked_steps(const Explanation& account);
 
 /// A finding to show in full, and those with the same cause.
 struct Cause {

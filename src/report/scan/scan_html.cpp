@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/markup.h"
 #include "report/phrases.h"
@@ -39,7 +40,7 @@ std::string bullet_list(const std::vector<std::string>& items) {
   return html + "</ul>";
 }
 
-std::string account_html(const Finding& account) {
+std::string account_html(const Explanation& account) {
   const std::string how_often = frequency(account);
   std::string html;
   for (std::size_t index = 0; index < account.trace.size(); ++index) {

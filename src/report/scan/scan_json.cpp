@@ -38,7 +38,7 @@ Json fixes_json(const std::vector<ManualFix>& workarounds) {
 
 /// The fields that `check` gives a finding. They are there, and empty, even with no finding.
 void add_account(Json& json, const ScanFinding* finding) {
-  Result result;
+  CheckResult result;
   if (finding != nullptr && finding->account) result.findings.push_back(*finding->account);
   Json checked = json_of(result);
   for (const char* field :
@@ -79,7 +79,7 @@ Json scenario_json(const ScanScenario& scenario, const ScanReport& report) {
   json["checks"] = scenario.checks;
   json["searches"] = scenario.searches;
   json["states"] = scenario.states;
-  if (!scenario.limit.empty()) json["limit"] = scenario.limit;
+  if (scenario.limit) json["limit"] = name_of(*scenario.limit);
   if (!scenario.unfinished.empty()) json["advice"] = scenario.unfinished;
   add_account(json, first);
   std::vector<Warning> warnings;

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/markdown_finding.h"
 #include "report/markdown_page.h"
@@ -9,7 +10,7 @@
 namespace unwedge::report {
 namespace {
 
-void write_markdown_account(MarkdownPage& page, const Finding& account) {
+void write_markdown_account(MarkdownPage& page, const Explanation& account) {
   const std::string how_often = frequency(account);
   std::string steps;
   for (std::size_t index = 0; index < account.trace.size(); ++index) {

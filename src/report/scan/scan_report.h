@@ -1,78 +1,11 @@
 #pragma once
 
-// What `scan` found, as plain text. It holds names and places from the manifests, and never their values.
-
 #include <string>
 #include <string_view>
-#include <vector>
 
-#include "report/result.h"
+#include "commands/scan/result.h"
 
 namespace unwedge::report {
-
-struct ManifestPlace {
-  std::string what;  ///< "DaemonSet gpu/plugin", or a part of that.
-  Location location;
-  std::string source;  ///< The Helm template. May be empty.
-};
-
-struct ManualFix {
-  std::vector<std::string> steps;     ///< The remedies' names in the spec.
-  std::vector<std::string> commands;  ///< Quoted for a POSIX shell, in order.
-  std::string caveat;
-  Workaround::Effect effect = Workaround::Effect::Cures;
-  bool runnable = true;  ///< False if a word in capitals, such as NODE, has to be filled in.
-};
-
-struct ScanFinding {
-  enum class Level { Error, Warning, Accepted };
-
-  std::string id;  ///< The same for as long as the objects keep their names.
-  std::string hazard;
-  Level level = Level::Error;
-  bool fails = false;  ///< An error, or a warning under --strict.
-  std::string title;
-  std::string explanation;
-  std::string change;  ///< To the manifests.
-  std::vector<std::string> assumptions;
-  std::string reason;                 ///< Why it is accepted.
-  std::vector<ManifestPlace> places;  ///< The first is where to look.
-  std::vector<ManualFix> workarounds;
-  /// The id of an earlier finding with the same cause, which is the one to show in full. May be empty.
-  std::string same_as;
-  Verdict verdict = Verdict::Deadlock;
-  /// The checker's own account, in the objects' names. Left out of all but the first few of one cause.
-  std::optional<Finding> account;
-};
-
-struct ScanScenario {
-  std::string name;
-  std::string description;
-  Verdict verdict = Verdict::Incomplete;
-  std::uint64_t checks = 0;
-  std::uint64_t searches = 0;  ///< Fewer than the checks, since alike ones share.
-  std::uint64_t states = 0;
-  std::vector<ScanFinding> findings;
-  std::string limit;       ///< The flag whose limit ended a check. Empty if none did.
-  std::string unfinished;  ///< Why the scenario has no full answer. Empty if it has.
-};
-
-struct SkippedScenario {
-  std::string name;
-  std::string reason;
-};
-
-struct ScanReport {
-  std::vector<std::string> files;
-  std::uint64_t objects = 0;
-  int nodes = 0;
-  bool strict = false;
-  std::vector<ScanScenario> scenarios;
-  std::vector<SkippedScenario> skipped;
-  std::vector<Warning> not_modelled;
-  std::vector<Warning> stale_acceptances;
-  std::vector<Diagnostic> errors;  ///< If there are any, nothing was checked.
-};
 
 /// The formats are text, json, markdown (or md), html, sarif and junit.
 std::string render(const ScanReport& report, std::string_view format);

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/page.h"
 #include "report/phrases.h"
@@ -8,7 +9,7 @@
 namespace unwedge::report {
 namespace {
 
-void write_account(Page& page, const Finding& account) {
+void write_account(Page& page, const Explanation& account) {
   const std::string how_often = frequency(account);
   if (!account.trace.empty()) page.heading("  How it happens" + (how_often.empty() ? "" : ", " + how_often));
   const std::size_t digits = std::to_string(account.trace.size()).size();

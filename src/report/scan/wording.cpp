@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "base/phrases.h"
 #include "report/captions.h"
 #include "report/phrases.h"
 #include "report/scan/formats.h"
@@ -41,7 +42,7 @@ std::string_view name_of(ScanFinding::Level level) {
 }
 
 std::string place_text(const ManifestPlace& place) {
-  return report::place(place.location) + (place.source.empty() ? "" : " (" + place.source + ")");
+  return file_and_line(place.location) + (place.source.empty() ? "" : " (" + place.source + ")");
 }
 
 std::string tally(const ScanScenario& scenario) {
@@ -71,12 +72,12 @@ std::string conclusion(const ScanReport& report) {
   return text;
 }
 
-std::string frequency(const Finding& account) {
+std::string frequency(const Explanation& account) {
   if (account.certainty == Certainty::Always) return "every time";
   return account.certainty == Certainty::SomeOrderings ? "in some orderings" : "";
 }
 
-std::vector<std::string> blocked_steps(const Finding& account) {
+std::vector<std::string> blocked_steps(const Explanation& account) {
   std::vector<std::string> steps;
   for (const std::vector<Wait>* waits : {&account.lead_in, &account.cycle}) {
     for (const Wait& wait : *waits) {
@@ -114,7 +115,7 @@ std::vector<std::string> note_lines(const std::vector<Warning>& notes) {
   std::map<std::string_view, std::size_t> seen;
   for (const Warning& note : notes) {
     if (++seen[note.code] > kMostOfACode) continue;
-    lines.push_back(note.location ? place(*note.location) + ": " + note.message : note.message);
+    lines.push_back(note.location ? file_and_line(*note.location) + ": " + note.message : note.message);
   }
   if (lines.size() < notes.size()) {
     lines.push_back(fmt::format("{} more like these are in --format json.", notes.size() - lines.size()));

@@ -2,8 +2,8 @@
 
 #include <string>
 
+#include "commands/simulate/result.h"
 #include "report/json.h"
-#include "report/simulation/simulation.h"
 
 namespace unwedge::report {
 
@@ -13,8 +13,5 @@ std::string simulation_markdown(const SimulationReport& report);
 std::string simulation_html(const SimulationReport& report);
 std::string simulation_json(const SimulationReport& report);
 Json json_of(const SimulationReport& report);
-
-/// Fills in the example's explanation from a result with one finding.
-void attach_finding(const Result& result, Example& example);
 
 }  // namespace unwedge::report

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/phrases.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/simulation/formats.h"
@@ -41,7 +42,7 @@ std::string table_html(const Rows& rows) {
   return "<div class=\"rows\"><table>\n" + html + "</table></div>\n";
 }
 
-std::string sweep_cards(const Study& study) {
+std::string sweep_cards(const SimulatedScenario& study) {
   std::string html =
       card("Runs that are not ok", element("p", "Whiskers are 95% intervals.", "note") + share_plot(study));
   if (const std::string plot = time_plot(study); !plot.empty())
@@ -50,7 +51,7 @@ std::string sweep_cards(const Study& study) {
   return html + card("Outcomes, with 95% intervals", table_html(sweep_rows(study)));
 }
 
-std::string point_cards(const Tally& tally) {
+std::string point_cards(const RunTally& tally) {
   std::string html = card("Outcomes", table_html(outcome_rows(tally)));
   if (tally.times_to_goal.empty()) return html;
   const bool varies = tally.times_to_goal.front() != tally.times_to_goal.back();
@@ -63,7 +64,8 @@ std::string point_cards(const Tally& tally) {
   return html;
 }
 
-std::string example_card(const SimulationReport& report, const Study& study, const Example& example) {
+std::string example_card(const SimulationReport& report, const SimulatedScenario& study,
+                         const ExampleRun& example) {
   std::string body = element("p", example.summary);
   body += "<div class=\"command\">" +
           element("code", replay_command(report, study, example.point, example.run)) + "</div>\n";
@@ -76,7 +78,7 @@ std::string example_card(const SimulationReport& report, const Study& study, con
   return card(example_title(study, example), body);
 }
 
-std::string study_html(const SimulationReport& report, const Study& study) {
+std::string study_html(const SimulationReport& report, const SimulatedScenario& study) {
   std::string html = fmt::format("<header>\n<h1><span class=\"badge {0}\">{0}</span> {1}</h1>\n",
                                  name_of(worst_of(study)), markup_text(subject(study)));
   if (!study.description.empty()) html += element("p", study.description, "lead");
@@ -84,7 +86,7 @@ std::string study_html(const SimulationReport& report, const Study& study) {
   for (const std::string& line : caveats(report, study)) html += element("p", line, "limit");
   for (const Warning& warning : study.warnings) html += element("p", warning.message, "limit");
   html += "</header>\n" + (is_sweep(study) ? sweep_cards(study) : point_cards(study.points.front().tally));
-  for (const Example& example : study.examples) html += example_card(report, study, example);
+  for (const ExampleRun& example : study.examples) html += example_card(report, study, example);
   return html;
 }
 
@@ -93,7 +95,7 @@ std::string study_html(const SimulationReport& report, const Study& study) {
 std::string simulation_html(const SimulationReport& report) {
   std::string body = element("p", "unwedge simulate", "brand");
   for (const Diagnostic& error : report.errors) body += element("pre", render(error));
-  for (const Study& study : report.studies) body += study_html(report, study);
+  for (const SimulatedScenario& study : report.studies) body += study_html(report, study);
   if (report.seconds) body += element("p", fmt::format("The runs took {:.3f}s.", *report.seconds), "note");
   const std::string title =
       report.studies.size() == 1 ? subject(report.studies[0]) : counted(report.studies.size(), "scenario");

@@ -1,8 +1,9 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "language/duration.h"
+#include "base/duration.h"
 #include "report/simulation/formats.h"
+#include "report/simulation/simulation.h"
 #include "report/simulation/wording.h"
 #include "report/text.h"
 
@@ -38,15 +39,15 @@ Json times_json(const std::vector<std::int64_t>& times) {
   return json;
 }
 
-void add_tally(Json& json, const Tally& tally) {
+void add_tally(Json& json, const RunTally& tally) {
   json["verdict"] = name_of(tally.worst());
   json["runs"] = tally.runs();
   for (const char* field : {"outcomes", "shares", "first_runs", "reached"}) json[field] = Json::object();
-  for (const Ending ending : kEndings) {
+  for (const RunEnding ending : kRunEndings) {
     const std::string name(name_of(ending));
     json["outcomes"][name] = tally[ending].count;
     json["shares"][name] = share_json(tally[ending].count, tally.runs());
-    if (tally[ending].first != Tally::Runs().first) json["first_runs"][name] = tally[ending].first;
+    if (tally[ending].first != RunTally::Runs().first) json["first_runs"][name] = tally[ending].first;
   }
   for (const auto& [property, count] : tally.reached) {
     json["reached"][property] = share_json(count, tally.runs());
@@ -61,25 +62,25 @@ void add_tally(Json& json, const Tally& tally) {
         {{"step", wait.step}, {"share", rounded(wait.share)}, {"mean", seconds_in(wait.mean)}});
 }
 
-Json example_json(const SimulationReport& report, const Study& study, const Example& example) {
+Json example_json(const SimulationReport& report, const SimulatedScenario& study, const ExampleRun& example) {
   Json json{{"outcome", name_of(example.ending)},
             {"run", example.run},
             {"summary", example.summary},
             {"replay", replay_command(report, study, example.point, example.run)}};
   json["finding"] = example.finding_json.empty() ? Json() : Json::parse(example.finding_json);
   json["timeline"] = Json::array();
-  for (const Beat& beat : example.timeline) {
-    json["timeline"].push_back({{"number", beat.number},
-                                {"step", beat.step},
-                                {"enabled", seconds_in(beat.enabled)},
-                                {"time", seconds_in(beat.time)},
-                                {"changes", json_of(beat.changes)}});
+  for (const SimulatedStep& step : example.timeline) {
+    json["timeline"].push_back({{"number", step.number},
+                                {"step", step.step},
+                                {"enabled", seconds_in(step.enabled)},
+                                {"time", seconds_in(step.time)},
+                                {"changes", json_of(step.changes)}});
   }
   return json;
 }
 
-Json point_json(const SimulationReport& report, const Study& study, std::size_t index) {
-  const Point& point = study.points[index];
+Json point_json(const SimulationReport& report, const SimulatedScenario& study, std::size_t index) {
+  const SweepPoint& point = study.points[index];
   Json json;
   json["file"] = study.file;
   json["scenario"] = nullable(study.scenario);
@@ -89,7 +90,7 @@ Json point_json(const SimulationReport& report, const Study& study, std::size_t 
   json["horizon"] = duration_text(point.horizon);
   add_tally(json, point.tally);
   json["examples"] = Json::array();
-  for (const Example& example : study.examples) {
+  for (const ExampleRun& example : study.examples) {
     if (example.point == index) json["examples"].push_back(example_json(report, study, example));
   }
   json["warnings"] = json_of(study.warnings);
@@ -98,21 +99,25 @@ Json point_json(const SimulationReport& report, const Study& study, std::size_t 
 
 }  // namespace
 
-void attach_finding(const Result& result, Example& example) {
-  example.finding_text = render_untitled_text(result);
-  Json json = json_of(result);
-  for (const char* field : {"states", "depth", "witnesses"}) json.erase(field);
-  example.finding_json = dump(json);
-  example.error = result.findings[0].error;
+void render_findings(SimulationReport& report) {
+  for (SimulatedScenario& study : report.studies) {
+    for (ExampleRun& example : study.examples) {
+      if (!example.finding) continue;
+      example.finding_text = render_untitled_text(*example.finding);
+      Json json = json_of(*example.finding);
+      for (const char* field : {"states", "depth", "witnesses"}) json.erase(field);
+      example.finding_json = dump(json);
+    }
+  }
 }
 
 Json json_of(const SimulationReport& report) {
   Json json{{"schema", kSchema}, {"results", Json::array()}, {"errors", json_of(report.errors)}};
-  for (const Study& study : report.studies) {
+  for (const SimulatedScenario& study : report.studies) {
     for (std::size_t point = 0; point < study.points.size(); ++point)
       json["results"].push_back(point_json(report, study, point));
   }
-  if (!report.limit.empty()) json["limit"] = report.limit;
+  if (report.limit) json["limit"] = name_of(*report.limit);
   if (report.seconds) json["stats"]["seconds"] = *report.seconds;
   return json;
 }

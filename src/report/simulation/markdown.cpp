@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "base/phrases.h"
 #include "report/markdown_finding.h"
 #include "report/phrases.h"
 #include "report/simulation/formats.h"
@@ -15,7 +16,7 @@ void write_rows(MarkdownPage& page, Rows rows) {
   page.table(rows);
 }
 
-void write_times(MarkdownPage& page, const Tally& tally) {
+void write_times(MarkdownPage& page, const RunTally& tally) {
   if (tally.times_to_goal.empty()) return;
   page.heading(3, "Time to the goal");
   page.block(
@@ -27,8 +28,8 @@ void write_times(MarkdownPage& page, const Tally& tally) {
   }
 }
 
-void write_study(MarkdownPage& page, const SimulationReport& report, const Study& study) {
-  const Tally& first = study.points.front().tally;
+void write_study(MarkdownPage& page, const SimulationReport& report, const SimulatedScenario& study) {
+  const RunTally& first = study.points.front().tally;
   page.heading(2, "Simulation: " + page.text(subject(study)));
   if (!study.description.empty()) page.block(page.text(study.description));
   page.block(method_sentence(report, study) + (is_sweep(study) ? " Each share has its 95% interval." : ""));
@@ -36,8 +37,8 @@ void write_study(MarkdownPage& page, const SimulationReport& report, const Study
   for (const std::string& line : caveats(report, study)) page.block(line);
   for (const Warning& warning : study.warnings) page.block("**Warning:** " + page.text(warning.message));
   if (!is_sweep(study)) write_times(page, first);
-  for (const Example& example : study.examples) {
-    if (example.ending == Ending::Ok && !report.is_replay) continue;
+  for (const ExampleRun& example : study.examples) {
+    if (example.ending == RunEnding::Ok && !report.is_replay) continue;
     page.heading(3, page.text(example_title(study, example)));
     page.block(page.text(example.summary));
     page.fence("sh", replay_command(report, study, example.point, example.run) + "\n");
@@ -51,7 +52,7 @@ void write_study(MarkdownPage& page, const SimulationReport& report, const Study
 std::string simulation_markdown(const SimulationReport& report) {
   return MarkdownPage::fitted(kMostMarkdownBytes, [&](MarkdownPage& page) {
     for (const Diagnostic& error : report.errors) write_error(page, error);
-    for (const Study& study : report.studies) write_study(page, report, study);
+    for (const SimulatedScenario& study : report.studies) write_study(page, report, study);
     if (report.seconds) page.block(fmt::format("The runs took {:.3f}s.", *report.seconds));
   });
 }

@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <functional>
 
-#include "language/duration.h"
+#include "base/duration.h"
+#include "base/phrases.h"
+#include "base/rounding.h"
 #include "report/markup.h"
 #include "report/phrases.h"
 #include "report/shorten.h"
@@ -96,22 +98,22 @@ struct Reading {
 };
 
 /// The values of one swept name, in order.
-std::vector<std::string> swept_values(const Study& study, std::size_t axis) {
+std::vector<std::string> swept_values(const SimulatedScenario& study, std::size_t axis) {
   std::vector<std::string> values;
-  for (const Point& point : study.points) {
+  for (const SweepPoint& point : study.points) {
     const std::string value = axis < point.swept.size() ? to_text(point.swept[axis].value) : "";
     if (std::ranges::count(values, value) == 0) values.push_back(value);
   }
   return values;
 }
 
-Canvas sweep_canvas(const Study& study) {
+Canvas sweep_canvas(const SimulatedScenario& study) {
   return {70, study.points.front().swept.size() > 1 ? 190. : 20., 260};
 }
 
 /// The points are evenly spaced, whatever their values. Readings are shares of the height.
-std::string draw_sweep(Canvas canvas, const Study& study, std::string_view label,
-                       const std::function<std::optional<Reading>(const Tally&)>& read) {
+std::string draw_sweep(Canvas canvas, const SimulatedScenario& study, std::string_view label,
+                       const std::function<std::optional<Reading>(const RunTally&)>& read) {
   constexpr std::size_t kMostLabels = 16;
   constexpr std::size_t kColours = 8;
   const std::vector<Binding>& swept = study.points.front().swept;
@@ -129,7 +131,7 @@ std::string draw_sweep(Canvas canvas, const Study& study, std::string_view label
     std::string path;
     char move = 'M';
     for (std::size_t column = 0; column < columns.size(); ++column) {
-      const Point& point = study.points[column * series.size() + line];
+      const SweepPoint& point = study.points[column * series.size() + line];
       const std::optional<Reading> reading = read(point.tally);
       const char pen = std::exchange(move, reading ? 'L' : 'M');
       if (!reading) continue;
@@ -152,7 +154,7 @@ std::string draw_sweep(Canvas canvas, const Study& study, std::string_view label
 
 }  // namespace
 
-std::string histogram_plot(const Tally& tally) {
+std::string histogram_plot(const RunTally& tally) {
   const Histogram histogram = histogram_of(tally.times_to_goal);
   const auto bins = static_cast<double>(histogram.counts.size());
   const auto most = static_cast<std::int64_t>(std::ranges::max(histogram.counts));
@@ -185,14 +187,14 @@ std::string histogram_plot(const Tally& tally) {
   return canvas.finish("Histogram of the time to the goal", "Runs, by time to the goal");
 }
 
-std::string timeline_plot(const Example& example) {
+std::string timeline_plot(const ExampleRun& example) {
   constexpr std::size_t kMostRows = 60;
   constexpr double kRowHeight = 17;
   std::vector<std::string> rows;
   std::int64_t end = 1;
-  for (const Beat& beat : example.timeline) {
-    if (std::ranges::count(rows, beat.kind) == 0) rows.push_back(beat.kind);
-    end = std::max(end, beat.time);
+  for (const SimulatedStep& step : example.timeline) {
+    if (std::ranges::count(rows, step.kind) == 0) rows.push_back(step.kind);
+    end = std::max(end, step.time);
   }
   if (rows.size() > kMostRows) {
     rows.resize(kMostRows);
@@ -205,15 +207,15 @@ std::string timeline_plot(const Example& example) {
     canvas.tick_x(share(time), duration_text(time));
   for (std::size_t row = 0; row < rows.size(); ++row)
     canvas.text(canvas.x(0) - 10, top_of(row) + 12, "end", clipped(rows[row], 44), "row");
-  for (const Beat& beat : example.timeline) {
+  for (const SimulatedStep& step : example.timeline) {
     const double top =
-        top_of(std::min<std::size_t>(std::ranges::find(rows, beat.kind) - rows.begin(), rows.size() - 1));
-    const std::string tip = fmt::format("{}. {} at {}, after {}", beat.number, beat.step,
-                                        rough_duration(beat.time), rough_duration(beat.time - beat.enabled));
-    const double from = canvas.x(share(beat.enabled));
-    const double to = canvas.x(share(beat.time));
-    if (to - from > 1.5) canvas.box(from, top + 4, to - from, 9, "wait " + beat.tag, tip);
-    canvas.box(to - 1.5, top + 2, 3, 13, "mark " + beat.tag, tip);
+        top_of(std::min<std::size_t>(std::ranges::find(rows, step.kind) - rows.begin(), rows.size() - 1));
+    const std::string tip = fmt::format("{}. {} at {}, after {}", step.number, step.step,
+                                        rough_duration(step.time), rough_duration(step.time - step.enabled));
+    const double from = canvas.x(share(step.enabled));
+    const double to = canvas.x(share(step.time));
+    if (to - from > 1.5) canvas.box(from, top + 4, to - from, 9, "wait " + step.tag, tip);
+    canvas.box(to - 1.5, top + 2, 3, 13, "mark " + step.tag, tip);
   }
   std::string caption = "A bar runs from when a step was enabled to when it fired.";
   if (const std::uint64_t left_out = example.timeline.back().number - example.timeline.size(); left_out > 0)
@@ -222,33 +224,33 @@ std::string timeline_plot(const Example& example) {
   return canvas.finish("Timeline of the run", caption);
 }
 
-std::string share_plot(const Study& study) {
-  const auto not_ok = [](const Tally& tally) {
-    return share_of(tally.runs() - tally[Ending::Ok].count, tally.runs());
+std::string share_plot(const SimulatedScenario& study) {
+  const auto not_ok = [](const RunTally& tally) {
+    return share_of(tally.runs() - tally[RunEnding::Ok].count, tally.runs());
   };
   constexpr double kParts = 1e6;
   std::int64_t most = 1;
-  for (const Point& point : study.points)
+  for (const SweepPoint& point : study.points)
     most = std::max(most, static_cast<std::int64_t>(not_ok(point.tally).high * kParts));
   Canvas canvas = sweep_canvas(study);
   const double top = canvas.axis_y(most, round_number(most, 5), [](std::int64_t parts) {
     return fmt::format("{:g}%", static_cast<double>(parts) / kParts * 100);
   }) / kParts;
-  return draw_sweep(canvas, study, "Share of runs that are not ok", [&](const Tally& tally) {
+  return draw_sweep(canvas, study, "Share of runs that are not ok", [&](const RunTally& tally) {
     const Share share = not_ok(tally);
     return Reading{share.value / top, share.low / top, share.high / top, percent_text(share.value)};
   });
 }
 
-std::string time_plot(const Study& study) {
+std::string time_plot(const SimulatedScenario& study) {
   std::int64_t most = 0;
-  for (const Point& point : study.points) {
+  for (const SweepPoint& point : study.points) {
     if (!point.tally.times_to_goal.empty()) most = std::max(most, percentile(point.tally.times_to_goal, 99));
   }
   if (most == 0) return "";
   Canvas canvas = sweep_canvas(study);
   const double top = canvas.axis_y(most, round_duration(most, 6), duration_text);
-  return draw_sweep(canvas, study, "Time to the goal", [&](const Tally& tally) -> std::optional<Reading> {
+  return draw_sweep(canvas, study, "Time to the goal", [&](const RunTally& tally) -> std::optional<Reading> {
     if (tally.times_to_goal.empty()) return std::nullopt;
     const double median = static_cast<double>(percentile(tally.times_to_goal, 50)) / top;
     return Reading{median, median, static_cast<double>(percentile(tally.times_to_goal, 99)) / top,

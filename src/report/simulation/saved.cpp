@@ -22,19 +22,19 @@ auto fields_of(Type& it) {
     return std::tie(it.code, it.message, it.location);
   } else if constexpr (std::is_same_v<Plain, Diagnostic>) {
     return std::tie(it.code, it.message, it.hint, it.location, it.line_text, it.width);
-  } else if constexpr (std::is_same_v<Plain, Tally::Runs>) {
+  } else if constexpr (std::is_same_v<Plain, RunTally::Runs>) {
     return std::tie(it.count, it.first);
-  } else if constexpr (std::is_same_v<Plain, Tally>) {
+  } else if constexpr (std::is_same_v<Plain, RunTally>) {
     return std::tie(it.endings, it.ok_at_horizon, it.steps, it.times_to_goal, it.waited, it.traced,
                     it.reached);
-  } else if constexpr (std::is_same_v<Plain, Beat>) {
+  } else if constexpr (std::is_same_v<Plain, SimulatedStep>) {
     return std::tie(it.number, it.step, it.kind, it.tag, it.enabled, it.time, it.changes);
-  } else if constexpr (std::is_same_v<Plain, Example>) {
+  } else if constexpr (std::is_same_v<Plain, ExampleRun>) {
     return std::tie(it.ending, it.point, it.run, it.summary, it.timeline, it.finding_text, it.finding_json,
                     it.error);
-  } else if constexpr (std::is_same_v<Plain, Point>) {
+  } else if constexpr (std::is_same_v<Plain, SweepPoint>) {
     return std::tie(it.swept, it.options, it.horizon, it.tally);
-  } else if constexpr (std::is_same_v<Plain, Study>) {
+  } else if constexpr (std::is_same_v<Plain, SimulatedScenario>) {
     return std::tie(it.file, it.scenario, it.description, it.points, it.examples, it.warnings);
   } else {
     return std::tie(it.seed, it.is_replay, it.replay_flags, it.studies, it.errors, it.limit, it.seconds);
@@ -53,6 +53,8 @@ Json save(const Type& value) {
     return value;
   } else if constexpr (std::is_same_v<Type, Scalar>) {
     return std::visit([](const auto& held) { return Json(held); }, value);
+  } else if constexpr (std::is_same_v<Type, std::optional<Limit>>) {
+    return value ? name_of(*value) : "";
   } else if constexpr (Optional<Type>) {
     return value ? save(*value) : Json();
   } else {
@@ -76,6 +78,14 @@ Whole restored_whole(const Json& json) {
   return json.get<Whole>();
 }
 
+std::optional<Limit> restored_limit(const std::string& name) {
+  if (name.empty()) return std::nullopt;
+  for (const Limit limit : {Limit::Time, Limit::Memory, Limit::States, Limit::Interrupt}) {
+    if (name == name_of(limit)) return limit;
+  }
+  throw std::invalid_argument("the limit cannot be right");
+}
+
 template <class Type>
 void restore(const Json& json, Type& value) {
   std::size_t place = 0;
@@ -91,6 +101,8 @@ void restore(const Json& json, Type& value) {
     value = json.is_boolean()  ? Scalar(json.get<bool>())
             : json.is_number() ? Scalar(restored_whole<std::int64_t>(json))
                                : json.get<std::string>();
+  } else if constexpr (std::is_same_v<Type, std::optional<Limit>>) {
+    value = restored_limit(json.get<std::string>());
   } else if constexpr (Optional<Type>) {
     if (!json.is_null()) restore(json, value.emplace());
   } else if constexpr (std::ranges::range<Type>) {

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "commands/simulate/result.h"
 #include "report/json.h"
-#include "report/simulation/simulation.h"
 
 namespace unwedge::report {
 

@@ -6,7 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <sstream>
 
-#include "report/nesting.h"
+#include "base/digest.h"
+#include "base/json.h"
+#include "base/phrases.h"
 #include "report/phrases.h"
 #include "report/simulation/formats.h"
 #include "report/simulation/saved.h"
@@ -127,14 +129,14 @@ void require_whole(std::vector<Part>& parts, const std::string& version) {
       missing == count ? fmt::format("it is also written 0/{}", count) : "");
 }
 
-void add_study(Study& whole, Study part) {
+void add_study(SimulatedScenario& whole, SimulatedScenario part) {
   for (std::size_t point = 0; point < whole.points.size(); ++point)
     whole.points[point].tally.add(part.points.at(point).tally);
   std::ranges::move(part.examples, std::back_inserter(whole.examples));
-  std::ranges::sort(whole.examples, {}, [](const Example& example) {
+  std::ranges::sort(whole.examples, {}, [](const ExampleRun& example) {
     return std::tuple(example.ending, example.point, example.run);
   });
-  const auto later = std::ranges::unique(whole.examples, {}, &Example::ending);
+  const auto later = std::ranges::unique(whole.examples, {}, &ExampleRun::ending);
   whole.examples.erase(later.begin(), later.end());
 }
 
@@ -144,7 +146,7 @@ SimulationReport merged_simulation(const std::vector<Part>& parts) {
     SimulationReport part = restored_simulation(data_of(other));
     for (std::size_t study = 0; study < whole.studies.size(); ++study)
       add_study(whole.studies[study], std::move(part.studies.at(study)));
-    if (whole.limit.empty()) whole.limit = part.limit;
+    if (!whole.limit) whole.limit = part.limit;
     if (whole.seconds) *whole.seconds += part.seconds.value_or(0);
   }
   require_sound(whole);
@@ -195,13 +197,6 @@ MergedTests merged_tests(const std::vector<Part>& parts) {
 }
 
 }  // namespace
-
-std::string digest_of(std::string_view text) {
-  // FNV-1a.
-  std::uint64_t digest = 0xCBF29CE484222325;
-  for (const char byte : text) digest = (digest ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-  return fmt::format("{:016x}", digest);
-}
 
 std::string shard_json(const SimulationReport& report, Shard shard, const ShardIdentity& identity) {
   return with_shard(json_of(report), "simulate", shard, identity, saved_form(report));

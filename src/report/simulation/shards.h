@@ -6,15 +6,13 @@
 #include <variant>
 #include <vector>
 
-#include "report/shard.h"
-#include "report/simulation/simulation.h"
+#include "commands/shard.h"
+#include "commands/simulate/result.h"
+#include "commands/test/result.h"
 
 namespace unwedge::report {
 
 inline constexpr const char* kVersionField = "the version of unwedge";
-
-/// Sixteen hexadecimal digits that tell texts apart. It guards against accidents only.
-std::string digest_of(std::string_view text);
 
 std::string shard_json(const SimulationReport& report, Shard shard, const ShardIdentity& identity);
 std::string shard_json(const TestShard& tested, Shard shard, const ShardIdentity& identity);

@@ -4,8 +4,8 @@
 #include <nlohmann/json.hpp>
 #include <set>
 
+#include "base/json.h"
 #include "report/json.h"
-#include "report/nesting.h"
 #include "report/phrases.h"
 
 namespace unwedge::report {
@@ -19,10 +19,6 @@ void require_of(const char* what, bool is_sound) {
   if (!is_sound) throw std::invalid_argument(std::string(what) + " cannot be right");
 }
 
-bool is_one_of(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::count(words, word) > 0;
-}
-
 bool is_sound_time(std::int64_t time) {
   return time >= 0 && time <= kLatestSoundTime;
 }
@@ -33,12 +29,13 @@ void require_sound(const Diagnostic& error) {
              !error.location || (error.location->column >= 1 && error.location->column <= kWidestLine));
 }
 
-void require_sound(const Tally& tally) {
-  for (const Tally::Runs& alike : tally.endings) require_of("a count of runs", alike.count <= kMostSoundRuns);
+void require_sound(const RunTally& tally) {
+  for (const RunTally::Runs& alike : tally.endings)
+    require_of("a count of runs", alike.count <= kMostSoundRuns);
   for (const auto& [property, count] : tally.reached) require_of("a count of runs", count <= tally.runs());
   const std::vector<std::int64_t>& times = tally.times_to_goal;
   require_of("a count of runs",
-             std::max<std::uint64_t>(times.size(), tally.traced) <= tally[Ending::Ok].count);
+             std::max<std::uint64_t>(times.size(), tally.traced) <= tally[RunEnding::Ok].count);
   require_of("a time to the goal",
              std::ranges::is_sorted(times) && std::ranges::all_of(times, is_sound_time));
   std::uint64_t waited = 0;
@@ -47,22 +44,22 @@ void require_sound(const Tally& tally) {
   require_of("the time that steps took", waited <= kLatestSoundTime / 1000);
 }
 
-void require_sound(const Example& example) {
-  require_of("a run's ending", std::ranges::count(kEndings, example.ending) > 0);
+void require_sound(const ExampleRun& example) {
+  require_of("a run's ending", std::ranges::count(kRunEndings, example.ending) > 0);
   require_of("a run's finding", example.finding_json.empty() ||
                                     (is_shallow(example.finding_json) && Json::accept(example.finding_json)));
   if (example.error) require_sound(*example.error);
-  for (const Beat& beat : example.timeline) {
-    require_of("a step's time", is_sound_time(beat.enabled) && is_sound_time(beat.time));
-    require_of("a step's tag", std::ranges::all_of(beat.tag, [](char c) { return c >= 'a' && c <= 'z'; }));
+  for (const SimulatedStep& step : example.timeline) {
+    require_of("a step's time", is_sound_time(step.enabled) && is_sound_time(step.time));
+    require_of("a step's tag", std::ranges::all_of(step.tag, [](char c) { return c >= 'a' && c <= 'z'; }));
   }
 }
 
 /// The points are a grid, with a value of each swept name.
-void require_grid(const std::vector<Point>& points) {
+void require_grid(const std::vector<SweepPoint>& points) {
   require_of("a sweep", !points.empty());
   std::vector<std::set<std::string>> axes(points.front().swept.size());
-  for (const Point& point : points) {
+  for (const SweepPoint& point : points) {
     require_of("a sweep", point.swept.size() == axes.size());
     for (std::size_t axis = 0; axis < axes.size(); ++axis)
       axes[axis].insert(to_text(point.swept[axis].value));
@@ -73,15 +70,14 @@ void require_grid(const std::vector<Point>& points) {
 }  // namespace
 
 void require_sound(const SimulationReport& report) {
-  require_of("the limit", is_one_of(report.limit, {"", "timeout", "max-memory", "max-states", "interrupt"}));
   for (const Diagnostic& error : report.errors) require_sound(error);
-  for (const Study& study : report.studies) {
+  for (const SimulatedScenario& study : report.studies) {
     require_grid(study.points);
-    for (const Point& point : study.points) {
+    for (const SweepPoint& point : study.points) {
       require_of("the horizon", is_sound_time(point.horizon));
       require_sound(point.tally);
     }
-    for (const Example& example : study.examples) {
+    for (const ExampleRun& example : study.examples) {
       require_of("a run's point", example.point < study.points.size());
       require_sound(example);
     }

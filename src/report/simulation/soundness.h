@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/simulation/simulation.h"
+#include "commands/simulate/result.h"
 
 namespace unwedge::report {
 

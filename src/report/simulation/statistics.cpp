@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/rounding.h"
+
 namespace unwedge::report {
 
 Share share_of(std::uint64_t count, std::uint64_t runs) {
@@ -17,26 +19,6 @@ Share share_of(std::uint64_t count, std::uint64_t runs) {
 
 std::int64_t percentile(const std::vector<std::int64_t>& times, unsigned percent) {
   return times[std::max<std::size_t>(1, (times.size() * percent + 99) / 100) - 1];
-}
-
-std::int64_t round_number(std::int64_t span, std::int64_t parts) {
-  for (std::int64_t power = 1;; power *= 10) {
-    for (const std::int64_t digit : {1, 2, 5}) {
-      if (digit * power >= (span + parts - 1) / parts) return digit * power;
-    }
-  }
-}
-
-std::int64_t round_duration(std::int64_t span, std::int64_t parts) {
-  constexpr std::int64_t kSecond = 1'000'000'000;
-  constexpr std::int64_t kDay = 86'400 * kSecond;
-  const std::int64_t least = (span + parts - 1) / parts;
-  if (least <= 10 * kSecond) return round_number(span, parts);
-  for (const std::int64_t seconds :
-       {15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10'800, 21'600, 43'200}) {
-    if (seconds * kSecond >= least) return seconds * kSecond;
-  }
-  return round_number((least + kDay - 1) / kDay, 1) * kDay;
 }
 
 Histogram histogram_of(const std::vector<std::int64_t>& times) {
@@ -54,7 +36,7 @@ Histogram histogram_of(const std::vector<std::int64_t>& times) {
   return histogram;
 }
 
-std::vector<Waited> waits_of(const Tally& tally) {
+std::vector<Waited> waits_of(const RunTally& tally) {
   double total = 0;
   for (const auto& [step, time] : tally.waited) total += static_cast<double>(time);
   std::vector<Waited> waits;

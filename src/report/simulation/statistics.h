@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "report/simulation/simulation.h"
+#include "commands/simulate/result.h"
 
 namespace unwedge::report {
 
@@ -28,11 +28,6 @@ inline constexpr std::array<Percentile, 5> kPercentiles = {
 /// By nearest rank. The times are sorted, and there is at least one.
 std::int64_t percentile(const std::vector<std::int64_t>& times, unsigned percent);
 
-/// The least of 1, 2 and 5 times a power of ten, or of the round parts of a minute or a day, that divides
-/// the span into at most that many parts.
-std::int64_t round_duration(std::int64_t span, std::int64_t parts);
-std::int64_t round_number(std::int64_t span, std::int64_t parts);
-
 struct Histogram {
   std::int64_t start = 0;
   std::int64_t width = 1;
@@ -50,6 +45,6 @@ struct Waited {
 };
 
 /// The longest first.
-std::vector<Waited> waits_of(const Tally& tally);
+std::vector<Waited> waits_of(const RunTally& tally);
 
 }  // namespace unwedge::report

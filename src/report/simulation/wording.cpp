@@ -4,47 +4,24 @@
 
 #include <algorithm>
 
-#include "language/duration.h"
+#include "base/duration.h"
+#include "base/phrases.h"
+#include "base/rounding.h"
 #include "report/phrases.h"
 #include "report/reproduce.h"
-#include "report/stopped_by.h"
 
 namespace unwedge::report {
 namespace {
-
-std::string with_commas(std::uint64_t count) {
-  const std::string text = counted(count, "");
-  return text.substr(0, text.find(' '));
-}
 
 std::string interval_text(const Share& share) {
   return percent_text(share.low) + " to " + percent_text(share.high);
 }
 
-bool is_swept(const Point& point, const std::string& name) {
+bool is_swept(const SweepPoint& point, const std::string& name) {
   return std::ranges::count(point.swept, name, &Binding::name) > 0;
 }
 
 }  // namespace
-
-std::string rough_duration(std::int64_t nanoseconds) {
-  constexpr std::int64_t kSecond = 1'000'000'000;
-  if (nanoseconds >= 60 * kSecond - kSecond / 20) {
-    const std::int64_t unit = nanoseconds >= 3600 * kSecond ? 60 * kSecond : kSecond;
-    return duration_text((nanoseconds + unit / 2) / unit * unit);
-  }
-  auto amount = static_cast<double>(nanoseconds);
-  for (const char* unit : {"ns", "us", "ms"}) {
-    if (nanoseconds > 0 && amount < 999.5) return fmt::format("{:.3g}{}", amount, unit);
-    amount /= 1000;
-  }
-  return fmt::format("{:.3g}s", amount);
-}
-
-std::int64_t shown_time(std::int64_t time, std::int64_t length) {
-  const std::int64_t unit = length >= 20'000'000 ? 1'000'000 : length >= 20'000 ? 1'000 : 1;
-  return time / unit * unit;
-}
 
 std::string percent_text(double share) {
   if (share == 0 || share == 1) return share == 0 ? "0%" : "100%";
@@ -54,40 +31,40 @@ std::string percent_text(double share) {
   return fmt::format("{:.{}f}%", share * 100, decimals);
 }
 
-bool is_sweep(const Study& study) {
+bool is_sweep(const SimulatedScenario& study) {
   return !study.points.front().swept.empty();
 }
 
-std::string subject(const Study& study) {
-  Result result{.file = study.file, .scenario = study.scenario, .options = study.points.front().options};
+std::string subject(const SimulatedScenario& study) {
+  CheckResult result{.file = study.file, .scenario = study.scenario, .options = study.points.front().options};
   std::erase_if(result.options,
                 [&](const OptionValue& option) { return is_swept(study.points.front(), option.name); });
   return subject(result);
 }
 
-std::string method_sentence(const SimulationReport& report, const Study& study) {
-  const Point& first = study.points.front();
-  const bool is_one_horizon =
-      std::ranges::all_of(study.points, [&](const Point& point) { return point.horizon == first.horizon; });
+std::string method_sentence(const SimulationReport& report, const SimulatedScenario& study) {
+  const SweepPoint& first = study.points.front();
+  const bool is_one_horizon = std::ranges::all_of(
+      study.points, [&](const SweepPoint& point) { return point.horizon == first.horizon; });
   return fmt::format("{}{} from seed {}{}.", counted(first.tally.runs(), "run"),
                      is_sweep(study) ? " at each of " + counted(study.points.size(), "point") + "," : "",
                      report.seed,
                      is_one_horizon ? ", with a horizon of " + duration_text(first.horizon) : "");
 }
 
-std::vector<std::string> caveats(const SimulationReport& report, const Study& study) {
+std::vector<std::string> caveats(const SimulationReport& report, const SimulatedScenario& study) {
   std::uint64_t ok_at_horizon = 0;
-  for (const Point& point : study.points) ok_at_horizon += point.tally.ok_at_horizon;
-  const std::vector<Ending> endings = endings_in(study);
-  const Tally& first = study.points.front().tally;
+  for (const SweepPoint& point : study.points) ok_at_horizon += point.tally.ok_at_horizon;
+  const std::vector<RunEnding> endings = endings_in(study);
+  const RunTally& first = study.points.front().tally;
   std::vector<std::string> lines;
-  if (!report.limit.empty()) {
+  if (report.limit) {
     lines.push_back(
         fmt::format("{} before every run was done. Those left count as incomplete. This is not a pass.",
-                    stopped_by(report.limit)));
+                    stopped_by(*report.limit)));
   }
   if (report.is_replay) return lines;
-  if (std::ranges::count(endings, Ending::Slow) > 0) {
+  if (std::ranges::count(endings, RunEnding::Slow) > 0) {
     lines.emplace_back(
         "A slow run was short of its goal at the horizon, and was not shown to be stuck. It is not a "
         "pass; a longer --horizon may decide it.");
@@ -96,7 +73,7 @@ std::vector<std::string> caveats(const SimulationReport& report, const Study& st
     lines.push_back(fmt::format("The horizon cut {} short. What would go wrong later is not seen.",
                                 counted(ok_at_horizon, "ok run")));
   }
-  if (worst_of(study) == Ending::Ok && first.runs() > 0) {
+  if (worst_of(study) == RunEnding::Ok && first.runs() > 0) {
     lines.push_back(
         fmt::format("No run went wrong, which is not a proof: a finding in up to {} of runs could be missed. "
                     "`unwedge check` tries every ordering.",
@@ -105,50 +82,51 @@ std::vector<std::string> caveats(const SimulationReport& report, const Study& st
   return lines;
 }
 
-std::vector<Ending> endings_in(const Study& study) {
-  std::vector<Ending> endings;
-  for (const Ending ending : kEndings) {
-    if (std::ranges::any_of(study.points, [&](const Point& point) { return point.tally[ending].count > 0; }))
+std::vector<RunEnding> endings_in(const SimulatedScenario& study) {
+  std::vector<RunEnding> endings;
+  for (const RunEnding ending : kRunEndings) {
+    if (std::ranges::any_of(study.points,
+                            [&](const SweepPoint& point) { return point.tally[ending].count > 0; }))
       endings.push_back(ending);
   }
   return endings;
 }
 
-Rows outcome_rows(const Tally& tally) {
+Rows outcome_rows(const RunTally& tally) {
   Rows rows{{"Outcome", "Runs", "Share", "95% interval"}};
   const auto add = [&](std::string name, std::uint64_t count) {
     const Share share = share_of(count, tally.runs());
     rows.push_back({std::move(name), with_commas(count), percent_text(share.value), interval_text(share)});
   };
-  for (const Ending ending : kEndings) {
-    if (ending == Ending::Ok || tally[ending].count > 0)
+  for (const RunEnding ending : kRunEndings) {
+    if (ending == RunEnding::Ok || tally[ending].count > 0)
       add(std::string(name_of(ending)), tally[ending].count);
   }
   for (const auto& [property, count] : tally.reached) add("reached " + property, count);
   return rows;
 }
 
-Rows sweep_rows(const Study& study) {
-  const std::vector<Ending> endings = endings_in(study);
+Rows sweep_rows(const SimulatedScenario& study) {
+  const std::vector<RunEnding> endings = endings_in(study);
   const bool has_times = std::ranges::any_of(
-      study.points, [](const Point& point) { return !point.tally.times_to_goal.empty(); });
+      study.points, [](const SweepPoint& point) { return !point.tally.times_to_goal.empty(); });
   std::map<std::string, std::uint64_t> reachable;
-  for (const Point& point : study.points)
+  for (const SweepPoint& point : study.points)
     reachable.insert(point.tally.reached.begin(), point.tally.reached.end());
   Rows rows(1);
   for (const Binding& swept : study.points.front().swept) rows[0].push_back(swept.name);
-  for (const Ending ending : endings) rows[0].emplace_back(name_of(ending));
+  for (const RunEnding ending : endings) rows[0].emplace_back(name_of(ending));
   for (const auto& [property, count] : reachable) rows[0].push_back("reached " + property);
   if (has_times) rows[0].insert(rows[0].end(), {"p50 to goal", "p99 to goal"});
-  for (const Point& point : study.points) {
-    const Tally& tally = point.tally;
+  for (const SweepPoint& point : study.points) {
+    const RunTally& tally = point.tally;
     std::vector<std::string>& row = rows.emplace_back();
     const auto add_share = [&](std::uint64_t count) {
       const Share share = share_of(count, tally.runs());
       row.push_back(fmt::format("{} ({})", percent_text(share.value), interval_text(share)));
     };
     for (const Binding& swept : point.swept) row.push_back(to_text(swept.value));
-    for (const Ending ending : endings) add_share(tally[ending].count);
+    for (const RunEnding ending : endings) add_share(tally[ending].count);
     for (const auto& [property, count] : reachable)
       add_share(tally.reached.contains(property) ? tally.reached.at(property) : 0);
     for (const unsigned percent : {50, 99}) {
@@ -160,7 +138,7 @@ Rows sweep_rows(const Study& study) {
   return rows;
 }
 
-Rows wait_rows(const Tally& tally) {
+Rows wait_rows(const RunTally& tally) {
   constexpr std::size_t kMostShown = 8;
   std::vector<Waited> waits = waits_of(tally);
   if (waits.size() > kMostShown + 1) {
@@ -177,22 +155,22 @@ Rows wait_rows(const Tally& tally) {
   return rows;
 }
 
-Rows timeline_rows(const Example& example) {
+Rows timeline_rows(const ExampleRun& example) {
   Rows rows{{"#", "Time", "Step", "Changes"}};
   std::uint64_t last = 0;
-  for (const Beat& beat : example.timeline) {
-    if (beat.number > last + 1)
-      rows.push_back({"", "", "... " + counted(beat.number - last - 1, "step"), ""});
-    last = beat.number;
-    rows.push_back({std::to_string(beat.number),
-                    duration_text(shown_time(beat.time, example.timeline.back().time)),
-                    beat.tag.empty() ? beat.step : fmt::format("{} [{}]", beat.step, beat.tag),
-                    assignments(beat.changes)});
+  for (const SimulatedStep& step : example.timeline) {
+    if (step.number > last + 1)
+      rows.push_back({"", "", "... " + counted(step.number - last - 1, "step"), ""});
+    last = step.number;
+    rows.push_back({std::to_string(step.number),
+                    duration_text(shown_time(step.time, example.timeline.back().time)),
+                    step.tag.empty() ? step.step : fmt::format("{} [{}]", step.step, step.tag),
+                    assignments(step.changes)});
   }
   return rows;
 }
 
-std::string percentile_phrase(const Tally& tally) {
+std::string percentile_phrase(const RunTally& tally) {
   if (tally.times_to_goal.front() == tally.times_to_goal.back())
     return rough_duration(tally.times_to_goal.front());
   std::vector<std::string> parts;
@@ -208,13 +186,13 @@ std::string bin_label(const Histogram& histogram, std::size_t bin) {
   return duration_text(from) + ".." + (is_open ? "" : duration_text(from + histogram.width));
 }
 
-std::string example_title(const Study& study, const Example& example) {
+std::string example_title(const SimulatedScenario& study, const ExampleRun& example) {
   return fmt::format("Run {}{}: {}", example.run,
                      is_sweep(study) ? " with " + assignments(study.points[example.point].swept) : "",
                      name_of(example.ending));
 }
 
-std::string replay_command(const SimulationReport& report, const Study& study, std::size_t point,
+std::string replay_command(const SimulationReport& report, const SimulatedScenario& study, std::size_t point,
                            std::uint64_t run) {
   return fmt::format(
       "unwedge simulate {} --horizon {}{} --seed {} --run {}",
@@ -241,7 +219,7 @@ std::string aligned(const Rows& rows, const std::string& margin) {
   return text;
 }
 
-std::string histogram_text(const Tally& tally, const std::string& margin) {
+std::string histogram_text(const RunTally& tally, const std::string& margin) {
   constexpr std::uint64_t kLongestBar = 50;
   if (tally.times_to_goal.front() == tally.times_to_goal.back()) return "";
   const Histogram histogram = histogram_of(tally.times_to_goal);

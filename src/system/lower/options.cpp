@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <charconv>
 
-#include "language/duration.h"
+#include "base/duration.h"
 #include "language/limits.h"
 #include "system/lower/arguments.h"
 #include "system/lower/evaluate.h"

@@ -132,7 +132,7 @@ class Allowances {
 
   void grant() {
     for (Claim& claim : claims_) {
-      Allowance& allowance = claim.allowance;
+      FaultBudget& allowance = claim.allowance;
       if (!claim.from_scenario) {
         std::erase_if(allowance.faults, [&](StepId fault) { return claimed_.contains({fault, true}); });
       }
@@ -144,18 +144,18 @@ class Allowances {
                                             {0, allowance.max},
                                             {0}});
       for (const StepId fault : allowance.faults) wake(draft_.system.steps[fault], used, allowance);
-      draft_.system.allowances.push_back(std::move(allowance));
+      draft_.system.fault_budgets.push_back(std::move(allowance));
     }
   }
 
  private:
   struct Claim {
-    Allowance allowance;
+    FaultBudget allowance;
     const Symbol* owner;
     bool from_scenario;
   };
 
-  void wake(Step& fault, VariableId used, const Allowance& allowance) {
+  void wake(Step& fault, VariableId used, const FaultBudget& allowance) {
     Expressions& pool = draft_.pool();
     const ExprId so_far = read(draft_, used);
     fault.kind = Step::Kind::Fault;
@@ -176,14 +176,15 @@ class Allowances {
 }  // namespace
 
 void wire(Draft& draft, const std::vector<Placed>& members) {
-  Allowances allowances(draft);
+  Allowances fault_budgets(draft);
   for (std::size_t place = 0; place < members.size(); ++place) {
     const Placed& placed = members[place];
     if (const auto* needs = placed.member->as<syntax::Needs>()) add_needs(draft, *needs, *placed.scope);
     if (const auto* on = placed.member->as<syntax::On>()) add_reaction(draft, *on, *placed.scope);
-    if (placed.member->is<syntax::Allow>()) draft.mistakes.attempt([&] { allowances.claim(placed, place); });
+    if (placed.member->is<syntax::Allow>())
+      draft.mistakes.attempt([&] { fault_budgets.claim(placed, place); });
   }
-  allowances.grant();
+  fault_budgets.grant();
   retime_steps(draft, members);
   for (const Step& step : draft.system.steps) {
     if (step.reactions.size() > 1) check_reactions(draft, step);

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "language/duration.h"
+#include "base/duration.h"
 #include "language/lexer.h"
 #include "language/limits.h"
 #include "system/lower/names.h"

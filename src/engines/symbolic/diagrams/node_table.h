@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "explore/budget.h"
-#include "explore/pages.h"
+#include "base/budget.h"
+#include "engines/explicit/pages.h"
 
 namespace unwedge::symbolic {
 

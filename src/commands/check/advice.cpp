@@ -1,0 +1,132 @@
+#include "commands/check/advice.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
+
+#include "base/phrases.h"
+#include "commands/check/reduction_notes.h"
+#include "engines/engine.h"
+#include "system/describe.h"
+
+namespace unwedge {
+namespace {
+
+constexpr std::size_t kMostMultipliers = 3;
+
+/// One declaration of the file, which may be an array, and how much it varies in a sample.
+struct Multiplier {
+  std::string name;
+  Span span;
+  std::size_t instances = 0;
+  std::size_t states_each = 1;  ///< The most that the sample shows of one instance.
+};
+
+/// The variable itself if the file declares it, and otherwise its outermost instance.
+const Declared& outermost_owner(const System& system, const Variable& variable) {
+  const Declared* owner = &variable;
+  while (owner->instance != InstanceId(0)) owner = &system.instances[owner->instance];
+  return *owner;
+}
+
+/// The largest first, by the product over the instances.
+std::vector<Multiplier> find_multipliers(const System& system, const std::vector<State>& sample) {
+  std::map<std::string, std::vector<VariableId>> variables_of;
+  for (const VariableId id : system.variables.ids()) {
+    if (system.variables[id].role != Variable::Role::Budget)
+      variables_of[outermost_owner(system, system.variables[id]).name].push_back(id);
+  }
+  std::map<std::string, Multiplier> by_name;
+  for (const auto& [owner, variables] : variables_of) {
+    std::set<std::vector<Value>> seen;
+    for (const State& state : sample) {
+      std::vector<Value> values;
+      values.reserve(variables.size());
+      for (const VariableId variable : variables) values.push_back(state[variable]);
+      seen.insert(std::move(values));
+    }
+    const std::string name = without_indexes(owner);
+    const Span span = outermost_owner(system, system.variables[variables.front()]).span;
+    Multiplier& multiplier = by_name.try_emplace(name, Multiplier{name, span}).first->second;
+    ++multiplier.instances;
+    multiplier.states_each = std::max(multiplier.states_each, seen.size());
+  }
+  std::vector<Multiplier> multipliers;
+  for (const auto& [name, multiplier] : by_name) {
+    if (multiplier.states_each > 1) multipliers.push_back(multiplier);
+  }
+  std::ranges::stable_sort(multipliers, std::greater(), [](const Multiplier& multiplier) {
+    return static_cast<double>(multiplier.instances) * std::log(multiplier.states_each);
+  });
+  multipliers.resize(std::min(multipliers.size(), kMostMultipliers));
+  return multipliers;
+}
+
+std::string describe(const System& system, const Multiplier& multiplier) {
+  const std::string states = counted(multiplier.states_each, "state");
+  return fmt::format("{} ({}: {})", multiplier.name, file_and_line(system.sources->locate(multiplier.span)),
+                     multiplier.instances == 1
+                         ? states
+                         : fmt::format("{} with up to {} each", multiplier.instances, states));
+}
+
+/// An option is worth lowering only if it is the size of an array or of a variable's range. That is not
+/// recorded, so an equal number stands for it.
+bool may_be_a_size(const System& system, Value value) {
+  const auto ends_array = [&](const Instance& instance) {
+    return instance.array_index && *instance.array_index + 1 == value;
+  };
+  const auto ends_range = [&](const Variable& variable) {
+    return variable.role == Variable::Role::Data && system.types[variable.type].kind == Type::Kind::Integer &&
+           (variable.range.high == value || variable.range.high + 1 == value);
+  };
+  return std::ranges::any_of(system.instances, ends_array) ||
+         std::ranges::any_of(system.variables, ends_range) ||
+         std::ranges::any_of(system.variables, [&](const Variable& variable) {
+           return variable.name.ends_with(fmt::format("[{}]", value - 1));
+         });
+}
+
+/// Only where no member of some array can stand for another. Arrays that are interchangeable together are
+/// refused one by one too, which is no obstacle.
+std::string symmetry_advice(const System& system, const CheckOptions& options) {
+  if (system.weak_fairness || !options.reduce || options.engine == EngineKind::Symbolic) return "";
+  Symmetry symmetry;
+  const Budget budget({.deadline = std::chrono::steady_clock::now() + std::chrono::seconds(2)});
+  limit_met_by([&] { symmetry = find_groups(system, budget); });
+  if (!symmetry.groups.empty() || symmetry.refusals.empty()) return "";
+  return fmt::format("making instances interchangeable ({})", refusals_of(symmetry));
+}
+
+}  // namespace
+
+std::string advice_on_size(const System& system, const Outcome& outcome, const CheckOptions& options) {
+  std::vector<std::string> multipliers;
+  for (const Multiplier& multiplier : find_multipliers(system, outcome.sample))
+    multipliers.push_back(describe(system, multiplier));
+
+  std::vector<std::string> tries;
+  if (outcome.limit != Limit::Effort)
+    tries.emplace_back(outcome.limit == Limit::Interrupt ? "waiting longer" : "a higher limit");
+  for (const Option& option : system.options) {
+    if (option.kind == Type::Kind::Integer && std::stoll(option.value) > 2 &&
+        may_be_a_size(system, std::stoll(option.value)))
+      tries.push_back("a smaller --set " + option.name);
+  }
+  if (const auto covered = outcome.coverage.passes_with_faults; covered && outcome.findings.empty())
+    tries.emplace_back("allowing fewer faults at a time");
+  if (!options.reduce) tries.emplace_back("leaving out --no-reduce");
+  if (options.engine) tries.emplace_back("leaving out --engine");
+  if (system.weak_fairness && options.reduce)
+    tries.emplace_back("leaving out weak fairness, which rules out most reductions");
+  if (const std::string advice = symmetry_advice(system, options); !advice.empty()) tries.push_back(advice);
+  return fmt::format(
+      "{}Try {}.",
+      multipliers.empty() ? "" : fmt::format("So far, most states come from {}. ", listed(multipliers)),
+      listed(tries));
+}
+
+}  // namespace unwedge

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "commands/check/check.h"
+
+namespace unwedge {
+
+/// Checks a system with its durations, and fills in `result`, which says what is being checked. Throws
+/// InputError if the system asks for weak fairness.
+CheckResult check_timed(const System& system, const CheckOptions& options, CheckResult result);
+
+}  // namespace unwedge

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "commands/check/check.h"
+#include "commands/compare/result.h"
+
+namespace unwedge {
+
+/// Checks every scenario of the baseline and of the proposal, as load_sides() gives them, and pairs them
+/// by name. Throws InputError if the two are the same.
+CompareReport compare(const Selection& selection, const std::vector<Setting>& proposed,
+                      const CheckOptions& options);
+
+}  // namespace unwedge

@@ -1,0 +1,93 @@
+#include "commands/compare/translation.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace unwedge {
+namespace {
+
+std::optional<Value> end_of(const System& system, VariableId position) {
+  const auto process = std::ranges::find(system.processes, position, &Process::position);
+  return process == system.processes.end() ? std::nullopt : process->done;
+}
+
+}  // namespace
+
+Translation::Translation(const System& from, System& to) : from_(from), to_(to) {
+  for (const VariableId id : to.variables.ids()) variables_.emplace(to.variables[id].name, id);
+}
+
+ExprId Translation::translate(ExprId id) {
+  if (const auto known = done_.find(id); known != done_.end()) return known->second;
+  try {
+    const ExprId translated = rebuild(from_.expressions[id]);
+    return done_[id] = translated;
+  } catch (const RangeOverflow&) {
+    throw Untranslatable("its arithmetic no longer fits the variables' ranges");
+  }
+}
+
+ExprId Translation::rebuild(const Expr& expr) {
+  Expressions& pool = to_.expressions;
+  if (expr.op == Op::Equal) {
+    const Expr& left = from_.expressions[expr.operands[0]];
+    const auto place = from_.expressions.constant_value(expr.operands[1]);
+    if (place && left.op == Op::Variable &&
+        from_.variables[left.variable()].role == Variable::Role::Position) {
+      return position_is(left.variable(), *place);
+    }
+  }
+  std::vector<ExprId> operands = expr.operands;
+  for (ExprId& operand : operands) operand = translate(operand);
+  switch (expr.op) {
+    case Op::Constant:
+      return pool.constant(expr.value);
+    case Op::Variable:
+      return read(expr.variable());
+    case Op::Named:
+      return operands[0];
+    default:
+      return pool.apply(expr.op, operands);
+  }
+}
+
+VariableId Translation::counterpart(VariableId variable) const {
+  const Variable& original = from_.variables[variable];
+  const auto found = variables_.find(original.name);
+  if (found == variables_.end())
+    throw Untranslatable(fmt::format("it read {}, which is gone", original.name));
+  if (to_.types[to_.variables[found->second].type].kind != from_.types[original.type].kind) {
+    throw Untranslatable(fmt::format("it read {}, which now has another type", original.name));
+  }
+  return found->second;
+}
+
+/// The variable's value, numbered as the first system numbers it.
+ExprId Translation::read(VariableId variable) {
+  const VariableId id = counterpart(variable);
+  Expressions& pool = to_.expressions;
+  const ExprId value = pool.variable(id, to_.variables[id].range);
+  const auto& before = from_.types[from_.variables[variable].type].members;
+  const auto& now = to_.types[to_.variables[id].type].members;
+  if (before == now) return value;
+  std::vector<ExprId> numbers;
+  numbers.reserve(now.size());
+  Value unused = std::ssize(before);
+  for (const std::string& member : now) {
+    const auto at = std::ranges::find(before, member);
+    numbers.push_back(pool.constant(at != before.end() ? at - before.begin() : unused++));
+  }
+  return pool.select(value, numbers);
+}
+
+/// Positions shift as a process gains steps, but an expression can only ask about its start and its end.
+ExprId Translation::position_is(VariableId position, Value place) {
+  const VariableId id = counterpart(position);
+  Expressions& pool = to_.expressions;
+  const auto now = place == end_of(from_, position) ? end_of(to_, id) : to_.variables[id].initial[0];
+  if (!now) return pool.constant(0);
+  return pool.binary(Op::Equal, pool.variable(id, to_.variables[id].range), pool.constant(*now));
+}
+
+}  // namespace unwedge

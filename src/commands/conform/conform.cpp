@@ -1,0 +1,157 @@
+#include "commands/conform/conform.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+#include "base/phrases.h"
+#include "commands/check/description.h"
+#include "commands/conform/commands.h"
+#include "commands/conform/mismatch.h"
+#include "commands/conform/prognosis.h"
+#include "commands/conform/start.h"
+
+namespace unwedge::conform {
+namespace {
+
+using kubernetes::audit::History;
+using kubernetes::audit::Tally;
+
+void require_bindings(const System& system) {
+  if (!system.audit || system.audit->objects.empty()) {
+    throw InputError("no-binding",
+                     fmt::format("{} binds no instance to an object of the cluster", system.file),
+                     R"(add lines such as: audit node as object("nodes", "worker-1"))");
+  }
+  const AuditView& view = *system.audit;
+  for (const ObjectId id : view.objects.ids()) {
+    if (!view.objects[id].fields.empty() || std::ranges::count(view.writes, id, &AuditedWrite::object) > 0 ||
+        std::ranges::count(view.answers, id, &AuditedAnswer::object) > 0) {
+      continue;
+    }
+    throw InputError({diagnose(*system.sources, view.objects[id].span, "no-binding",
+                               "no 'audit' line says how this instance shows in its object",
+                               "declare a presence, a field or a write for it, or do not bind it")});
+  }
+}
+
+std::string tally_text(const Tally& tally) {
+  return fmt::format("{}, from line {} on ({})", counted(tally.count, "write"), tally.first.line,
+                     request_text(retell(tally.first)));
+}
+
+void add_reading(const System& system, const History& history, Conformance& told) {
+  told.lines = history.lines;
+  told.bytes = history.bytes;
+  told.ignored = history.ignored;
+  std::vector<Warning>& warnings = told.check.warnings;
+  if (history.has_cut_line)
+    warnings.push_back(
+        {"cut-line", fmt::format("Line {}, the last, is cut short and was skipped.", history.lines)});
+  if (history.unidentified.count > 0) {
+    warnings.push_back(
+        {"unidentified-object",
+         fmt::format("Skipped {}: the log had not shown enough of the object to tell whether it "
+                     "is bound. Bind it by its exact name.",
+                     tally_text(history.unidentified))});
+  }
+  if (history.surplus.count > 0) {
+    warnings.push_back({"surplus-object",
+                        fmt::format("Skipped {}: another object held every binding that fits. Bind one more "
+                                    "instance, or narrow the name.",
+                                    tally_text(history.surplus))});
+  }
+  std::set<ObjectId> seen;
+  for (const Observation& observation : history.observations) seen.insert(observation.object);
+  std::vector<std::string> unseen;
+  for (const ObjectId id : system.audit->objects.ids()) {
+    if (!seen.contains(id)) unseen.push_back(system.instances[system.audit->objects[id].instance].name);
+  }
+  if (!unseen.empty() && history.without_body.count == 0) {
+    warnings.push_back(
+        {"unseen-object",
+         fmt::format("The log has no write to {}. If it should, check the binding.", listed(unseen, 8))});
+  }
+}
+
+void judge(const System& system, const History& history, const ConformOptions& options, Budget& budget,
+           Conformance& told) {
+  if (history.without_body.count > 0) {
+    told.incomplete = {
+        "audit-level",
+        fmt::format("The audit level is too low to judge: the log lacks the response of {}. Log "
+                    "writes to the bound resources at the level RequestResponse.",
+                    tally_text(history.without_body))};
+    return;
+  }
+  Moves moves(system, budget);
+  const Start start = find_start(moves, history.observations, options.since);
+  if (start.places.empty()) {
+    told.incomplete = {"no-start",
+                       fmt::format("The cluster never gets into the spec's initial state. When it "
+                                   "comes nearest, the spec still has {}.",
+                                   listed(start.lacks, 8))};
+    return;
+  }
+  told.set_up = start.set_up;
+  const Timeline timeline(std::span(history.observations).subspan(start.set_up), history.end,
+                          options.clock_skew, options.patience);
+  const Follower follower(moves, timeline, start.places, options.patience);
+  told.check.states = moves.size();
+  told.possible_states = follower.levels().back().size();
+  if (!follower.reached_end()) {
+    told.events = retell(moves, follower.way_to(follower.last().begin()->second.front()));
+    told.mismatch = describe_mismatch(moves, timeline, follower);
+    return;
+  }
+  const VisitId last = last_visits(moves, follower).front();
+  const std::vector<Visit> way = follower.way_to(last);
+  const auto tests_spec = [](const Visit& visit) {
+    return visit.event != nullptr && visit.event->seen != nullptr &&
+           (visit.step || visit.event->seen->is_answer());
+  };
+  if (std::ranges::none_of(way, tests_spec)) {
+    told.incomplete = {"nothing-matched",
+                       fmt::format("No write changes a bound object{}, so there is nothing to judge.",
+                                   start.set_up > 0 ? " after the set-up" : "")};
+    return;
+  }
+  told.events = retell(moves, way);
+  told.conforms = true;
+  for (const auto& [moment, visits] : follower.last()) {
+    const auto owed = differences(system, moment.picture, moves.picture(way.back().place));
+    if (owed.empty() || std::ranges::count(visits, last) == 0) continue;
+    told.check.warnings.push_back(
+        {"unfinished-step",
+         fmt::format("The log ends within a step, which also brings about {}.", listed(owed, 8))});
+  }
+  add_prognosis(moves, follower, options.threads, told);
+  for (Explanation& finding : told.check.findings) use_real_names(system, history.observations, finding);
+}
+
+}  // namespace
+
+Conformance conform(const System& system, std::istream& log, const std::string& log_name,
+                    const ConformOptions& options) {
+  require_bindings(system);
+  require_untimed(system, "conform");
+  Conformance told{.log = log_name, .check = describe_check(system)};
+  Budget budget(options.limits);
+  try {
+    const History history = kubernetes::audit::read_history(log, log_name, *system.audit, budget);
+    add_reading(system, history, told);
+    judge(system, history, options, budget, told);
+  } catch (const LimitReached& reached) {
+    told.incomplete = {std::string(name_of(reached.limit)),
+                       fmt::format("{} before {}.", stopped_by(reached.limit),
+                                   told.conforms ? "the outlook was worked out" : "the end of the log")};
+  } catch (const EvaluationError& error) {
+    const std::string message = fmt::format("following the log, the spec is invalid: {}", error.what());
+    if (error.span) throw InputError({diagnose(*system.sources, *error.span, "invalid", message)});
+    throw InputError("invalid", message);
+  }
+  return told;
+}
+
+}  // namespace unwedge::conform

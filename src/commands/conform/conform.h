@@ -1,0 +1,28 @@
+#pragma once
+
+#include <istream>
+#include <optional>
+#include <string>
+
+#include "commands/check/check.h"
+#include "commands/conform/result.h"
+#include "kubernetes/audit/timestamp.h"
+
+namespace unwedge::conform {
+
+struct ConformOptions {
+  Limits limits;
+  unsigned threads = 1;
+  /// Earlier writes are set-up.
+  std::optional<kubernetes::audit::Time> since;
+  /// How far the clocks of the API servers may differ.
+  kubernetes::audit::Time clock_skew{};
+  /// How much longer than its declared delay a controller's step may take.
+  kubernetes::audit::Time patience = std::chrono::minutes(5);
+};
+
+/// Holds an audit log against a system. Throws InputError.
+Conformance conform(const System& system, std::istream& log, const std::string& log_name,
+                    const ConformOptions& options);
+
+}  // namespace unwedge::conform

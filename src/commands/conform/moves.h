@@ -1,0 +1,71 @@
+#pragma once
+
+// The part of a system's state graph that a log leads through, with what each state would look like in the
+// API. It is built on demand, by the interpreter.
+
+#include <deque>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "base/budget.h"
+#include "system/audit.h"
+#include "system/interpreter.h"
+
+namespace unwedge::conform {
+
+using PlaceId = Id<struct PlaceTag>;
+
+/// The value of every audited field. An object that is not there has them all false.
+using Picture = Table<FieldId, bool>;
+
+struct Move {
+  StepId step;
+  PlaceId to;
+  std::vector<FieldId> changes;
+  bool is_silent = false;  ///< It leaves no trace in a log.
+};
+
+class Moves {
+ public:
+  Moves(const System& system, Budget& budget);
+
+  const System& system() const { return system_; }
+  const AuditView& view() const { return *system_.audit; }
+  Budget& budget() const { return budget_; }
+  std::size_t size() const { return places_.size(); }
+
+  // These throw LimitReached and EvaluationError.
+  PlaceId add(State state);
+  /// The system's own steps, its allowed faults, and the remedies that a log would show. A timeout may fire
+  /// whenever its condition holds, as a real timer does.
+  const std::vector<Move>& from(PlaceId place);
+
+  const State& state(PlaceId place) const { return *places_[place.index].state; }
+  const Picture& picture(PlaceId place) const { return places_[place.index].picture; }
+  /// The step's declarations, as indexes of the view's writes.
+  const std::vector<std::size_t>& writes_of(StepId step) const { return writes_[step]; }
+  /// Whether the step is declared to show as a write even if it changes no field.
+  bool always_writes(StepId step) const;
+
+ private:
+  struct Place {
+    const State* state;
+    Picture picture;
+    std::optional<std::vector<Move>> moves;
+  };
+
+  const System& system_;
+  Budget& budget_;
+  Charge charge_;
+  Table<StepId, std::vector<std::size_t>> writes_;
+  std::map<State, PlaceId> ids_;
+  std::deque<Place> places_;
+};
+
+/// "node.cordoned", or "!node.cordoned"
+std::string field_text(const System& system, FieldId field, bool value);
+/// What turns one picture into the other. Of an object that goes, only that is said.
+std::vector<std::string> differences(const System& system, const Picture& before, const Picture& after);
+
+}  // namespace unwedge::conform

@@ -1,0 +1,87 @@
+#pragma once
+
+// What `conform` found. It holds names from the log, and nothing from the bodies of objects.
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/check/result.h"
+
+namespace unwedge {
+
+/// A request of the log, or a silence after one.
+struct LogEvent {
+  std::uint64_t line = 0;
+  std::string time;
+  std::optional<std::chrono::nanoseconds> silence;
+  std::string user;
+  std::string verb;
+  std::string resource;
+  std::string subresource;
+  std::string in_namespace;
+  std::string name;
+  std::int64_t code = 0;
+
+  std::string instance;
+  std::vector<std::string> changes;  ///< The conditions of the spec that it makes true.
+  std::vector<std::string> steps;    ///< Those that explain it.
+  std::string holds_back;            ///< The step whose request it refuses.
+};
+
+/// "create pods/eviction shop/web-1"
+std::string request_text(const LogEvent& event);
+
+struct LogMismatch {
+  struct Allowed : StepRef {
+    std::vector<std::string> changes;
+  };
+
+  LogEvent event;
+  std::vector<std::string> reasons;
+  std::vector<Allowed> allowed;  ///< The steps that could have shown in the log there.
+};
+
+struct Conformance {
+  enum class Outlook {
+    NotJudged,
+    Open,       ///< A good end is within reach of every state that the log allows.
+    MaybeLost,  ///< Of some.
+    Lost,       ///< Of none.
+    Violated,   ///< At some moment, an invariant is false in all of them.
+  };
+
+  struct Undecided {
+    std::string reason;  ///< A limit's name, "audit-level", "no-start" or "nothing-matched".
+    std::string message;
+  };
+
+  std::string log;
+  std::uint64_t lines = 0;
+  std::uint64_t bytes = 0;
+  std::uint64_t ignored = 0;  ///< Requests to bound objects that say nothing new about the spec.
+  std::uint64_t set_up = 0;   ///< Changes before the spec's initial state.
+
+  bool conforms = false;
+  std::vector<LogEvent> events;  ///< As far as the spec explains them, in one order that it allows.
+  std::optional<LogMismatch> mismatch;
+  std::optional<Undecided> incomplete;
+
+  Outlook outlook = Outlook::NotJudged;
+  std::uint64_t possible_states = 0;  ///< After the last of the events.
+  std::uint64_t lost_states = 0;
+  /// The event since which the cluster is surely Lost, or at which it is Violated. Absent if so from the
+  /// start.
+  std::optional<std::size_t> turning_point;
+  /// The spec and its options, the warnings, and the finding of an outlook that has one.
+  CheckResult check;
+
+  bool is_finding() const {
+    return mismatch ||
+           (!check.findings.empty() && (outlook == Outlook::Lost || outlook == Outlook::Violated));
+  }
+};
+
+}  // namespace unwedge

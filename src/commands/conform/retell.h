@@ -1,0 +1,19 @@
+#pragma once
+
+// From the search's ids to the names of a report.
+
+#include "commands/conform/follow.h"
+#include "commands/conform/result.h"
+#include "system/finding.h"
+
+namespace unwedge::conform {
+
+LogEvent retell(const kubernetes::audit::Request& request);
+/// `before` is the log's picture.
+LogEvent retell(const System& system, const Event& event, const Picture& before);
+/// The events along a way, one for each level after the first, with the steps that explain them.
+std::vector<LogEvent> retell(const Moves& moves, const std::vector<Visit>& way);
+
+Path path_along(const Moves& moves, const std::vector<Visit>& way);
+
+}  // namespace unwedge::conform

@@ -1,0 +1,28 @@
+#pragma once
+
+// What a proposal's edits come to, as files.
+
+#include "commands/fix/subject.h"
+
+namespace unwedge::fix {
+
+struct Diff {
+  std::string text;
+  std::vector<std::string> files;
+  /// Where to apply it, if a file lies outside the working directory.
+  std::optional<std::string> folder;
+  bool has_utf16 = false;  ///< No diff applies to such a file.
+};
+
+Diff diff_of(const Subject& subject, const Edits& edits);
+
+struct Standalone {
+  std::string text;
+  std::vector<std::string> inlined;
+};
+
+/// The edited spec as one file that works at `path`. An import that was edited, or that leads to one that
+/// was, is written out in place, and the other imports are found from the new folder.
+Standalone standalone(const Subject& subject, const Edits& edits, const std::string& path);
+
+}  // namespace unwedge::fix

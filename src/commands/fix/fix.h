@@ -1,0 +1,19 @@
+#pragma once
+
+#include "commands/check/check.h"
+#include "commands/fix/result.h"
+#include "commands/fix/subject.h"
+
+namespace unwedge::fix {
+
+struct Fixed {
+  FixReport report;
+  /// The spec with the best proposal, if it was asked for and there is one, or none is needed.
+  std::optional<std::string> spec;
+};
+
+/// `output` is where the repaired spec will be written, if anywhere. Throws InputError.
+Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output,
+          std::size_t most_trials = 2'000);
+
+}  // namespace unwedge::fix

@@ -1,0 +1,324 @@
+#include "commands/fix/search.h"
+
+#include <algorithm>
+
+#include "commands/fix/chooser.h"
+#include "commands/fix/in_place.h"
+#include "commands/fix/writing.h"
+
+namespace unwedge::fix {
+namespace {
+
+constexpr std::size_t kMostProposals = 3;
+constexpr unsigned kMostChanges = 4;
+constexpr std::size_t kMostStudies = 6;
+/// A limit that ends this many rechecks will end the rest too.
+constexpr std::size_t kMostUndecided = 25;
+constexpr std::uint64_t kMostEffort = 24'000'000;
+/// Once there is a fix, alternatives get this much more effort, and may cost this much more.
+constexpr std::uint64_t kEffortForAlternatives = 4'000'000;
+constexpr int kCostOfAlternatives = 2 * kChangeCost;
+
+class Search {
+ public:
+  Search(const Material& material, const Scenes& baseline, const CheckOptions& options, Budget& budget,
+         std::size_t most_trials)
+      : material_(material),
+        baseline_(baseline),
+        options_(options),
+        budget_(budget),
+        most_trials_(most_trials) {}
+
+  Findings run() {
+    try {
+      judge_.emplace(material_, baseline_, options_);
+      take_up(baseline_, {});
+      choose();
+      for (std::size_t count = 0; count < kMostStudies && is_empty_handed() && study_next(); ++count)
+        choose();
+      if (is_empty_handed() && !set_aside_.empty()) {
+        is_lenient_ = true;
+        choose();
+      }
+      found_.limit = judge_->limit();
+    } catch (const LimitReached& reached) {
+      found_.limit = reached.limit;
+    }
+    return conclude();
+  }
+
+ private:
+  /// A counterexample, and the changes without which it might not stand.
+  struct Lesson {
+    ChangeSet tried;
+    ChangeSet blamed;
+    std::optional<Counterexample> counterexample;  ///< Kept only where later suggestions may answer it.
+    ChangeSet answers;
+    std::size_t changes_seen = 0;
+  };
+
+  bool is_spent() const {
+    return trials_.size() >= most_trials_ || found_.record.undecided >= kMostUndecided ||
+           judge_->effort() >= most_effort_;
+  }
+  bool is_empty_handed() const { return sound_count() == 0 && !is_spent(); }
+  std::size_t sound_count() const { return std::ranges::count(found_.repairs, false, &Repair::is_fragile); }
+
+  std::vector<Change> changes_of(const ChangeSet& set) const {
+    std::vector<Change> changes;
+    changes.reserve(set.size());
+    for (const ChangeId id : set) changes.push_back(changes_[id]);
+    return changes;
+  }
+
+  /// `base` is what the scenes have been patched with.
+  void take_up(const Scenes& scenes, const ChangeSet& base) {
+    const Clues clues(material_, scenes);
+    std::vector<Candidate> candidates;
+    suggest_needs(clues, candidates);
+    suggest_moves_and_skips(clues, candidates);
+    suggest_remedies(clues, candidates);
+    std::set<Change> known(changes_.begin(), changes_.end());
+    for (const Candidate& candidate : candidates) {
+      if (!known.insert(candidate.change).second) continue;
+      const ChangeId id = changes_.add(candidate.change);
+      costs_.add(candidate.cost);
+      // It answers what only the base brings to light, so a trial of it alone would say nothing.
+      if (!base.empty()) welcome_.insert(id);
+    }
+    for (const Scene& scene : scenes) {
+      for (const Counterexample& counterexample : scene.counterexamples) learn(base, counterexample, true);
+    }
+  }
+
+  Clause clause_of(Lesson& lesson) const {
+    for (; lesson.counterexample && lesson.changes_seen < changes_.size(); ++lesson.changes_seen) {
+      const ChangeId id(lesson.changes_seen);
+      if (std::ranges::count(lesson.tried, id) == 0 && lesson.counterexample->is_disturbed_by(changes_[id]))
+        lesson.answers.push_back(id);
+    }
+    return {lesson.blamed, lesson.answers};
+  }
+
+  /// Returns whether any of the changes plays a part in the counterexample.
+  bool learn(const ChangeSet& tried, const Counterexample& counterexample, bool keeps_it) {
+    Lesson& lesson = lessons_.emplace_back(Lesson{tried, tried, counterexample});
+    std::erase_if(lesson.blamed, [&](ChangeId id) { return !counterexample.depends_on(changes_[id]); });
+    const Clause clause = clause_of(lesson);
+    if (!keeps_it) lesson.counterexample.reset();
+    if (chooser_) chooser_->require(clause);
+    return !lesson.blamed.empty();
+  }
+
+  /// Rules out the set, and any that contains it.
+  void ban(const ChangeSet& set) {
+    lessons_.push_back({set, set});
+    chooser_->require({set});
+  }
+
+  void choose() {
+    chooser_.emplace(budget_, costs_, kMostChanges);
+    for (Lesson& lesson : lessons_) chooser_->require(clause_of(lesson));
+    for (const ChangeId id : set_aside_) {
+      if (!is_lenient_) chooser_->require({{id}});
+    }
+    while (sound_count() < kMostProposals && !is_spent()) {
+      const std::optional<ChangeSet> set = chooser_->cheapest(most_cost_);
+      if (!set) break;
+      const auto is_unheard = [&](ChangeId id) { return !welcome_.contains(id) && !trials_.contains({id}); };
+      const auto newcomer = std::ranges::find_if(*set, is_unheard);
+      consider(newcomer != set->end() ? ChangeSet{*newcomer} : *set);
+    }
+    chooser_.reset();
+  }
+
+  Trial::Outcome consider(const ChangeSet& set) {
+    if (const auto known = trials_.find(set); known != trials_.end()) return known->second;
+    const Trial trial = judge_->try_out(changes_of(set));
+    trials_[set] = trial.outcome;
+    found_.record.shirking += trial.outcome == Trial::Outcome::Shirks ? 1 : 0;
+    found_.record.undecided += trial.outcome == Trial::Outcome::Undecided ? 1 : 0;
+    if (trial.outcome == Trial::Outcome::Holds) {
+      accept(set);
+    } else if (trial.counterexamples.empty()) {
+      ban(set);
+    }
+    bool is_blamed = false;
+    for (const Counterexample& counterexample : trial.counterexamples)
+      is_blamed = learn(set, counterexample, false) || is_blamed;
+    if (trial.outcome != Trial::Outcome::Fails) return trial.outcome;
+    if (trial.cures_a_scenario || trial.gets_further)
+      leads_.emplace(!trial.cures_a_scenario, cost_of(set), set);
+    if (set.size() == 1 && is_blamed && !trial.cures_a_scenario) {
+      set_aside_.insert(set.front());
+      if (!is_lenient_) chooser_->require({set});
+    }
+    return trial.outcome;
+  }
+
+  int cost_of(const ChangeSet& set) const {
+    int cost = 0;
+    for (const ChangeId id : set) cost += costs_[id];
+    return cost;
+  }
+
+  /// Whether two changes are one idea: they differ only in their condition or their reach, or they hold
+  /// the same instance back over the same variable.
+  bool are_alike(const Change& a, const Change& b) const {
+    const auto owner = [&](const Change& change) {
+      const std::string path = material_.sites[change.site()].name.path();
+      return path.substr(0, path.rfind('.') + 1);
+    };
+    if (owner(a) != owner(b)) return false;
+    if (a.is_move() || b.is_move()) return a.is_move() && b.is_move();
+    if (a.kind == b.kind && (a.kind == Change::Kind::Skip || a.site() == b.site())) return true;
+    return a.kind != Change::Kind::Automate && b.kind != Change::Kind::Automate &&
+           material_.conditions[*a.condition].subject == material_.conditions[*b.condition].subject;
+  }
+
+  bool are_alike(const std::vector<Change>& a, const std::vector<Change>& b) const {
+    const auto covers = [&](const std::vector<Change>& these, const std::vector<Change>& those) {
+      return std::ranges::all_of(those, [&](const Change& that) {
+        return std::ranges::any_of(these, [&](const Change& each) { return are_alike(each, that); });
+      });
+    };
+    return covers(a, b) && covers(b, a);
+  }
+
+  void accept(const ChangeSet& set) {
+    ban(set);
+    for (std::size_t index = 0; index < set.size() && set.size() > 1; ++index) {
+      ChangeSet fewer = set;
+      fewer.erase(fewer.begin() + static_cast<std::ptrdiff_t>(index));
+      if (consider(fewer) == Trial::Outcome::Holds) return;
+    }
+    const std::vector<Change> changes = changes_of(set);
+    const auto is_alike = [&](const Repair& other) { return are_alike(other.changes, changes); };
+    std::optional<Repair> repair = write_out(changes);
+    if (!repair) return;
+    if (const auto alike = std::ranges::find_if(found_.repairs, is_alike); alike != found_.repairs.end()) {
+      if (repair->is_fragile || !alike->is_fragile) return;
+      found_.repairs.erase(alike);
+    }
+    found_.repairs.push_back(*repair);
+    most_effort_ =
+        std::min(most_effort_, judge_->effort() + kEffortForAlternatives * (repair->is_fragile ? 2 : 1));
+    if (repair->is_fragile) return;
+    most_cost_ = std::min(most_cost_, cost_of(set) + kCostOfAlternatives);
+    std::vector<ChangeSet> groups;
+    for (const Change& change : changes) {
+      ChangeSet& group = groups.emplace_back();
+      for (const ChangeId id : changes_.ids()) {
+        if (are_alike(changes_[id], change)) group.push_back(id);
+      }
+    }
+    chooser_->forbid_mix(groups);
+  }
+
+  std::optional<Repair> confirmed(const std::vector<Change>& changes, Edits edits) {
+    std::optional<std::vector<CheckResult>> results = judge_->confirm(changes, edits);
+    if (!results) return std::nullopt;
+    Repair repair{changes, std::move(edits), std::move(*results)};
+    for (const char* code : {"passes-by-luck", "needs-timeout", "needs-long-timeout"}) {
+      const auto is_doubted = [&](const CheckResult& result) {
+        return std::ranges::count(result.warnings, code, &Warning::code) > 0;
+      };
+      for (std::size_t index = 0; index < baseline_.size(); ++index) {
+        if (is_doubted(repair.results[index]) && !is_doubted(baseline_[index].result))
+          repair.is_fragile = true;
+      }
+    }
+    return repair;
+  }
+
+  /// Starts from wiring, and puts each change into its process's own text if that holds as well.
+  std::optional<Repair> write_out(const std::vector<Change>& changes) {
+    std::optional<Repair> best = confirmed(changes, wiring_for(material_, changes));
+    std::vector<Change> wired = changes;
+    Edits in_place;
+    for (const Change& change : changes) {
+      Edits own = edit_in_place(material_, change);
+      if (!best || own.empty()) continue;
+      own.insert(own.end(), in_place.begin(), in_place.end());
+      std::vector<Change> rest = wired;
+      std::erase(rest, change);
+      Edits all = wiring_for(material_, rest);
+      all.insert(all.end(), own.begin(), own.end());
+      std::optional<Repair> neater = overlap(all) ? std::nullopt : confirmed(changes, all);
+      if (!neater || (neater->is_fragile && !best->is_fragile)) continue;
+      best = std::move(neater);
+      wired = std::move(rest);
+      in_place = std::move(own);
+    }
+    return best;
+  }
+
+  /// Takes suggestions from what is still wrong after the most hopeful set that has not been studied.
+  bool study_next() {
+    while (!leads_.empty()) {
+      const ChangeSet base = std::get<ChangeSet>(leads_.extract(leads_.begin()).value());
+      const auto is_alike = [&](const ChangeSet& other) {
+        return are_alike(changes_of(other), changes_of(base));
+      };
+      if (std::ranges::any_of(studied_, is_alike)) continue;
+      studied_.push_back(base);
+      const Subject& subject = material_.subject;
+      const Systems systems = subject.lower(subject.parse(wiring_for(material_, changes_of(base))));
+      Scenes scenes;
+      for (const ScenarioId id : systems.ids())
+        scenes.push_back(study(material_, id, systems[id], check(systems[id], options_), options_, budget_));
+      for (const ChangeId id : base) set_aside_.erase(id);
+      take_up(scenes, base);
+      return true;
+    }
+    return false;
+  }
+
+  Findings conclude() {
+    std::ranges::stable_sort(found_.repairs, {}, &Repair::is_fragile);
+    found_.repairs.resize(std::min(found_.repairs.size(), kMostProposals));
+    SearchRecord& record = found_.record;
+    record.most_changes = kMostChanges;
+    record.is_cut_short = judge_ && is_spent();
+    for (const Site& site : material_.sites.all())
+      ++(site.is_remedy ? record.open_remedies : record.open_steps);
+    for (const Change& change : changes_) {
+      ++(change.is_move()                     ? record.moves
+         : change.kind == Change::Kind::Needs ? record.needs
+         : change.kind == Change::Kind::Skip  ? record.skips
+                                              : record.remedies);
+    }
+    record.trials = trials_.size();
+    return std::move(found_);
+  }
+
+  const Material& material_;
+  const Scenes& baseline_;
+  const CheckOptions& options_;
+  Budget& budget_;
+  std::size_t most_trials_;
+  std::optional<Judge> judge_;
+  std::optional<Chooser> chooser_;
+
+  Table<ChangeId, Change> changes_;
+  Table<ChangeId, int> costs_;
+  std::vector<Lesson> lessons_;
+  std::map<ChangeSet, Trial::Outcome> trials_;
+  std::set<ChangeId> welcome_;
+  std::set<ChangeId> set_aside_;
+  std::set<std::tuple<bool, int, ChangeSet>> leads_;
+  std::vector<ChangeSet> studied_;
+  bool is_lenient_ = false;
+  int most_cost_ = std::numeric_limits<int>::max();
+  std::uint64_t most_effort_ = kMostEffort;
+  Findings found_;
+};
+
+}  // namespace
+
+Findings search_for_repairs(const Material& material, const Scenes& baseline, const CheckOptions& options,
+                            Budget& budget, std::size_t most_trials) {
+  return Search(material, baseline, options, budget, most_trials).run();
+}
+
+}  // namespace unwedge::fix

@@ -1,0 +1,31 @@
+#pragma once
+
+// Counterexample-guided repair. The explanations suggest changes, Z3 chooses the cheapest set that no
+// counterexample so far rules out, and a full recheck accepts it or gives another counterexample.
+//
+// Left to itself, that would try each harmful change with every other that might undo the harm. So a change
+// is tried alone before it joins a set, and one that only does harm is set aside. If that finds nothing,
+// the changes that got furthest are studied for new suggestions, and last of all the rest are let back in.
+
+#include "commands/fix/judge.h"
+#include "commands/fix/result.h"
+
+namespace unwedge::fix {
+
+struct Repair {
+  std::vector<Change> changes;
+  Edits edits;
+  std::vector<CheckResult> results;
+  bool is_fragile = false;  ///< It passes only by luck, or by waiting for a timeout.
+};
+
+struct Findings {
+  std::vector<Repair> repairs;  ///< At most three, the best first.
+  SearchRecord record;
+  std::optional<Limit> limit;
+};
+
+Findings search_for_repairs(const Material& material, const Scenes& baseline, const CheckOptions& options,
+                            Budget& budget, std::size_t most_trials);
+
+}  // namespace unwedge::fix

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "commands/fix/edits.h"
+#include "commands/inputs.h"
+#include "language/program.h"
+
+namespace unwedge::fix {
+
+using ScenarioId = Id<struct ScenarioTag>;
+using Systems = Table<ScenarioId, System>;
+
+/// Where something is declared, which decides where it can be named.
+struct Home {
+  FileId file;
+  std::optional<ScenarioId> scenario;  ///< Set if it is inside that scenario's block.
+
+  friend auto operator<=>(const Home&, const Home&) = default;
+};
+
+/// The spec that is to be repaired: its text, and its selected scenarios as they stand.
+class Subject {
+ public:
+  /// Throws InputError.
+  Subject(const std::string& path, std::string text, Selection selection);
+
+  const syntax::Program& program() const { return program_; }
+  const Sources& sources() const { return *program_.sources; }
+  const Systems& systems() const { return systems_; }
+  const System& system(ScenarioId scenario) const { return systems_[scenario]; }
+
+  bool is_built_in(FileId file) const;
+  /// The home of the top-level member that this is, or is a part of.
+  Home home_of(ScenarioId scenario, const Declared& declared) const;
+  /// The scenario's block.
+  const syntax::Member& block_of(ScenarioId scenario) const { return *blocks_[scenario]; }
+  /// The byte order mark that the file has on disk, if any.
+  std::string mark_of(FileId file) const;
+
+  // These throw InputError.
+  syntax::Program parse(const Edits& edits) const;
+  Systems lower(const syntax::Program& patched) const;
+  /// Requires whatever could be built before to build still: each scenario, with each `expect`'s settings.
+  void lint(const syntax::Program& patched) const;
+
+ private:
+  System lower_one(const syntax::Program& program, const std::optional<std::string>& scenario,
+                   const std::vector<Setting>& further) const;
+
+  std::string first_bytes_;
+  Selection selection_;
+  syntax::Program program_;
+  Systems systems_;
+  Table<ScenarioId, const syntax::Member*> blocks_;
+  std::set<FileId> shared_files_;  ///< Those that are imported outside any scenario.
+};
+
+}  // namespace unwedge::fix

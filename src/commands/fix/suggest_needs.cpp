@@ -1,0 +1,91 @@
+// A `needs` is worth a try if it blocks a step of a counterexample, and the survey's graph without the
+// blocked edges has fewer lost states and no new one.
+
+#include <algorithm>
+
+#include "commands/fix/clues.h"
+
+namespace unwedge::fix {
+namespace {
+
+/// For each step.
+constexpr std::size_t kMostCures = 3;
+constexpr std::size_t kMostPartialCures = 2;
+constexpr std::size_t kMostGuesses = 6;
+/// For all steps together.
+constexpr std::size_t kMostArcsForecast = 400'000'000;
+
+/// The lost states that are left in all scenes, or nothing if there is a new one.
+std::optional<std::size_t> forecast(const Clues& clues, SiteId site, const Survey::Bits& truth) {
+  std::size_t lost = 0;
+  std::size_t next = 0;
+  for (const Scene& scene : clues.scenes()) {
+    Survey::Bits blocked(scene.survey->arcs().size());
+    for (const std::size_t arc : clues.arcs(site, scene.scenario)) blocked[arc] = !truth[next++];
+    const Survey::Forecast outcome = scene.survey->without(blocked);
+    if (outcome.strands) return std::nullopt;
+    lost += outcome.lost;
+  }
+  return lost;
+}
+
+/// In a livelock the goal is always within reach, so no state is lost and the forecast says nothing.
+bool disturbs_unforeseeable(const Clues& clues, const Change& change) {
+  return std::ranges::any_of(clues.scenes(), [&](const Scene& scene) {
+    return scene.survey->lost_count() == 0 &&
+           std::ranges::any_of(scene.counterexamples,
+                               [&](const auto& each) { return each.is_disturbed_by(change); });
+  });
+}
+
+void suggest_needs_at(const Clues& clues, SiteId site, std::size_t forecasts,
+                      std::vector<Candidate>& candidates) {
+  std::size_t lost_before = 0;
+  for (const Scene& scene : clues.scenes()) lost_before += scene.survey->lost_count();
+  std::set<Survey::Bits> seen;
+  std::vector<std::pair<std::size_t, Candidate>> partial;
+  std::size_t cures = 0;
+  std::size_t guesses = 0;
+  for (const ConditionId id : clues.conditions_for(site)) {
+    if (cures == kMostCures || guesses == kMostGuesses || seen.size() == forecasts) break;
+    const Change change{Change::Kind::Needs, {site}, id};
+    if (clues.reach(change) == 0) continue;
+    const Survey::Bits truth = clues.truth_on_arcs(site, id);
+    if (!seen.insert(truth).second) continue;
+    const std::optional<std::size_t> lost = forecast(clues, site, truth);
+    if (!lost) continue;
+    const int cost = kChangeCost + clues.surcharge(site) + clues.obscurity(id) / 2;
+    if (const bool is_cure = *lost == 0 && lost_before > 0;
+        is_cure || disturbs_unforeseeable(clues, change)) {
+      ++(is_cure ? cures : guesses);
+      candidates.push_back({change, cost});
+    } else if (*lost < lost_before) {
+      partial.push_back({*lost, {change, cost + 2}});
+    }
+  }
+  std::ranges::stable_sort(partial, {}, [](const auto& entry) { return entry.first; });
+  for (std::size_t index = 0; index < std::min(partial.size(), kMostPartialCures); ++index)
+    candidates.push_back(partial[index].second);
+}
+
+}  // namespace
+
+void suggest_needs(const Clues& clues, std::vector<Candidate>& candidates) {
+  std::set<SiteId> sites;
+  std::size_t arcs = 1;
+  for (const Scene& scene : clues.scenes()) {
+    arcs += scene.survey->arcs().size();
+    for (const Counterexample& counterexample : scene.counterexamples) {
+      for (const Counterexample::Moment& moment : counterexample.moments()) {
+        const auto site =
+            moment.step ? clues.material().sites.of(scene.scenario, *moment.step).site : std::nullopt;
+        if (site && !clues.material().sites[*site].is_remedy) sites.insert(*site);
+      }
+    }
+  }
+  for (const SiteId site : sites)
+    suggest_needs_at(clues, site, std::max(kMostGuesses, kMostArcsForecast / arcs / sites.size()),
+                     candidates);
+}
+
+}  // namespace unwedge::fix

@@ -1,0 +1,71 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "base/diagnostic.h"
+#include "system/spec.h"
+
+namespace unwedge {
+
+/// Which scenarios a command is about.
+struct Selection {
+  std::vector<std::string> paths;      ///< Files, folders, or "-" for standard input.
+  std::vector<std::string> scenarios;  ///< Empty for all.
+  std::vector<Setting> settings;
+  bool weak_fairness = false;
+  bool timed = false;
+};
+
+/// One scenario of one file, lowered with the selection's settings.
+struct Input {
+  Spec spec;
+  System system;
+  bool from_folder = false;
+
+  /// A file in a folder that only other files import, and so has nothing to check.
+  bool is_import_only() const { return from_folder && !system.scenario && system.properties.empty(); }
+};
+
+/// The same scenario with further settings, which win over the selection's.
+System lower_again(const Input& input, const Selection& selection, const std::vector<Setting>& settings);
+
+/// Adds the errors that are not yet listed: scenarios and files share their mistakes.
+void add_errors(std::vector<Diagnostic>& errors, const InputError& error);
+
+/// Loads every selected scenario. A file with mistakes adds to `errors`, and the rest are still loaded.
+/// Throws InputError for a setting or a scenario that no file has.
+std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors);
+
+/// The same, and adds to `files` each file that was read, with or without mistakes.
+std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors,
+                               std::vector<std::string>& files);
+
+struct Sides {
+  std::vector<Input> baseline;
+  std::vector<Input> proposal;
+};
+
+/// Loads the selection's first file as the baseline, and its last, with `proposed` too, as the proposal.
+/// The selection's names may be known to only one side. Errors are as for load_inputs.
+Sides load_sides(const Selection& selection, const std::vector<Setting>& proposed,
+                 std::vector<Diagnostic>& errors);
+
+/// For a command about one scenario. Throws InputError unless exactly one is selected.
+Input load_one_input(const Selection& selection);
+
+/// The same, but a file with several scenarios and none selected is taken as it stands.
+System load_one_system(const Selection& selection);
+
+// These throw InputError.
+/// A file, or "-" for standard input.
+Spec load_spec(const std::string& path);
+std::string read_standard_input();
+/// For a command that knows nothing of durations.
+void require_untimed(const System& system, const std::string& command);
+/// `noun` is "option" or "scenario".
+void require_known(const std::string& name, const std::set<std::string>& known, const std::string& noun);
+
+}  // namespace unwedge

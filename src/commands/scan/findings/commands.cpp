@@ -1,0 +1,158 @@
+#include "commands/scan/findings/commands.h"
+
+#include <algorithm>
+#include <filesystem>
+
+#include "base/shell.h"
+
+namespace unwedge::kubernetes {
+namespace {
+
+constexpr std::string_view kNoFinalizers = R"(--type=merge -p '{"metadata":{"finalizers":null}}')";
+
+class CommandWriter {
+ public:
+  CommandWriter(const Cluster& cluster, const Object& subject, const std::vector<std::string>& paths,
+                ManualFix& fix)
+      : cluster_(cluster), subject_(subject), paths_(paths), fix_(fix) {}
+
+  /// False if there is no command for the remedy.
+  bool add(const Part* part, std::string_view step) {
+    const std::string_view remedy = step.substr(step.rfind('.') + 1);
+    if (step.starts_with("kubectl") && remedy == "run_again")
+      return run("kubectl delete --ignore-not-found" + files());
+    if (step.starts_with("helm"))
+      return run("helm uninstall " + release() + (remedy == "skip_hooks" ? " --no-hooks" : ""));
+    if (part == nullptr) return false;
+    if (remedy == "uncordon") return run("kubectl uncordon " + blank("NODE"), "This gives up the drain.");
+    if (part->object == nullptr) return false;
+    const Object& object = *part->object;
+    if (remedy == "force_delete") {
+      return run(fmt::format("kubectl delete {} --force --grace-period=0", pods(object)),
+                 "This removes the pods from the API. Whatever the node still holds for them stays.");
+    }
+    if (remedy == "remove_finalizer") {
+      return run(fmt::format("kubectl get {} -o name | xargs -n1 kubectl patch{} {}", pods(object),
+                             in_space(object), kNoFinalizers),
+                 "The controller's clean-up is skipped.");
+    }
+    if (remedy == "remove_finalizers" && !object.is("CustomResourceDefinition")) {
+      return run(fmt::format("kubectl patch {} {}", named(object), kNoFinalizers),
+                 "The controller's clean-up is skipped.");
+    }
+    if (remedy == "delete_in_foreground") {
+      // The collector of a workload's pods is a part of that workload, and any other of its dependent.
+      const Object& owner = part->label == "owner" ? *object.owner : object;
+      return run(fmt::format("kubectl delete {} --cascade=foreground", named(owner)));
+    }
+    if (remedy == "delete_configuration")
+      return run("kubectl delete " + named(object), "Its webhooks check nothing until it is applied again.");
+    if (remedy == "delete" && part->role == Part::Role::Budget) {
+      deleted_budgets_.push_back(&object);
+      return run("kubectl delete " + named(object),
+                 budgets().size() > 1 ? "That budget protects nothing until it is applied again."
+                                      : "The pods are unprotected until it is applied again.");
+    }
+    return remedy == "delete" && part->role == Part::Role::Api && run("kubectl delete " + named(object));
+  }
+
+  /// The disruption controller tells only one of a pod's budgets when the pod changes. So one that is left
+  /// can refuse every eviction on an old count, until something is written to it.
+  void recount_budgets() {
+    if (deleted_budgets_.empty()) return;
+    for (const Allowance& allowance : budgets()) {
+      if (std::ranges::count(deleted_budgets_, allowance.budget) != 0) continue;
+      run(fmt::format("kubectl annotate {} --overwrite recounted=\"$(date +%s)\"", named(*allowance.budget)),
+          fmt::format("The annotation has {} recount its pods.", allowance.budget->name));
+    }
+  }
+
+ private:
+  bool run(std::string command, std::string_view caveat = {}) {
+    fix_.commands.push_back(std::move(command));
+    if (!caveat.empty()) fix_.caveat += (fix_.caveat.empty() ? "" : " ") + std::string(caveat);
+    return true;
+  }
+
+  std::span<const Allowance> budgets() const {
+    const Workload* workload = cluster_.workloads.of(subject_);
+    return workload == nullptr ? std::span<const Allowance>() : cluster_.allowances_of(*workload);
+  }
+
+  std::string blank(const char* word) {
+    fix_.runnable = false;
+    return word;
+  }
+
+  std::string in_space(const Object& object) {
+    if (object.space.empty() || !object.space_is_known) return "";
+    return " -n " +
+           (object.origin == Object::Origin::Assumed ? blank("NAMESPACE") : shell_word(object.space));
+  }
+
+  std::string named(const Object& object) {
+    return fmt::format(
+        "{} {}{}", shell_word(object.is_custom() ? object.qualified_resource() : object.resource),
+        object.origin == Object::Origin::Assumed ? blank("NAME") : shell_word(object.name), in_space(object));
+  }
+
+  std::string pods(const Object& object) {
+    if (object.is("Pod")) return named(object);
+    const std::string selector = cluster_.workloads.of(object)->pod_selector().text();
+    // An empty selector would name every pod of the namespace.
+    return fmt::format("pods {}{}", selector.empty() ? blank("POD") : "-l " + shell_word(selector),
+                       in_space(object));
+  }
+
+  std::string files() {
+    std::string flags;
+    for (const std::string& path : paths_) {
+      std::error_code ignored;
+      if (std::filesystem::is_directory(path, ignored)) flags += " -R";
+      flags += " -f " + (path == "-" ? blank("MANIFESTS") : shell_word(path));
+    }
+    return flags;
+  }
+
+  std::string release() {
+    const auto label = subject_.labels.find("app.kubernetes.io/instance");
+    const std::string& annotated = subject_.annotation("meta.helm.sh/release-name");
+    const std::string name = annotated.empty() && label != subject_.labels.end() ? label->second : annotated;
+    // The second is what `helm template` calls a release that is given no name.
+    return (name.empty() || name == "release-name" || name.starts_with('-') ? blank("RELEASE")
+                                                                            : shell_word(name)) +
+           in_space(subject_);
+  }
+
+  const Cluster& cluster_;
+  const Object& subject_;
+  const std::vector<std::string>& paths_;
+  ManualFix& fix_;
+  std::vector<const Object*> deleted_budgets_;
+};
+
+}  // namespace
+
+std::vector<ManualFix> commands_for(const std::vector<Workaround>& workarounds, const Naming& naming,
+                                    const Cluster& cluster, const Object& subject,
+                                    const std::vector<std::string>& paths) {
+  std::vector<ManualFix> fixes;
+  for (const Workaround& workaround : workarounds) {
+    ManualFix fix{.effect = workaround.effect};
+    CommandWriter writer(cluster, subject, paths, fix);
+    const bool has_commands = std::ranges::all_of(workaround.remedies, [&](const StepRef& remedy) {
+      fix.steps.push_back(naming.as_code(remedy.name));
+      return writer.add(naming.last_part(remedy.name), remedy.name);
+    });
+    writer.recount_budgets();
+    if (workaround.effect == Workaround::Effect::Unsticks)
+      fix.caveat += (fix.caveat.empty() ? "" : " ") + std::string("It can hang again.");
+    if (has_commands && std::ranges::count(fixes, fix.commands, &ManualFix::commands) == 0)
+      fixes.push_back(std::move(fix));
+  }
+  std::ranges::stable_sort(fixes, {},
+                           [](const ManualFix& fix) { return std::pair(fix.effect, !fix.runnable); });
+  return fixes;
+}
+
+}  // namespace unwedge::kubernetes

@@ -1,0 +1,183 @@
+#include "commands/scan/findings/naming.h"
+
+#include <algorithm>
+#include <charconv>
+
+namespace unwedge::kubernetes {
+namespace {
+
+using Role = Part::Role;
+
+struct StandIn {
+  std::size_t begin = 0;
+  std::size_t end = 0;
+  std::size_t index = 0;
+};
+
+std::optional<StandIn> next_stand_in(std::string_view text, std::size_t from) {
+  for (; (from = text.find('_', from)) != std::string_view::npos; ++from) {
+    std::size_t index = 0;
+    const auto [end, error] = std::from_chars(text.data() + from + 1, text.data() + text.size(), index);
+    const auto after = static_cast<std::size_t>(end - text.data());
+    if (error == std::errc() && text.substr(after).starts_with('_')) return StandIn{from, after + 1, index};
+  }
+  return std::nullopt;
+}
+
+std::string replaced(std::string_view text, const std::vector<std::string>& names) {
+  std::string result;
+  std::size_t done = 0;
+  while (const auto stand_in = next_stand_in(text, done)) {
+    result += text.substr(done, stand_in->begin - done);
+    result += names.at(stand_in->index);
+    done = stand_in->end;
+  }
+  return result + std::string(text.substr(done));
+}
+
+std::string identifier_of(const Part& part) {
+  if (part.role == Role::Node) return "node" + part.label;
+  if (part.role == Role::Space) return identifier_for(part.label) + "_namespace";
+  if (part.role == Role::Webhook) return identifier_for(part.label) + "_webhook";
+  if (part.role == Role::Object)
+    return identifier_for(part.object->name) + "_" + identifier_for(part.object->kind);
+  constexpr std::array kSuffixes = {"",           "pods",  "pod",    "collector", "definition", "finalizer",
+                                    "authorized", "",      "",       "api",       "budget",     "hook",
+                                    "plugin",     "claim", "volume", "sandbox"};
+  const bool is_users_pod = part.object->origin == Object::Origin::Assumed && !part.object->is_custom();
+  return (is_users_pod ? "user" : identifier_for(part.object->name)) + "_" +
+         kSuffixes[static_cast<std::size_t>(part.role)];
+}
+
+std::string phrase_of(const Part& part) {
+  if (part.role == Role::Node) return part.label.empty() ? "the node" : "node " + part.label;
+  if (part.role == Role::Space) return part.label;
+  const Object& object = *part.object;
+  const bool is_assumed = object.origin == Object::Origin::Assumed;
+  std::string pod = is_assumed         ? "a user's pod"
+                    : object.is("Pod") ? object.title()
+                                       : "the " + object.name + " pod";
+  switch (part.role) {
+    case Role::Pod:
+      return pod;
+    case Role::Controller:
+      return part.label.empty() ? "its controller" : part.label;
+    case Role::Webhook:
+      return "webhook " + part.label;
+    case Role::Hook:
+      return fmt::format("the {} hook {}", part.label, object.name);
+    case Role::Plugin:
+      return fmt::format("the {} plugin {}", part.label, object.name);
+    case Role::Claim:
+      return "the claim of " + pod;
+    case Role::Volume:
+      return "the volume";
+    default:
+      return is_assumed ? "a " + object.kind : object.title();
+  }
+}
+
+}  // namespace
+
+std::string identifier_for(std::string_view text) {
+  constexpr std::size_t kLongest = 60;
+  std::string identifier;
+  for (const unsigned char letter : text.substr(0, kLongest)) {
+    if (std::isalnum(letter) != 0) {
+      identifier += static_cast<char>(std::tolower(letter));
+    } else if (!identifier.empty() && !identifier.ends_with('_')) {
+      identifier += '_';
+    }
+  }
+  if (identifier.ends_with('_')) identifier.pop_back();
+  return identifier.empty() || std::isdigit(static_cast<unsigned char>(identifier[0])) != 0 ? "x" + identifier
+                                                                                            : identifier;
+}
+
+std::string full_title(const Object& object) {
+  if (object.origin == Object::Origin::Assumed)
+    return object.is_custom() ? "a " + object.kind : "a user's pod";
+  return object.space.empty() || !object.space_is_known
+             ? object.title()
+             : fmt::format("{} {}/{}", object.kind, object.space, object.name);
+}
+
+Naming::Naming(const Sketch& sketch) : sketch_(sketch) {
+  for (const Part& part : sketch.parts()) {
+    const std::string stem = identifier_of(part);
+    std::string identifier = stem;
+    for (int number = 2; std::ranges::count(identifiers_, identifier) > 0; ++number)
+      identifier = stem + std::to_string(number);
+    identifiers_.push_back(std::move(identifier));
+    phrases_.push_back(phrase_of(part));
+  }
+}
+
+std::string Naming::as_code(std::string_view text) const {
+  return replaced(text, identifiers_);
+}
+
+std::string Naming::as_prose(std::string_view text) const {
+  std::string prose = replaced(text, phrases_);
+  // The library says "the Job {self}" and "a new {self}", where the phrase has its own article.
+  for (const auto& [clumsy, plain] : {std::pair<std::string_view, std::string_view>("the Job the ", "the "),
+                                      {"A new the ", "A new "},
+                                      {"A new a ", "Another "}}) {
+    if (const std::size_t at = prose.find(clumsy); at != std::string::npos)
+      prose.replace(at, clumsy.size(), plain);
+  }
+  if (prose.starts_with("drain ")) prose.insert(0, "The ");
+  if (text.starts_with('_') && !prose.empty())
+    prose[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(prose[0])));
+  return prose;
+}
+
+const Part* Naming::last_part(std::string_view text) const {
+  const Part* part = nullptr;
+  for (auto stand_in = next_stand_in(text, 0); stand_in; stand_in = next_stand_in(text, stand_in->end)) {
+    part = &sketch_.parts().at(stand_in->index);
+  }
+  return part;
+}
+
+void Naming::rename(StepRef& step, const Location& fallback) const {
+  const Part* part = last_part(step.name);
+  step.location = part != nullptr && part->object != nullptr ? part->object->location : fallback;
+  step.name = as_code(step.name);
+  step.component = as_code(step.component);
+  step.description = as_prose(step.description);
+}
+
+Explanation Naming::named(Explanation finding, const Location& fallback) const {
+  const auto rename_trace = [&](std::vector<TraceStep>& steps) {
+    for (TraceStep& step : steps) {
+      rename(step, fallback);
+      for (Binding& change : step.changes) change.name = as_code(change.name);
+    }
+  };
+  Explanation named{.verdict = finding.verdict,
+                    .property = PropertyRef{.name = finding.property->name},
+                    .trace = std::move(finding.trace),
+                    .lead_in = std::move(finding.lead_in),
+                    .cycle = std::move(finding.cycle),
+                    .certainty = finding.certainty,
+                    .point_of_no_return = std::move(finding.point_of_no_return)};
+  rename_trace(named.trace);
+  for (std::vector<Wait>* waits : {&named.lead_in, &named.cycle}) {
+    for (Wait& wait : *waits) {
+      rename(wait, fallback);
+      wait.waits_for = as_code(wait.waits_for);
+      wait.detail = as_code(wait.detail);
+      for (std::string& step : wait.then) step = as_code(step);
+    }
+  }
+  if (finding.dead_end)
+    named.dead_end = {as_code(finding.dead_end->condition), as_code(finding.dead_end->reason)};
+  if (named.point_of_no_return) {
+    rename_trace(named.point_of_no_return->lucky);
+    for (std::string& step : named.point_of_no_return->instead) step = as_code(step);
+  }
+  return named;
+}
+
+}  // namespace unwedge::kubernetes

@@ -1,0 +1,78 @@
+#include "commands/simulate/forecaster.h"
+
+#include "engines/simulate/plan.h"
+
+namespace unwedge::simulate {
+namespace {
+
+Outlook outlook_in(const Exploration& exploration) {
+  Outlook outlook{.may_be_invalid = false};
+  for (const StateSpace::Seen& seen : exploration.space()->seen)
+    outlook.properties.add({seen.first_true != kNoState, seen.first_false != kNoState});
+  if (exploration.ends() != nullptr) {
+    const End& end = exploration.ends()->all().front();
+    if (end.size == exploration.states() && end.verdict == Verdict::Livelock) outlook.flapping = end.property;
+  }
+  return outlook;
+}
+
+}  // namespace
+
+System as_simulated(System system, bool with_faults) {
+  for (Step& step : system.steps) {
+    if (step.kind == Step::Kind::Timeout) step.kind = Step::Kind::Ordinary;
+    if (step.kind == Step::Kind::Fault && !(with_faults && is_simulated(step)))
+      step.kind = Step::Kind::DormantFault;
+  }
+  system.weak_fairness = system.timed = false;
+  return system;
+}
+
+Outlook Forecaster::rough(const State& state) {
+  Known known = recall(state);
+  if (!known.rough) {
+    known.rough = rough_outlook(system_, state, with_faults_);
+    remember(state, known);
+  }
+  return *known.rough;
+}
+
+std::optional<Outlook> Forecaster::searched(const State& state, std::uint64_t most_states) {
+  Known known = recall(state);
+  if (!known.searched && known.states < most_states) {
+    Budget budget(limits_);
+    const Exploration exploration(
+        model(), {.keep_going = true, .starts = {state}, .most_states = most_states, .with_trace = false},
+        budget);
+    if (exploration.limit() != Limit::States) exploration.require_complete();
+    if (exploration.is_exhaustive()) known.searched = outlook_in(exploration);
+    known.states = known.searched ? exploration.states() : most_states;
+    remember(state, known);
+  }
+  return known.states < most_states ? known.searched : std::nullopt;
+}
+
+Forecaster::Known Forecaster::recall(const State& state) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = known_.find(state);
+  return found == known_.end() ? Known() : found->second;
+}
+
+void Forecaster::remember(const State& state, const Known& known) {
+  constexpr std::size_t kMostValues = 4'000'000;
+  constexpr std::size_t kOverhead = 32;
+  const std::scoped_lock lock(mutex_);
+  if (known_.size() * (state.size() + kOverhead) > kMostValues) known_.clear();
+  known_[state] = known;
+}
+
+std::shared_ptr<const Model> Forecaster::model() {
+  const std::scoped_lock lock(mutex_);
+  if (!model_) {
+    searched_system_ = as_simulated(system_, with_faults_);
+    model_ = std::make_shared<const Model>(*searched_system_, Reductions(), model_budget_);
+  }
+  return model_;
+}
+
+}  // namespace unwedge::simulate

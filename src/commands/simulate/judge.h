@@ -1,0 +1,55 @@
+#pragma once
+
+// When a run is over, and how it ended.
+//
+// A hang is seldom silent, and a healthy controller polls for ever, so waiting for silence would take every
+// run to its horizon. Instead, each time a run has doubled its length, the judge asks what may yet happen in
+// any order. If the answer leaves one outcome, the run is over. A run is stuck only if nothing is enabled or
+// such an answer puts a goal out of reach; one that merely meets its horizon is slow.
+
+#include <optional>
+
+#include "commands/simulate/forecaster.h"
+#include "commands/simulate/result.h"
+#include "engines/simulate/run.h"
+
+namespace unwedge::simulate {
+
+struct RunLimits {
+  Time horizon = 0;
+  std::uint64_t most_steps = 0;
+  std::uint64_t most_states = 0;  ///< Of one look ahead.
+};
+
+struct Ruling {
+  enum class Stop { Failure, Silence, Decided, Horizon, StepLimit, Standstill };
+
+  RunEnding ending = RunEnding::Ok;
+  Stop stop = Stop::Silence;
+  std::optional<PropertyId> property;
+};
+
+/// Threads may share one.
+class Judge {
+ public:
+  Judge(const System& system, RunLimits run_limits, const Limits& limits);
+
+  /// Plays a run that has been started. Throws LimitReached.
+  Ruling play(Run& run);
+  const RunLimits& limits() const { return limits_; }
+
+ private:
+  std::optional<Ruling> foregone(const Run& run);
+  std::optional<Ruling> foregone(const Run& run, const Outlook& outlook) const;
+  Ruling at_stop(const Run& run, Ruling::Stop stop);
+  std::optional<Ruling> hang_in(const Run& run, const Outlook& outlook, Ruling::Stop stop) const;
+
+  const System& system_;
+  RunLimits limits_;
+  Budget budget_;
+  std::vector<PropertyId> aims_;  ///< The goals and the `recurring` properties.
+  Forecaster with_faults_;
+  Forecaster without_faults_;
+};
+
+}  // namespace unwedge::simulate

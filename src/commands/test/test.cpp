@@ -1,0 +1,133 @@
+#include "commands/test/test.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <sstream>
+
+#include "base/phrases.h"
+#include "commands/fingerprint.h"
+
+namespace unwedge {
+namespace {
+
+/// Whether a path names the property, given that a path through an array stands for any element, and a name
+/// for each of its bindings.
+bool names(std::string_view path, std::string_view name) {
+  while (!name.empty()) {
+    if (!path.empty() && path.front() == name.front()) {
+      path.remove_prefix(1);
+      name.remove_prefix(1);
+    } else if (name.front() == '[' && name.find(']') != std::string_view::npos) {
+      name.remove_prefix(name.find(']') + 1);
+    } else {
+      return path.empty() && name.front() == '(';
+    }
+  }
+  return path.empty();
+}
+
+std::string on_one_line(std::string_view text) {
+  std::istringstream words{std::string(text)};
+  std::string line;
+  for (std::string word; words >> word;) line += (line.empty() ? "" : " ") + word;
+  return line;
+}
+
+std::vector<std::string> blocked_steps(const Explanation& finding) {
+  std::vector<std::string> blocked;
+  for (const auto* waits : {&finding.lead_in, &finding.cycle, &finding.also_blocked}) {
+    for (const Wait& wait : *waits) {
+      blocked.push_back(wait.name);
+      blocked.insert(blocked.end(), wait.then.begin(), wait.then.end());
+    }
+  }
+  blocked.insert(blocked.end(), finding.needs_luck.begin(), finding.needs_luck.end());
+  std::set<std::string> listed;
+  std::erase_if(blocked, [&](const std::string& name) { return !listed.insert(name).second; });
+  return blocked;
+}
+
+std::string failure_of(const System& system, const Expectation& expectation, const CheckResult& result) {
+  if (result.verdict != expectation.verdict) {
+    return fmt::format("expected {}, but the verdict is {}", name_of(expectation.verdict),
+                       name_of(result.verdict));
+  }
+  if (!expectation.blocked_step) return "";
+  const std::vector<std::string> blocked =
+      result.findings.empty() ? std::vector<std::string>() : blocked_steps(result.findings.front());
+  const auto is_blocked = [&](StepId step) {
+    return std::ranges::count(blocked, system.steps[step].name) > 0;
+  };
+  const auto same_line = std::ranges::find(system.expectations, expectation.span, &Expectation::span);
+  // The steps are known only to the system that has the line's own settings.
+  if (same_line != system.expectations.end() && std::ranges::any_of(same_line->blocked_steps, is_blocked))
+    return "";
+  return fmt::format("expected {} to be blocked, but the blocked steps are: {}", *expectation.blocked_step,
+                     blocked.empty() ? "none" : listed(blocked, 12));
+}
+
+TestCase run_case(const System& system, const Expectation& expectation, CheckOptions options) {
+  // Only a failure is read by anyone, and a pass is the common case.
+  const bool in_full = std::exchange(options.in_full, false);
+  TestCase test{on_one_line(system.sources->text(expectation.span)), system.sources->locate(expectation.span),
+                expectation.verdict};
+  test.result = check(system, options);
+  test.failure = failure_of(system, expectation, test.result);
+  if (in_full && !test.passed() && !test.result.incomplete) {
+    options.in_full = true;
+    if (CheckResult full = check(system, options); !full.incomplete) test.result = std::move(full);
+  }
+  return test;
+}
+
+}  // namespace
+
+System system_for(const Input& input, const Selection& selection, const Expectation& expectation) {
+  System system = lower_again(input, selection, expectation.settings);
+  system.timed = system.timed || expectation.timed;
+  if (!expectation.property) return system;
+  Table<PropertyId, Property> chosen;
+  std::vector<std::string> candidates;
+  for (const Property& property : system.properties) {
+    candidates.push_back(property.name);
+    if (names(*expectation.property, property.name)) chosen.add(property);
+  }
+  if (chosen.empty()) {
+    throw InputError(
+        {diagnose(*system.sources, expectation.span, "unknown-property",
+                  fmt::format("there is no property named '{}' with these options", *expectation.property),
+                  suggest(*expectation.property, candidates))});
+  }
+  system.properties = std::move(chosen);
+  return system;
+}
+
+TestShard test_shard(const Selection& selection, const CheckOptions& options, Shard shard) {
+  TestShard tested;
+  TestReport& report = tested.report;
+  const std::vector<Input> inputs = load_inputs(selection, report.errors);
+  tested.fingerprint = fingerprint_of(inputs);
+  tested.error_places.resize(report.errors.size());
+  std::uint64_t lines = 0;
+  for (const Input& input : inputs) {
+    for (const Expectation& expectation : input.system.expectations) {
+      if (!shard.has(lines++)) continue;
+      try {
+        report.cases.push_back(run_case(system_for(input, selection, expectation), expectation, options));
+      } catch (const InputError& error) {
+        add_errors(report.errors, error);
+      }
+      tested.case_places.resize(report.cases.size(), lines);
+      tested.error_places.resize(report.errors.size(), lines);
+    }
+  }
+  if (lines == 0 && report.errors.empty()) {
+    throw InputError("no-expectation", "there is no `expect` line to test",
+                     "add one, such as `expect ok`, or use `unwedge check`");
+  }
+  return tested;
+}
+
+}  // namespace unwedge

@@ -1,0 +1,98 @@
+#include "engines/timed/places.h"
+
+#include <algorithm>
+
+#include "base/diagnostic.h"
+
+namespace unwedge::timed {
+
+bool Place::keep_timely(Zone& zone) const {
+  for (Clock clock = 1; clock < clocks.size(); ++clock) {
+    if (!zone.constrain(clock, 0, clocks[clock].limit())) return false;
+  }
+  return true;
+}
+
+Zone Place::whole() const {
+  Zone zone = Zone::any(clocks.size());
+  keep_timely(zone);
+  return zone;
+}
+
+Places::Places(const System& system, Budget& budget)
+    : system_(system),
+      budget_(budget),
+      charge_(budget),
+      layout_(system),
+      store_(layout_.words(), budget, budget.limits().max_states) {
+  for (const Step& step : system.steps) {
+    const Bounds bounds = bounds_of(system, step);
+    if (!step.is_explored() || (bounds.latest == kForever ? bounds.earliest : bounds.latest) <= kLongest)
+      continue;
+    throw InputError(
+        {diagnose(*system.sources, system.delay_of(step).span.value_or(step.span), "delay-too-long",
+                  "a timed check takes no bound over ten years, and " + step.name + " has one",
+                  "shorten it, or use a distribution with no upper bound")});
+  }
+}
+
+Place Places::examine(StateId id, const State& state) const {
+  Place place{.clocks = {Bounds()}};
+  Finding failure{.verdict = Verdict::Invalid};
+  try {
+    for (const PropertyId property : system_.properties.ids()) {
+      failure.property = property;
+      place.meets.add(holds(system_, system_.properties[property].condition, state));
+    }
+    failure.property.reset();
+    for (const StepId step_id : system_.steps.ids()) {
+      const Step& step = system_.steps[step_id];
+      failure.failing_step = step_id;
+      if (!step.is_explored() || !guard_holds(system_, step, state)) continue;
+      place.moves.push_back({step_id, id, step.is_own()});
+      const Bounds bounds = bounds_of(system_, step);
+      if (bounds.earliest == 0 && bounds.latest == kForever) continue;
+      place.moves.back().clock = static_cast<Clock>(place.clocks.size());
+      place.clocks.push_back(bounds);
+    }
+  } catch (const EvaluationError&) {
+    return {.clocks = {Bounds()}, .failure = failure};
+  }
+  return place;
+}
+
+StateId Places::add(const State& state) {
+  const StateId id = store_.add(layout_.pack(state).data());
+  if (id.index < places_.size()) return id;
+  budget_.check_time();
+  const Place& place = places_.emplace_back(examine(id, state));
+  constexpr std::size_t kAllocations = 128;
+  charge_.add(sizeof(Place) + kAllocations +
+              place.moves.size() *
+                  (2 * sizeof(Move) + kAllocations + 2 * place.clocks.size() * sizeof(Clock)));
+  return id;
+}
+
+bool Places::follow(StateId from, std::size_t index) {
+  Place& source = places_[from.index];
+  Move& move = source.moves[index];
+  if (move.to != kNoState) return true;
+  try {
+    move.to = add(successor(system_, system_.steps[move.step], state(from)));
+  } catch (const EvaluationError&) {
+    return false;
+  }
+  Place& target = places_[move.to.index];
+  target.arrivals.push_back(&move);
+  move.sources.resize(target.clocks.size());
+  move.targets.resize(source.clocks.size());
+  for (const Move& later : target.moves) {
+    const auto same = std::ranges::lower_bound(source.moves, later.step, {}, &Move::step);
+    if (same == source.moves.end() || same->step != later.step || later.step == move.step) continue;
+    move.sources[later.clock] = same->clock;
+    move.targets[same->clock] = later.clock;
+  }
+  return true;
+}
+
+}  // namespace unwedge::timed

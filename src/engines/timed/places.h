@@ -1,0 +1,71 @@
+#pragma once
+
+// The states of a timed system without their clocks' values, and the steps between them. The interpreter
+// works each out once, when a search first needs it.
+
+#include <deque>
+#include <optional>
+#include <vector>
+
+#include "engines/explicit/state_store.h"
+#include "engines/timed/zone.h"
+
+namespace unwedge::timed {
+
+/// A step that is enabled in a place.
+struct Move {
+  StepId step;
+  StateId from;
+  bool is_own = true;
+  Clock clock = 0;        ///< 0 if the step may fire at any time.
+  StateId to = kNoState;  ///< Known once the step has fired from there.
+  Carry sources;          ///< From the clocks of `to`.
+  Carry targets;          ///< From the clocks of `from`.
+};
+
+struct Place {
+  std::vector<Move> moves;
+  std::vector<Bounds> clocks;  ///< That of clock 0 allows anything.
+  Table<PropertyId, bool> meets;
+  std::vector<const Move*> arrivals;
+  std::optional<Finding>
+      failure;  ///< A property or a guard that cannot be evaluated. Then there are no moves.
+
+  /// Keeps the values at which no step is overdue. Returns whether there are any.
+  bool keep_timely(Zone& zone) const;
+  Zone whole() const;
+  /// Keeps the values at which the move can be made.
+  bool keep_ready(const Move& move, Zone& zone) const {
+    return zone.keep_between(move.clock, clocks[move.clock].earliest, clocks[move.clock].latest);
+  }
+};
+
+class Places {
+ public:
+  /// Throws InputError for a bound that is too long.
+  Places(const System& system, Budget& budget);
+
+  const System& system() const { return system_; }
+  Budget& budget() const { return budget_; }
+  std::size_t size() const { return places_.size(); }
+  const Place& operator[](StateId id) const { return places_[id.index]; }
+  State state(StateId id) const { return layout_.unpack(store_.packed(id).data()); }
+  /// kNoState if no search has come to it.
+  StateId find(const State& state) const { return store_.find(layout_.pack(state).data()); }
+
+  StateId add(const State& state);
+  /// Fills in where a move leads. Returns false if its effects cannot be evaluated.
+  bool follow(StateId from, std::size_t index);
+
+ private:
+  Place examine(StateId id, const State& state) const;
+
+  const System& system_;
+  Budget& budget_;
+  Charge charge_;
+  Layout layout_;
+  StateStore store_;
+  std::deque<Place> places_;
+};
+
+}  // namespace unwedge::timed

@@ -1,0 +1,202 @@
+#include "kubernetes/audit/events.h"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "kubernetes/audit/pattern.h"
+
+namespace unwedge::kubernetes::audit {
+namespace {
+
+static_assert(Lines::kPadding >= simdjson::SIMDJSON_PADDING);
+
+using Json = simdjson::simdjson_result<simdjson::dom::element>;
+
+std::string_view text_of(const Json& json) {
+  std::string_view text;
+  return json.get(text) == simdjson::SUCCESS ? text : "";
+}
+
+template <class Visit>
+void for_each_item(const Json& list, Visit visit) {
+  simdjson::dom::array items;
+  if (list.get(items) != simdjson::SUCCESS) return;
+  for (simdjson::dom::element item : items) visit(Json(std::move(item)));  // NOLINT(*-move-const-arg)
+}
+
+Body body_of(const Json& json) {
+  simdjson::dom::element element;
+  if (json.get(element) != simdjson::SUCCESS || element.is_null()) return {};
+  if (element.is_string()) return {Body::Kind::Scalar, std::string(text_of(json))};
+  Body body{element.is_array() ? Body::Kind::List : Body::Kind::Map};
+  if (simdjson::dom::object members; element.get(members) == simdjson::SUCCESS) {
+    for (auto [key, value] : members) {
+      if (key == "managedFields") continue;
+      body.items.push_back(body_of(Json(std::move(value))));  // NOLINT(*-move-const-arg)
+      body.items.back().key = key;
+    }
+  } else if (element.is_array()) {
+    for_each_item(json, [&](const Json& item) { body.items.push_back(body_of(item)); });
+  } else {
+    return {Body::Kind::Scalar, simdjson::minify(element)};
+  }
+  return body;
+}
+
+bool is_write_verb(std::string_view verb) {
+  return verb == "update" || verb == "patch" || verb == "create" || verb == "delete" ||
+         verb == "deletecollection";
+}
+
+Write::Kind kind_of_write(const Request& request, std::string_view response_kind) {
+  if (request.verb == "deletecollection" || request.subresource == "eviction") return Write::Kind::Deleting;
+  if (request.subresource == "binding") return Write::Kind::Binding;
+  if (response_kind == "Status") return request.verb == "delete" ? Write::Kind::Removed : Write::Kind::Other;
+  return matches("scale|token|exec|attach|portforward|proxy", request.subresource) ? Write::Kind::Other
+                                                                                   : Write::Kind::Stored;
+}
+
+class EventReader {
+ public:
+  EventReader(Lines& lines, const AuditView& view, History& history, const std::function<void(Write)>& visit)
+      : lines_(lines), view_(view), history_(history), visit_(visit) {}
+
+  void read_line(std::string_view line) {
+    if (line.find_first_not_of(" \t\r") == std::string_view::npos) return;
+    const Json json = parser_.parse(line.data(), line.size(), false);
+    if (json.error() != simdjson::SUCCESS) {
+      history_.has_cut_line = lines_.lacks_line_end() && line.starts_with('{');
+      if (history_.has_cut_line) return;
+      lines_.refuse("is not JSON", "an audit log has one event on each line; `jq -c` makes it so");
+    }
+    line_bytes_ = line.size();
+    if (text_of(json["kind"]) != "EventList") return read_event(json);
+    for_each_item(json["items"], [&](const Json& event) { read_event(event); });
+  }
+
+ private:
+  void read_event(const Json& event) {
+    const std::string_view stage = text_of(event["stage"]);
+    if (stage.empty()) lines_.refuse("is not an audit.k8s.io/v1 event: it has no stage");
+    const Time finished = time_of(event, "stageTimestamp");
+    history_.end = std::max(history_.end, finished);
+    const std::string_view verb = text_of(event["verb"]);
+    if (stage != "ResponseComplete" || !is_write_verb(verb)) return;
+
+    const Json target = event["objectRef"];
+    std::string_view name = text_of(target["name"]);
+    // A generated name is only in the response, and a creation that fails has only its prefix.
+    if (name.empty()) name = text_of(event["responseObject"]["metadata"]["name"]);
+    if (name.empty()) name = text_of(event["requestObject"]["metadata"]["generateName"]);
+    if (!may_be_bound(target, text_of(target["namespace"]), name) || is_dry_run(event)) return;
+
+    Write write{request_of(event, name, finished)};
+    write.bytes = line_bytes_;
+    if (write.request.succeeded()) return read_success(event, std::move(write));
+    write.response = body_of(event["responseStatus"]);
+    if (!name.empty()) visit_(std::move(write));
+  }
+
+  void read_success(const Json& event, Write write) {
+    const Json response = event["responseObject"];
+    write.kind = kind_of_write(write.request, text_of(response["kind"]));
+    if (write.kind == Write::Kind::Other) return;
+    if (!response.is_object()) return history_.without_body.add(write.request);
+    if (write.kind == Write::Kind::Deleting || write.kind == Write::Kind::Binding) {
+      const Json sent = event["requestObject"];
+      write.options = body_of(write.request.subresource == "eviction" ? sent["deleteOptions"] : sent);
+    }
+    if (write.request.verb == "deletecollection") return read_collection(event, write);
+    if (write.kind == Write::Kind::Stored) {
+      write.response = body_of(response);
+      const std::string& version = write.response["metadata"]["resourceVersion"].text;
+      std::from_chars(version.data(), version.data() + version.size(), write.version);
+    }
+    visit_(std::move(write));
+  }
+
+  void read_collection(const Json& event, const Write& whole) {
+    const bool is_partial = text_of(event["responseObject"]["kind"]) == "PartialObjectMetadataList";
+    for_each_item(event["responseObject"]["items"], [&](const Json& item) {
+      const std::string_view name = text_of(item["metadata"]["name"]);
+      const std::string_view in_namespace = text_of(item["metadata"]["namespace"]);
+      if (name.empty() || !may_be_bound(event["objectRef"], in_namespace, name)) return;
+      Write write = whole;
+      write.request.name = name;
+      write.request.in_namespace = in_namespace;
+      write.response = body_of(item);
+      write.response.is_partial = is_partial;
+      write.bytes = 0;
+      visit_(std::move(write));
+    });
+  }
+
+  /// A name or a namespace that is empty may be any.
+  bool may_be_bound(const Json& target, std::string_view in_namespace, std::string_view name) const {
+    const std::string_view resource = text_of(target["resource"]);
+    const std::string_view group = text_of(target["apiGroup"]);
+    return std::ranges::any_of(view_.objects, [&](const AuditedObject& object) {
+      return is_kind_of(object, resource, group) && (name.empty() || matches(object.name, name)) &&
+             (in_namespace.empty() || matches(object.in_namespace, in_namespace));
+    });
+  }
+
+  static bool is_dry_run(const Json& event) {
+    const Json sent = event["requestObject"];
+    return matches("*?dryRun=All*|*&dryRun=All*", text_of(event["requestURI"])) ||
+           text_of(sent["dryRun"].at(0)) == "All" || text_of(sent["deleteOptions"]["dryRun"].at(0)) == "All";
+  }
+
+  Request request_of(const Json& event, std::string_view name, Time finished) const {
+    const Json target = event["objectRef"];
+    Request request{lines_.number(), time_of(event, "requestReceivedTimestamp"), finished};
+    request.user = text_of(event["impersonatedUser"]["username"]);
+    if (request.user.empty()) request.user = text_of(event["user"]["username"]);
+    request.verb = text_of(event["verb"]);
+    request.resource = text_of(target["resource"]);
+    // A request to a namespace is logged as if it were inside it, unless it makes it.
+    if (request.resource != "namespaces") request.in_namespace = text_of(target["namespace"]);
+    if (const std::string_view group = text_of(target["apiGroup"]); !group.empty())
+      request.resource += fmt::format(".{}", group);
+    request.subresource = text_of(target["subresource"]);
+    request.name = name;
+    if (event["responseStatus"]["code"].get(request.code) != simdjson::SUCCESS)
+      lines_.refuse("has no responseStatus.code");
+    return request;
+  }
+
+  Time time_of(const Json& event, std::string_view field) const {
+    const std::optional<Time> time = parse_time(text_of(event[field]));
+    if (!time) lines_.refuse(fmt::format("has no {} in the form of RFC 3339", field));
+    return *time;
+  }
+
+  Lines& lines_;
+  const AuditView& view_;
+  History& history_;
+  const std::function<void(Write)>& visit_;
+  simdjson::dom::parser parser_;
+  std::size_t line_bytes_ = 0;
+};
+
+}  // namespace
+
+bool is_kind_of(const AuditedObject& object, std::string_view resource, std::string_view group) {
+  const std::string_view bound = object.resource;
+  if (!bound.starts_with(resource)) return false;
+  const std::string_view rest = bound.substr(resource.size());
+  return rest.empty() || (rest.starts_with('.') && rest.substr(1) == group);
+}
+
+void for_each_write(Lines& lines, const AuditView& view, History& history,
+                    const std::function<void(Write)>& visit) {
+  EventReader reader(lines, view, history, visit);
+  while (const std::optional<std::string_view> line = lines.next()) reader.read_line(*line);
+  history.lines = lines.number();
+  history.bytes = lines.bytes();
+}
+
+}  // namespace unwedge::kubernetes::audit

@@ -1,0 +1,12 @@
+#pragma once
+
+// What the API server does to a stored object, for the writes whose response does not show it.
+
+#include "kubernetes/audit/write.h"
+
+namespace unwedge::kubernetes::audit {
+
+/// Brings what is known of an object up to date with a write that succeeded. Returns whether it still exists.
+bool store(const Write& write, Body& object);
+
+}  // namespace unwedge::kubernetes::audit

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <unordered_map>
+
+#include "kubernetes/relations/workloads.h"
+
+namespace unwedge::kubernetes {
+
+/// One way in which a ServiceAccount has a right.
+struct Grant {
+  const Object* binding = nullptr;
+  const Object* role = nullptr;  ///< Null for one of Kubernetes's own, such as cluster-admin.
+  const Node* rule = nullptr;
+  bool by_wildcard = false;  ///< The rule names neither the resource nor its API group.
+};
+
+/// A right, on one object or on a kind.
+struct Right {
+  std::vector<std::string_view> verbs;  ///< Any one of them.
+  std::string group;
+  std::string resource;
+  std::string space;
+  std::string name;
+
+  static Right on(const Object& object, std::vector<std::string_view> verbs) {
+    return {std::move(verbs), object.group, object.resource, object.space, object.name};
+  }
+};
+
+/// What RBAC lets each workload do.
+class Access {
+ public:
+  Access(const Inventory& inventory, const Workloads& workloads);
+
+  std::vector<Grant> grants(const Workload& workload, const Right& right) const;
+  /// The bindings that name its ServiceAccount.
+  std::vector<const Object*> bindings(const Workload& workload) const;
+  /// Whether one of those is for a role that the input lacks, which may allow anything.
+  bool has_unseen_role(const Workload& workload) const;
+  /// The first few workloads that have the right and are no hooks: those whose rules name it, or failing
+  /// that, those with a wildcard.
+  std::vector<const Workload*> holders(const Right& right) const;
+
+ private:
+  const Object* role_of(const Object& binding) const;
+
+  const Inventory& inventory_;
+  std::unordered_map<std::string, std::vector<const Object*>> bindings_;       ///< By account.
+  std::unordered_map<const Object*, std::vector<const Node*>> rules_;          ///< By role, with aggregation.
+  std::unordered_map<std::string, std::vector<const Workload*>> by_resource_;  ///< By namespace and resource.
+};
+
+}  // namespace unwedge::kubernetes

@@ -1,0 +1,294 @@
+// Builds nodes from libyaml's events. Kubernetes reads YAML with a port of libyaml, so the two agree on
+// what is well-formed. No message quotes a value, since any may be a secret.
+
+#include "kubernetes/yaml/reader.h"
+
+#include <fmt/core.h>
+#include <yaml.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "kubernetes/yaml/encoding.h"
+
+namespace unwedge::kubernetes {
+namespace {
+
+constexpr std::size_t kDeepest = 200;
+constexpr std::size_t kMostValues = 20'000'000;
+/// Anchors and aliases may copy this many bytes, and more in proportion to the file.
+constexpr std::size_t kCopyAllowance = std::size_t{32} << 20;
+constexpr std::size_t kCopiesPerByte = 20;
+
+std::string_view view_of(const yaml_char_t* text) {
+  return text == nullptr ? "" : reinterpret_cast<const char*>(text);
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  for (std::size_t end = 0; end != std::string_view::npos; text.remove_prefix(end + 1)) {
+    end = text.find('\n');
+    lines.push_back(text.substr(0, end));
+  }
+  return lines;
+}
+
+class Parser {
+ public:
+  Parser(const std::string& file, Stretch stretch, std::size_t& copy_budget, std::size_t& values)
+      : file_(file), stretch_(stretch), copy_budget_(copy_budget), values_(values) {
+    if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
+    yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(stretch.text.data()),
+                                 stretch.text.size());
+  }
+  Parser(const Parser&) = delete;
+  Parser& operator=(const Parser&) = delete;
+  ~Parser() {
+    yaml_event_delete(&event_);
+    yaml_parser_delete(&parser_);
+  }
+
+  void read_into(std::vector<Document>& documents) {
+    while (advance() != YAML_STREAM_END_EVENT) {
+      if (event_.type != YAML_DOCUMENT_START_EVENT) continue;
+      document_line_ = event_.start_mark.line;
+      advance();
+      if (Node root = value(0, false)) documents.push_back({std::move(root)});
+    }
+  }
+
+ private:
+  Location place(const yaml_mark_t& mark) const {
+    return {file_, stretch_.lines_before + static_cast<int>(mark.line) + 1,
+            static_cast<int>(mark.column) + 1};
+  }
+
+  yaml_event_type_t advance() {
+    yaml_event_delete(&event_);
+    if (yaml_parser_parse(&parser_, &event_) == 0) refuse_syntax();
+    return event_.type;
+  }
+
+  /// Braces are to blame if they are where the parser stopped, or where what it was reading began.
+  void refuse_if_template(const std::vector<std::string_view>& lines, const yaml_mark_t& mark) const {
+    if (mark.line >= lines.size()) return;
+    const std::string_view line = lines[mark.line];
+    const std::size_t braces = line.find("{{");
+    if (braces != std::string_view::npos && line.find('#') > braces)
+      refuse_template(place({0, mark.line, braces}));
+  }
+
+  [[noreturn]] void refuse_syntax() const {
+    if (parser_.error == YAML_MEMORY_ERROR) throw std::bad_alloc();
+    if (parser_.error == YAML_READER_ERROR) {
+      const std::string_view before = stretch_.text.substr(0, parser_.problem_offset);
+      refuse_at(place({0, static_cast<std::size_t>(std::ranges::count(before, '\n')),
+                       before.size() - (before.rfind('\n') + 1)}),
+                "yaml-syntax", fmt::format("this is not YAML text: {}", parser_.problem));
+    }
+    const std::vector<std::string_view> lines = lines_of(stretch_.text);
+    yaml_mark_t mark = parser_.problem_mark;
+    const bool has_context = parser_.context != nullptr;
+    if (has_context && parser_.error == YAML_SCANNER_ERROR) refuse_if_template(lines, parser_.context_mark);
+    refuse_if_template(lines, mark);
+    if (mark.line > document_line_ && mark.line <= lines.size() && lines[mark.line - 1].starts_with("{{")) {
+      refuse_template(place({0, mark.line - 1, 0}));
+    }
+    const std::string_view line = mark.line < lines.size() ? lines[mark.line] : "";
+    std::string hint;
+    if (line.substr(0, line.find_first_not_of(" \t")).find('\t') != std::string_view::npos) {
+      hint = "this line is indented with a tab; YAML takes only spaces";
+    } else if (line.starts_with("<<<<<<<") || line.starts_with("=======") || line.starts_with(">>>>>>>")) {
+      hint = "this line is a marker of a merge conflict";
+    }
+    std::string message = fmt::format("broken YAML: {}", parser_.problem);
+    if (has_context)
+      message += fmt::format(", {} from line {}", parser_.context, place(parser_.context_mark).line);
+    if (has_context && mark.line + 1 >= lines.size() && line.empty()) mark = parser_.context_mark;
+    refuse_at(place(mark), "yaml-syntax", message, hint);
+  }
+
+  void charge_copy(const Node& node, std::size_t depth) {
+    const std::size_t bytes = sizeof(Node) + node.key.size() + node.text.size();
+    if (bytes > copy_budget_) {
+      refuse_at(place(event_.start_mark), "limit",
+                fmt::format("aliases expand past the limit of {} MiB, plus {} times the size of the file",
+                            kCopyAllowance >> 20, kCopiesPerByte));
+    }
+    copy_budget_ -= bytes;
+    count_value(depth);
+    for (const Node& child : node.children) charge_copy(child, depth + 1);
+  }
+
+  void count_value(std::size_t depth) {
+    if (depth > kDeepest) {
+      refuse_at(place(event_.start_mark), "limit",
+                fmt::format("values are nested past the limit of {} levels", kDeepest));
+    }
+    if (++values_ > kMostValues) {
+      refuse_at(place(event_.start_mark), "limit",
+                fmt::format("the file goes past the limit of {} million values", kMostValues / 1'000'000));
+    }
+  }
+
+  Node aliased(std::size_t depth) {
+    const auto anchor = anchors_.find(view_of(event_.data.alias.anchor));
+    if (anchor == anchors_.end()) {
+      refuse_at(place(event_.start_mark), "yaml-syntax", "broken YAML: this alias has no anchor before it",
+                "quote a value that begins with *");
+    }
+    charge_copy(anchor->second, depth);
+    return anchor->second;
+  }
+
+  /// Reads the value that the current event begins. Under `data`, even a key may be a piece of a secret.
+  Node value(std::size_t depth, bool is_data) {
+    if (event_.type == YAML_ALIAS_EVENT) return aliased(depth);
+    count_value(depth);
+    Node node{.line = stretch_.lines_before + static_cast<int>(event_.start_mark.line) + 1,
+              .column = static_cast<int>(event_.start_mark.column) + 1};
+    std::string anchor;
+    if (event_.type == YAML_SCALAR_EVENT) {
+      const auto& scalar = event_.data.scalar;
+      anchor = view_of(scalar.anchor);
+      const std::string_view text(reinterpret_cast<const char*>(scalar.value), scalar.length);
+      const bool is_null = scalar.plain_implicit != 0 ? text.empty() || text == "~" || text == "null" ||
+                                                            text == "Null" || text == "NULL"
+                                                      : view_of(scalar.tag) == YAML_NULL_TAG;
+      if (!is_null) node.kind = Node::Kind::Scalar;
+      if (!is_null) node.text = text;
+    } else if (event_.type == YAML_SEQUENCE_START_EVENT) {
+      anchor = view_of(event_.data.sequence_start.anchor);
+      node.kind = Node::Kind::Sequence;
+      while (advance() != YAML_SEQUENCE_END_EVENT) node.children.push_back(value(depth + 1, is_data));
+    } else {
+      anchor = view_of(event_.data.mapping_start.anchor);
+      node.kind = Node::Kind::Mapping;
+      read_entries(node, depth, is_data);
+    }
+    node.children.shrink_to_fit();
+    if (!anchor.empty()) {
+      charge_copy(node, depth);
+      anchors_[anchor] = node;
+    }
+    return node;
+  }
+
+  void read_entries(Node& mapping, std::size_t depth, bool is_data) {
+    std::vector<Node> merged;
+    while (advance() != YAML_MAPPING_END_EVENT) {
+      const yaml_mark_t mark = event_.start_mark;
+      if (event_.type != YAML_SCALAR_EVENT && event_.type != YAML_ALIAS_EVENT) {
+        refuse_if_template(lines_of(stretch_.text), mark);
+        refuse_at(place(mark), "yaml-syntax", "broken YAML: a key must be text, not a list or a mapping");
+      }
+      const bool is_plain = event_.type == YAML_SCALAR_EVENT && event_.data.scalar.plain_implicit != 0;
+      Node key = value(depth + 1, is_data);
+      advance();
+      Node entry = value(depth + 1, is_data || key.text == "data" || key.text == "stringData");
+      if (is_plain && key.text == "<<") {
+        take_merged(std::move(entry), mark, merged);
+        continue;
+      }
+      // These two are most of a dump and of a chart, and say nothing about teardown.
+      if (key.text == "managedFields" || key.text == "openAPIV3Schema") entry.children = std::vector<Node>();
+      entry.key = std::move(key.text);
+      entry.line = stretch_.lines_before + static_cast<int>(mark.line) + 1;
+      entry.column = static_cast<int>(mark.column) + 1;
+      mapping.children.push_back(std::move(entry));
+    }
+    require_distinct_keys(mapping, is_data);
+    if (merged.empty()) return;
+    std::set<std::string> taken;
+    for (const Node& entry : mapping.children) taken.insert(entry.key);
+    for (Node& entry : merged) {
+      if (taken.insert(entry.key).second) mapping.children.push_back(std::move(entry));
+    }
+  }
+
+  void take_merged(Node source, const yaml_mark_t& mark, std::vector<Node>& merged) const {
+    if (source.kind == Node::Kind::Sequence) {
+      for (Node& item : source.children) take_merged(std::move(item), mark, merged);
+    } else if (source.kind == Node::Kind::Mapping) {
+      std::ranges::move(source.children, std::back_inserter(merged));
+    } else {
+      refuse_at(place(mark), "yaml-syntax", "broken YAML: << takes a mapping, or a list of mappings");
+    }
+  }
+
+  void require_distinct_keys(const Node& mapping, bool is_data) const {
+    if (mapping.children.size() < 2) return;
+    std::map<std::string_view, int> lines;
+    for (const Node& entry : mapping.children) {
+      const auto [first, is_new] = lines.emplace(entry.key, entry.line);
+      if (is_new) continue;
+      const bool is_top = entry.key == "apiVersion" || entry.key == "kind";
+      const bool may_name = !is_data && mapping["kind"].text != "Secret";
+      refuse_at({file_, entry.line, entry.column}, "duplicate-key",
+                fmt::format("duplicate key{}: it is also on line {}",
+                            may_name || is_top ? " '" + entry.key.substr(0, 80) + "'" : "", first->second),
+                is_top ? "put --- between two objects" : "remove one of the two");
+    }
+  }
+
+  const std::string& file_;
+  Stretch stretch_;
+  std::size_t& copy_budget_;
+  std::size_t& values_;
+  yaml_parser_t parser_{};
+  yaml_event_t event_{};
+  std::size_t document_line_ = 0;
+  // Kubernetes forgets anchors between documents, but some tools that feed it do not.
+  std::map<std::string, Node, std::less<>> anchors_;
+};
+
+void add_sources(std::string_view text, std::vector<Document>& documents) {
+  constexpr std::string_view kComment = "# Source: ";
+  if (text.find(kComment) == std::string_view::npos) return;
+  const std::vector<std::string_view> lines = lines_of(text);
+  for (Document& document : documents) {
+    for (auto above = std::min<std::size_t>(document.root.line - 1, lines.size()); above-- > 0;) {
+      const std::string_view line = lines[above];
+      if (line.starts_with(kComment)) document.source = line.substr(kComment.size(), 200);
+      const bool is_filler = line.starts_with('#') || line.starts_with("---") ||
+                             line.find_first_not_of(' ') == std::string_view::npos;
+      if (!document.source.empty() || !is_filler) break;
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Document> read_documents(const std::string& file, std::string bytes) {
+  if (bytes.size() > kMostManifestBytes) {
+    throw InputError("limit", fmt::format("{} is larger than the limit of {} MiB for a file of manifests",
+                                          file, kMostManifestBytes >> 20));
+  }
+  std::string text = normalized_text(std::move(bytes));
+  std::size_t copy_budget = kCopyAllowance + kCopiesPerByte * text.size();
+  std::size_t values = 0;
+  std::vector<Document> documents;
+  for (const Stretch& stretch : yaml_stretches(text)) {
+    Parser(file, stretch, copy_budget, values).read_into(documents);
+  }
+  add_sources(text, documents);
+  return documents;
+}
+
+void refuse_at(const Location& where, std::string code, std::string message, std::string hint) {
+  throw InputError({Diagnostic{.code = std::move(code),
+                               .message = std::move(message),
+                               .hint = std::move(hint),
+                               .location = where,
+                               .width = 0}});
+}
+
+void refuse_template(const Location& where) {
+  refuse_at(where, "unrendered-template",
+            "this is an unrendered Helm template: {{ }} stands where YAML should",
+            "render it first: helm template CHART | unwedge scan -");
+}
+
+}  // namespace unwedge::kubernetes
