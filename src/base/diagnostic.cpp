@@ -30,32 +30,6 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
   return row.back();
 }
 
-/// The length of the well-formed, printable character that the text starts with, or 0.
-std::size_t printable_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) {
-    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
-  };
-  const int lead = byte(0);
-  if (lead < 0x80) return lead >= 0x20 && lead != 0x7F ? 1 : 0;
-  if (lead < 0xC2 || lead > 0xF4) return 0;
-  const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-  const int lowest = lead == 0xC2 || lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-  const int highest = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-  if (byte(1) < lowest || byte(1) > highest) return 0;
-  for (std::size_t at = 2; at < length; ++at) {
-    if ((byte(at) & 0xC0) != 0x80) return 0;
-  }
-  return length;
-}
-
-/// The offset of the given character, counting from 0.
-std::size_t offset_of_character(std::string_view text, int character) {
-  for (std::size_t offset = 0; offset < text.size(); ++offset) {
-    if ((text[offset] & 0xC0) != 0x80 && character-- == 0) return offset;
-  }
-  return text.size();
-}
-
 std::string render_excerpt(const Diagnostic& diagnostic) {
   constexpr int kContext = 100;
   if (diagnostic.width == 0) return "";  // Its line is withheld, since a manifest's may hold a secret.
@@ -122,20 +96,6 @@ std::string suggest(std::string_view misspelt, const std::vector<std::string>& c
     }
   }
   return best != nullptr ? fmt::format("did you mean '{}'?", *best) : "";
-}
-
-std::string printable(std::string_view text) {
-  std::string safe;
-  while (!text.empty()) {
-    const std::size_t length = printable_length(text);
-    if (length > 0) {
-      safe += text.substr(0, length);
-    } else {
-      safe += text[0] == '\t' ? " " : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[0]));
-    }
-    text.remove_prefix(std::max<std::size_t>(length, 1));
-  }
-  return safe;
 }
 
 InputError::InputError(std::vector<Diagnostic> diagnostics)

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/encoding.h"
 #include "base/source.h"
 
 namespace unwedge {
@@ -45,9 +46,6 @@ std::string render_with_code(const Diagnostic& diagnostic, Severity severity);
 
 /// "did you mean 'x'?" for the candidate nearest to a misspelt name, or "" if none is near.
 std::string suggest(std::string_view misspelt, const std::vector<std::string>& candidates);
-
-/// The text with control characters and broken UTF-8 spelt out, so that it is safe on a terminal.
-std::string printable(std::string_view text);
 
 /// Bad input or usage. what() is every diagnostic, rendered.
 class InputError : public std::runtime_error {

@@ -2,19 +2,21 @@
 
 #include <algorithm>
 
+#include "base/encoding.h"
+
 namespace unwedge {
 
 std::string file_and_line(const Location& location) {
   return location.file + ":" + std::to_string(location.line);
 }
 
-FileId Sources::add(std::string path, std::string text) {
+FileId Sources::add(std::string path, std::string text, FileOrigin origin) {
   std::vector<std::uint32_t> line_starts{0};
   for (std::uint32_t offset = 0; offset < text.size(); ++offset) {
     const bool ends_line = text[offset] == '\n' || (text[offset] == '\r' && text[offset + 1] != '\n');
     if (ends_line) line_starts.push_back(offset + 1);
   }
-  files_.push_back({std::move(path), std::move(text), std::move(line_starts)});
+  files_.push_back({std::move(path), std::move(text), std::move(line_starts), origin});
   return FileId(files_.size() - 1);
 }
 
@@ -32,10 +34,6 @@ Location Sources::locate(Span span) const {
 std::string_view Sources::line_text(Span span) const {
   const std::string_view rest = text(span.file).substr(files_[span.file.index].line_starts[line_index(span)]);
   return rest.substr(0, rest.find_first_of("\r\n"));
-}
-
-int character_count(std::string_view text) {
-  return static_cast<int>(std::ranges::count_if(text, [](char byte) { return (byte & 0xC0) != 0x80; }));
 }
 
 }  // namespace unwedge

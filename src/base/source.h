@@ -33,13 +33,22 @@ struct Location {
 /// "kmm.uw:12"
 std::string file_and_line(const Location& location);
 
+/// Who wrote a file.
+enum class FileOrigin {
+  User,
+  Library,   ///< The built-in models of operators and tools.
+  Platform,  ///< The built-in models of Kubernetes and Linux.
+};
+
 /// The text of every file of one spec. Views into it stay valid for as long as it lives.
 class Sources {
  public:
-  FileId add(std::string path, std::string text);
+  FileId add(std::string path, std::string text, FileOrigin origin = FileOrigin::User);
 
   std::size_t size() const { return files_.size(); }
   const std::string& path(FileId file) const { return files_[file.index].path; }
+  FileOrigin origin(FileId file) const { return files_[file.index].origin; }
+  bool is_built_in(FileId file) const { return origin(file) != FileOrigin::User; }
   std::string_view text(FileId file) const { return files_[file.index].text; }
   std::string_view text(Span span) const { return text(span.file).substr(span.begin, span.end - span.begin); }
 
@@ -52,14 +61,12 @@ class Sources {
     std::string path;
     std::string text;
     std::vector<std::uint32_t> line_starts;
+    FileOrigin origin;
   };
 
   std::size_t line_index(Span span) const;
 
   std::deque<File> files_;
 };
-
-/// The number of characters in UTF-8 text.
-int character_count(std::string_view text);
 
 }  // namespace unwedge

@@ -99,6 +99,7 @@ void Explainer::explain_violation(const Finding& finding, Explanation& told) {
   const ExprId part =
       false_parts(system_.expressions, system_.properties[*finding.property].condition, last).front();
   told.unmet = describe_condition(system_, system_.expressions, part);
+  told.unmet_mentions = names_in(system_, system_.expressions, part);
 }
 
 void Explainer::explain_starvation(const Finding& finding, Explanation& told) {
@@ -235,7 +236,8 @@ std::vector<Finding> Explainer::distinct_findings() {
   try {
     for (Finding& violation :
          exploration != nullptr ? exploration->violations() : listed(Verdict::Violation)) {
-      if (causes.insert("invariant " + without_indexes(system_.properties[*violation.property].name)).second)
+      if (causes.insert("invariant " + system_.properties[*violation.property].path.text(Indexes::Dropped))
+              .second)
         findings.push_back(std::move(violation));
     }
     const bool has_all = for_each_cause(outcome_, [&](const std::string& cause, const auto& make_finding) {

@@ -12,7 +12,9 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "base/qualified_name.h"
 #include "language/verdict.h"
+#include "system/step_role.h"
 
 namespace unwedge {
 
@@ -27,6 +29,7 @@ inline std::string to_text(const Scalar& value) {
 struct Binding {
   std::string name;
   Scalar value;
+  QualifiedName path;  ///< Of a variable.
 };
 
 struct StepRef {
@@ -34,6 +37,8 @@ struct StepRef {
   std::string description;
   std::string component;  ///< The path of its instance. Empty for the file's and the scenario's own steps.
   Location location;
+  QualifiedName path;
+  StepRole role = StepRole::Written;
 };
 
 struct TraceStep : StepRef {
@@ -50,6 +55,19 @@ constexpr std::string_view name_of(TraceStep::Kind kind) {
   return kNames[static_cast<std::size_t>(kind)];
 }
 
+/// What else a reader needs to make sense of a wait. Any part may be empty.
+struct WaitContext {
+  std::vector<std::string> lock_holders;
+  std::string definition;  ///< The `def` that the condition is part of.
+  bool wants_definition_false = false;
+  std::string required_by;   ///< The other instance whose `needs` it is.
+  bool is_obvious = false;   ///< Those two name no component that the step or the condition does not.
+  bool is_constant = false;  ///< The options have made the condition false, so only its source shows it.
+  std::string restarts;      ///< The process that the awaited step would restart.
+  std::string next_need;     ///< What a later step of the same way lacks.
+  std::string destination;   ///< The step that the way leads to.
+};
+
 /// A step that cannot do what is needed of it anywhere in the end.
 struct Wait : StepRef {
   enum class Kind {
@@ -61,15 +79,20 @@ struct Wait : StepRef {
   Kind kind = Kind::Condition;
   std::string waits_for;
   bool runs_in_vain = false;  ///< The step does run, but has the needed effect only when `waits_for` holds.
-  std::string detail;         ///< Such as "held by channel.timer" or "part of node.ready". May be empty.
+  WaitContext context;
+  std::vector<QualifiedName> mentions;  ///< What `waits_for` and `context` name.
   Location condition_location;
   std::vector<std::string>
       then;  ///< The steps that would follow it, to give the wait before it what it needs.
 };
 
+/// Such as "held by channel.timer" or "for node.ready; on the way to pod.stop". May be empty.
+std::string context_text(const Wait& wait);
+
 struct DeadEnd {
-  std::string condition;  ///< What the last wait of the chain, or else the property, needs.
-  std::string reason;     ///< Such as "nothing can bring it back".
+  std::string condition;                ///< What the last wait of the chain, or else the property, needs.
+  std::string reason;                   ///< Such as "nothing can bring it back".
+  std::vector<QualifiedName> mentions;  ///< What the condition names.
 };
 
 struct PointOfNoReturn {
@@ -142,9 +165,10 @@ struct Explanation {
   /// For an end it is each step once.
   std::vector<TraceStep> repeats;
 
-  std::string unmet;          ///< The false part of the property.
-  std::vector<Wait> lead_in;  ///< From the unmet part to the cycle or the dead end.
-  std::vector<Wait> cycle;    ///< Each waits for the next, and the last for the first.
+  std::string unmet;                          ///< The false part of the property.
+  std::vector<QualifiedName> unmet_mentions;  ///< Violation and starvation: what that part names.
+  std::vector<Wait> lead_in;                  ///< From the unmet part to the cycle or the dead end.
+  std::vector<Wait> cycle;                    ///< Each waits for the next, and the last for the first.
   std::optional<DeadEnd> dead_end;
   std::vector<Wait> also_blocked;       ///< Other steps that could have helped.
   std::vector<std::string> undone_by;   ///< Livelock: the steps that keep making the goal false.

@@ -84,7 +84,7 @@ std::vector<StepId> Hang::steps_undoing_goal() const {
 
 std::string Hang::cause(Writes& writes) const {
   if (verdict() == Verdict::Deadlock) return waits(writes).cause();
-  return "undone by " + without_indexes(system_.steps[steps_undoing_goal().front()].name);
+  return "undone by " + system_.steps[steps_undoing_goal().front()].path.text(Indexes::Dropped);
 }
 
 }  // namespace unwedge

@@ -21,7 +21,7 @@ std::optional<Stall> Helpers::plan(const Request& request) {
   const std::vector<VariableId>& variables = request.variables;
   if (variables.empty() || is_wake_up(scene_, request.condition)) return std::nullopt;
   if (variables.size() == 1 && scene_.system.variables[variables[0]].role == Variable::Role::Position)
-    return processes_.to_reach(*owner_of(scene_.system, variables[0]), request.condition);
+    return processes_.to_reach(*scene_.system.variables[variables[0]].process, request.condition);
 
   bool was_cut_short = false;
   const std::vector<VariableId> component = with_their_component(variables);
@@ -51,7 +51,7 @@ std::optional<Stall> Helpers::plan(const Request& request) {
 bool Helpers::is_plain(VariableId variable) {
   const Variable::Role role = scene_.system.variables[variable].role;
   return (role == Variable::Role::Data || role == Variable::Role::State) &&
-         !owner_of(scene_.system, variable) && !scene_.lacks.source_of(variable);
+         !scene_.system.variables[variable].process && !scene_.lacks.source_of(variable);
 }
 
 /// Whether only other components write it.

@@ -45,17 +45,9 @@ bool Lacks::raise(ExprId condition, int price) {
 }
 
 std::optional<ExprId> Lacks::source_of(VariableId variable) {
-  for (const StepId step : writes_.writers(variable)) {
-    const Step& writer = system_.steps[step];
-    if (!writer.name.ends_with(".sync")) continue;
-    // A cache `c` or its field `c.x` is written by `c.sync` alone.
-    const std::string_view cache = std::string_view(writer.name).substr(0, writer.name.rfind('.'));
-    if (writer.name != system_.instances[writer.instance].name + ".sync" &&
-        system_.variables[variable].name.starts_with(cache) && writes_.writers(variable).size() == 1) {
-      return writes_.outcome(step).at(variable);
-    }
-  }
-  return std::nullopt;
+  const std::vector<StepId>& writers = writes_.writers(variable);
+  if (writers.size() != 1 || system_.steps[writers[0]].role != StepRole::Sync) return std::nullopt;
+  return writes_.outcome(writers[0]).at(variable);
 }
 
 /// A cache that is up to date waits for nothing, so whoever reads it waits for its source.

@@ -16,14 +16,10 @@ bool is_visible(const Variable& variable) {
 
 Binding binding(const System& system, VariableId id, Value value) {
   const Variable& variable = system.variables[id];
-  switch (system.types[variable.type].kind) {
-    case Type::Kind::Boolean:
-      return {variable.name, value != 0};
-    case Type::Kind::Integer:
-      return {variable.name, value};
-    default:
-      return {variable.name, describe_value(system, id, value)};
-  }
+  const Type::Kind kind = system.types[variable.type].kind;
+  if (kind == Type::Kind::Boolean) return {variable.name, value != 0, variable.path};
+  if (kind == Type::Kind::Integer) return {variable.name, value, variable.path};
+  return {variable.name, describe_value(system, id, value), variable.path};
 }
 
 TraceStep::Kind kind_of(const Step& step) {
@@ -37,17 +33,23 @@ TraceStep::Kind kind_of(const Step& step) {
       return Kind::Timeout;
     case Step::Kind::Remedy:
       return Kind::Remedy;
-    default:
-      return Kind::Fault;
+    case Step::Kind::Fault:
+    case Step::Kind::DormantFault:
+      break;
   }
+  return Kind::Fault;
 }
 
 }  // namespace
 
 StepRef refer_to(const System& system, StepId step) {
   const Step& declared = system.steps[step];
-  return {declared.name, declared.description, system.instances[declared.instance].name,
-          system.sources->locate(declared.span)};
+  return {declared.name,
+          declared.description,
+          system.instances[declared.instance].name,
+          system.sources->locate(declared.span),
+          declared.path,
+          declared.role};
 }
 
 PropertyRef refer_to(const System& system, PropertyId property) {

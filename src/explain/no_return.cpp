@@ -45,7 +45,8 @@ Alternatives alternatives(const System& system, const State& before, StepId fata
     const bool may_fire = step.kind != Step::Kind::Timeout || fatal_step.kind == Step::Kind::Timeout;
     if (&step == &fatal_step || !step.is_own() || !may_fire || !guard_holds(system, step, before)) continue;
     const State after = successor(system, step, before);
-    if (after == before || ++tried[without_indexes(step.name)] > kMostAlike || !prospects.can_end_well(after))
+    if (after == before || ++tried[step.path.text(Indexes::Dropped)] > kMostAlike ||
+        !prospects.can_end_well(after))
       continue;
     const bool defuses = fatal_step.kind == Step::Kind::Timeout || !guard_holds(system, fatal_step, after) ||
                          prospects.can_end_well(successor(system, fatal_step, after));

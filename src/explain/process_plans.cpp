@@ -26,7 +26,8 @@ std::vector<VariableId> ProcessPlans::variables_of(ProcessId process) const {
   for (const VariableId id : written) {
     const Variable& variable = system.variables[id];
     if (variable.role != Variable::Role::Data || variable.instance != declared.instance) continue;
-    if (owner_of(system, id) == process || std::ranges::none_of(scene_.writes.writers(id), is_outsider))
+    if (system.variables[id].process == process ||
+        std::ranges::none_of(scene_.writes.writers(id), is_outsider))
       variables.push_back(id);
   }
   return variables;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "base/phrases.h"
 #include "explain/narrate.h"
@@ -26,18 +27,32 @@ std::string Teller::only_part(const Link& link) const {
   if (!link.lack.definition ||
       std::ranges::all_of(expressions_.variables_in({link.lack.condition}), is_beside_definition))
     return condition(link);
-  return fmt::format("{} ({})", condition(link), whole_of(link));
+  Wait whole;
+  add_whole(link, whole);
+  return fmt::format("{} ({})", condition(link), context_text(whole));
 }
 
-/// The `def` that the condition is part of, or else the other instance whose `needs` it is.
-std::string Teller::whole_of(const Link& link) const {
+/// The `def` that the condition is part of, and the other instance whose `needs` it is.
+void Teller::add_whole(const Link& link, Wait& wait) const {
   const std::optional<InstanceId> by = link.requirement.required_by;
-  const std::string required = by ? system_.instances[*by].name : "";
-  if (!link.lack.definition) return required.empty() ? "" : "for " + required;
-  const Definition& definition = system_.definitions[*link.lack.definition];
-  const bool says_who = required.empty() || definition.name.starts_with(required);
-  return (link.lack.definition_wanted ? "for " : "for !") + definition.name +
-         (says_who ? "" : ", for " + required);
+  QualifiedName required = by ? system_.instances[*by].path : QualifiedName();
+  QualifiedName defined;
+  if (link.lack.definition) {
+    defined = system_.definitions[*link.lack.definition].path;
+    if (defined.is_within(required)) required = {};
+  }
+  wait.context.definition = defined.text();
+  wait.context.wants_definition_false = !link.lack.definition_wanted;
+  wait.context.required_by = required.text();
+  if (defined.empty() != required.empty()) {
+    const QualifiedName& whole = defined.empty() ? required : defined;
+    const QualifiedName& owner = whole.owner().empty() ? whole.without_arguments() : whole.owner();
+    const auto is_in_owner = [&](const QualifiedName& name) {
+      return name == owner || name.is_within(owner);
+    };
+    wait.context.is_obvious = is_in_owner(wait.path) || std::ranges::any_of(wait.mentions, is_in_owner);
+  }
+  wait.mentions.insert(wait.mentions.end(), {defined, required});
 }
 
 /// The step that the way leads to, if the first step does not itself touch what is waited for.
@@ -69,8 +84,12 @@ std::string Teller::step_number(std::size_t index) const {
   return fmt::format("step {}, {}", index + 1, system_.steps[history_->step_at(index)].name);
 }
 
-std::string Teller::condition(const Link& link) const {
-  return describe_condition(system_, expressions_, link.lack.condition);
+std::string Teller::condition(const Link& link, Indexes indexes) const {
+  return describe_condition(system_, expressions_, link.lack.condition, true, indexes);
+}
+
+std::vector<QualifiedName> Teller::mentions(ExprId condition) const {
+  return names_in(system_, expressions_, condition);
 }
 
 ClaimedWait Teller::wait(const Link& into, const Link& out) {
@@ -80,35 +99,46 @@ ClaimedWait Teller::wait(const Link& into, const Link& out) {
   Wait& told = wait.told;
   told.kind = wait.throughout ? Wait::Kind::Condition : Wait::Kind::Timing;
   told.waits_for = condition(out);
-  if (stall.kind == Stall::Kind::Unreachable) told.waits_for = process_of(stall.step).name + " to get to it";
-  if (expressions_.constant_value(out.lack.condition)) told.waits_for = written(out.requirement.span);
+  told.mentions = mentions(out.lack.condition);
+  if (stall.kind == Stall::Kind::Unreachable) {
+    told.waits_for = process_of(stall.step).name + " to get to it";
+    told.mentions = {process_of(stall.step).path};
+  }
   told.runs_in_vain = is_ever_enabled(stall.step);
-  told.detail = lock_holder(out.lack.condition);
-  if (told.detail.empty()) told.detail = whole_of(out);
   told.condition_location = system_.sources->locate(out.requirement.span);
-  if (expressions_.constant_value(out.lack.condition))
-    told.detail = fmt::format("at {}:{}", told.condition_location.file, told.condition_location.line);
+  WaitContext& context = told.context;
+  context.is_constant = expressions_.constant_value(out.lack.condition).has_value();
+  context.lock_holders = lock_holders(out.lack.condition);
+  if (context.is_constant) {
+    told.waits_for = written(out.requirement.span);
+  } else if (context.lock_holders.empty()) {
+    add_whole(out, told);
+  }
   for (const StepId step : stall.then) {
     const std::string& name = system_.steps[step].name;
     if (!is_ever_enabled(step) && std::ranges::count(told.then, name) == 0) told.then.push_back(name);
   }
-  if (told.detail.empty() && !stall.behind) told.detail = further_need(stall, out.lack.condition);
-  if (const std::string goal = destination(into); !goal.empty())
-    told.detail += (told.detail.empty() ? "" : "; ") + ("on the way to " + goal);
+  const bool is_bare = !context.is_constant && context.lock_holders.empty() && context.definition.empty() &&
+                       context.required_by.empty();
+  if (const auto need = is_bare && !stall.behind ? further_need(stall, out.lack.condition) : std::nullopt) {
+    context.next_need = describe_condition(system_, expressions_, *need);
+    std::ranges::copy(mentions(*need), std::back_inserter(told.mentions));
+  }
+  context.destination = destination(into);
   return wait;
 }
 
 /// What a later step of the same way lacks, if that is one plain thing and the first step does not wait for
 /// it.
-std::string Teller::further_need(const Stall& stall, ExprId first_need) {
+std::optional<ExprId> Teller::further_need(const Stall& stall, ExprId first_need) {
   for (const Conjunct& later : stall.unmet_later) {
     const std::vector<VariableId> read = expressions_.variables_in({later.condition});
     if (read.size() != 1 || scene_.end.ever(later.condition) ||
         read == expressions_.variables_in({first_need}))
       continue;
-    return "and after that for " + describe_condition(system_, expressions_, later.condition);
+    return later.condition;
   }
-  return "";
+  return std::nullopt;
 }
 
 void Teller::add(const Link& into, const Link& out, std::vector<ClaimedWait>& waits) {
@@ -124,7 +154,7 @@ void Teller::add_order(const Link& into, const Link& out, std::vector<ClaimedWai
   const bool is_restart = system_.steps[into.stall->step].process != system_.steps[*behind].process;
   order.told.kind = is_restart ? Wait::Kind::Condition : Wait::Kind::Order;
   order.told.waits_for = system_.steps[into.stall->step].name;
-  if (is_restart) order.told.detail = "to restart " + process_of(*behind).name;
+  if (is_restart) order.told.context.restarts = process_of(*behind).name;
   order.told.runs_in_vain = is_ever_enabled(*behind);
   order.told.condition_location = order.told.location;
   waits.push_back(std::move(order));
@@ -144,11 +174,11 @@ DeadEnd Teller::dead_end(const Link* waiter, const Link& link) {
   }
   const std::vector<VariableId> variables = expressions_.variables_in({lacking});
   if (is_wake_up(scene_, lacking)) {
-    return {system_.processes[owner_of(system_, variables[0]).value()].name + " to be woken",
+    return {system_.processes[system_.variables[variables[0]].process.value()].name + " to be woken",
             "nothing that it watches changes any more"};
   }
   if (variables.size() == 1 && system_.variables[variables[0]].role == Variable::Role::Position) {
-    const Process& declared = system_.processes[owner_of(system_, variables[0]).value()];
+    const Process& declared = system_.processes[system_.variables[variables[0]].process.value()];
     const bool has_finished = declared.done && values_of(declared.position) == std::set{*declared.done};
     const bool is_own = waiter != nullptr && waiter->stall->kind == Stall::Kind::Unreachable;
     return {is_own ? declared.name + " to get to it" : condition(link),
@@ -205,14 +235,14 @@ std::string Teller::stuck_value(VariableId variable) {
   return " from " + describe_value(system_, variable, *values_of(variable).begin());
 }
 
-std::string Teller::lock_holder(ExprId lacking) {
+std::vector<std::string> Teller::lock_holders(ExprId lacking) {
   const std::vector<VariableId> variables = expressions_.variables_in({lacking});
-  if (variables.size() != 1 || system_.variables[variables[0]].role != Variable::Role::Lock) return "";
+  if (variables.size() != 1 || system_.variables[variables[0]].role != Variable::Role::Lock) return {};
   std::vector<std::string> holders;
   for (const Value value : values_of(variables[0])) {
     if (value != 0) holders.push_back(describe_value(system_, variables[0], value));
   }
-  return holders.empty() ? "" : "held by " + listed(holders);
+  return holders;
 }
 
 }  // namespace unwedge

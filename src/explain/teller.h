@@ -17,7 +17,8 @@ class Teller {
   /// `history` may be null.
   Teller(const Scene& scene, const WaitGraph& graph, const History* history);
 
-  std::string condition(const Link& link) const;
+  std::string condition(const Link& link, Indexes indexes = Indexes::Kept) const;
+  std::vector<QualifiedName> mentions(ExprId condition) const;
   /// The same, with the `def` that it comes from if that names another component.
   std::string only_part(const Link& link) const;
 
@@ -39,8 +40,8 @@ class Teller {
   DeadEnd missed_chance(const Link& link) const;
 
  private:
-  std::string whole_of(const Link& link) const;
-  std::string further_need(const Stall& stall, ExprId first_need);
+  void add_whole(const Link& link, Wait& wait) const;
+  std::optional<ExprId> further_need(const Stall& stall, ExprId first_need);
   std::string destination(const Link& into);
   std::string step_number(std::size_t index) const;
   const Process& process_of(StepId step) const;
@@ -50,7 +51,7 @@ class Teller {
   bool was_true_at_start(ExprId condition) const;
   const std::set<Value>& values_of(VariableId variable);
   std::string stuck_value(VariableId variable);
-  std::string lock_holder(ExprId lacking);
+  std::vector<std::string> lock_holders(ExprId lacking);
 
   const Scene& scene_;
   const System& system_;

@@ -96,7 +96,11 @@ Waits tell(const Scene& scene, const WaitGraph& graph, WaitRoute route, const Hi
   waits.unmet =
       unmet.size() == 1 ? teller.only_part(*lead_in.front()) : listed(unmet) + (has_more ? " and more" : "");
 
-  if (route.cycle.empty()) waits.dead_end = end_route(teller, graph, lead_in);
+  if (route.cycle.empty()) {
+    waits.dead_end = end_route(teller, graph, lead_in);
+    waits.dead_end->mentions = teller.mentions(lead_in.back()->lack.condition);
+    waits.dead_end_kind = teller.condition(*lead_in.back(), Indexes::Dropped);
+  }
   for (std::size_t at = 1; at < lead_in.size(); ++at)
     teller.add(*lead_in[at - 1], *lead_in[at], waits.lead_in);
   if (!route.cycle.empty()) tell_cycle(teller, route, waits);
@@ -127,10 +131,10 @@ void add_as_also_blocked(Waits other, Waits& waits) {
 
 std::string Waits::cause() const {
   std::set<std::string> parts;
-  for (const ClaimedWait& wait : cycle) parts.insert(without_indexes(wait.told.name));
+  for (const ClaimedWait& wait : cycle) parts.insert(wait.told.path.text(Indexes::Dropped));
   if (dead_end) {
-    parts.insert(without_indexes(dead_end->condition));
-    if (!lead_in.empty()) parts.insert(without_indexes(lead_in.back().told.name));
+    parts.insert(dead_end_kind);
+    if (!lead_in.empty()) parts.insert(lead_in.back().told.path.text(Indexes::Dropped));
   }
   return listed({parts.begin(), parts.end()});
 }

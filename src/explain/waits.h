@@ -26,6 +26,7 @@ struct Waits {
   std::vector<ClaimedWait> lead_in;
   std::vector<ClaimedWait> cycle;
   std::optional<DeadEnd> dead_end;
+  std::string dead_end_kind;  ///< Its condition without indexes.
   std::vector<ClaimedWait> also_blocked;
 
   /// The same for ends that hang for the same reason, whichever elements of an array are involved.

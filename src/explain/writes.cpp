@@ -74,14 +74,4 @@ void Writes::run(const std::vector<Effect>& effects, Values& values) {
   }
 }
 
-std::optional<ProcessId> owner_of(const System& system, VariableId variable) {
-  const Variable& declared = system.variables[variable];
-  for (const ProcessId id : system.processes.ids()) {
-    const Process& process = system.processes[id];
-    if (process.position == variable) return id;
-    if (process.instance == declared.instance && declared.name.starts_with(process.name + ".")) return id;
-  }
-  return std::nullopt;
-}
-
 }  // namespace unwedge

@@ -51,7 +51,4 @@ class Writes {
   std::unordered_map<StepId, Values> outcomes_;
 };
 
-/// The process that the variable is the position, the queue or a local variable of, if any.
-std::optional<ProcessId> owner_of(const System& system, VariableId variable);
-
 }  // namespace unwedge

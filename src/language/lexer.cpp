@@ -58,7 +58,7 @@ class Lexer {
         diagnostics_(diagnostics) {}
 
   Tokens run() {
-    if (at_ == 0 && looks_like_utf16()) refuse_utf16();
+    if (at_ == 0 && !missing_utf16_mark(text_).empty()) refuse_utf16();
     while (at_ < text_.size() && diagnostics_.size() < limits::kDiagnostics) {
       begin_ = at_;
       scan();
@@ -74,11 +74,6 @@ class Lexer {
   std::string_view scanned() const { return text_.substr(begin_, at_ - begin_); }
   Span span() const { return {file_, static_cast<std::uint32_t>(begin_), static_cast<std::uint32_t>(at_)}; }
   void skip_to(std::string_view stops) { at_ = std::min(text_.size(), text_.find_first_of(stops, at_)); }
-
-  /// A spec begins with ASCII, of which every other byte is then zero.
-  bool looks_like_utf16() const {
-    return text_.size() >= 4 && ((peek(0) == 0) != (peek(1) == 0)) && ((peek(2) == 0) != (peek(3) == 0));
-  }
 
   void refuse_utf16() {
     report("not-utf-8", "this file looks like UTF-16 with no byte order mark", "save it as UTF-8");
@@ -210,13 +205,6 @@ class Lexer {
   Tokens result_;
 };
 
-void append_utf8(std::string& text, std::uint32_t code) {
-  constexpr std::array<std::uint32_t, 4> kLeads = {0x00, 0xC0, 0xE0, 0xF0};
-  int following = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-  text += static_cast<char>(kLeads[following] | (code >> (6 * following)));
-  while (following-- > 0) text += static_cast<char>(0x80 | ((code >> (6 * following)) & 0x3F));
-}
-
 }  // namespace
 
 Tokens tokenize(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnostics) {
@@ -232,28 +220,6 @@ std::string one_line(const Sources& sources, Span span) {
     if (token.span.begin > end) text += ' ';
     text += token.text;
     end = token.span.end;
-  }
-  return text;
-}
-
-std::string decode(std::string bytes) {
-  if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-  const bool big_endian = bytes.starts_with("\xFE\xFF");
-  if (!big_endian && !bytes.starts_with("\xFF\xFE")) return bytes;
-  const auto unit = [&](std::size_t at) -> std::uint32_t {
-    if (at + 1 >= bytes.size()) return 0xFFFD;
-    const auto first = static_cast<unsigned char>(bytes[at]);
-    const auto second = static_cast<unsigned char>(bytes[at + 1]);
-    return big_endian ? first << 8 | second : second << 8 | first;
-  };
-  std::string text;
-  for (std::size_t at = 2; at < bytes.size(); at += 2) {
-    std::uint32_t code = unit(at);
-    if ((code & 0xFC00) == 0xD800 && (unit(at + 2) & 0xFC00) == 0xDC00) {
-      at += 2;
-      code = 0x10000 + ((code & 0x3FF) << 10) + (unit(at) & 0x3FF);
-    }
-    append_utf8(text, code);
   }
   return text;
 }

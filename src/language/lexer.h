@@ -36,7 +36,4 @@ Tokens tokenize(const Sources& sources, FileId file, std::vector<Diagnostic>& di
 /// The text of a span on one line, without its comments.
 std::string one_line(const Sources& sources, Span span);
 
-/// A file's bytes as UTF-8 with no byte order mark. UTF-16 is known by its mark.
-std::string decode(std::string bytes);
-
 }  // namespace unwedge::syntax

@@ -361,9 +361,10 @@ std::string_view phrase_for(Place place) {
       return "in a 'for' block";
     case kProcess:
       return "in a process";
-    default:
-      return "in an inner block of a process";
+    case kFlow:
+      break;
   }
+  return "in an inner block of a process";
 }
 
 /// A member that begins with no keyword: an instance, a dependency or a delay.

@@ -34,6 +34,13 @@ std::string identity_of(const std::string& path) {
   return error ? path : canonical.string();
 }
 
+FileOrigin origin_of(const std::string& path) {
+  const std::optional<std::string> built_in = library_path(path);
+  if (!built_in) return FileOrigin::User;
+  const fs::path folder = fs::path(*built_in).parent_path();
+  return folder == "kubernetes" || folder == "linux" ? FileOrigin::Platform : FileOrigin::Library;
+}
+
 class Loader {
  public:
   Loader(const std::vector<LibraryFile>& library, const Texts& texts) : library_(library), texts_(texts) {}
@@ -47,7 +54,7 @@ class Loader {
  private:
   FileId add(const std::string& path, std::string text) {
     check_size(path, text);
-    const FileId file = program_.sources->add(path, decode(std::move(text)));
+    const FileId file = program_.sources->add(path, to_utf8(std::move(text)), origin_of(path));
     known_.emplace(identity_of(path), file);
     File& parsed = program_.files.emplace_back(parse(*program_.sources, file, diagnostics_));
     open_.push_back(file);

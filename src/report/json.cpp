@@ -62,7 +62,7 @@ Json waits_json(const std::vector<Wait>& waits) {
                    : wait.kind == Wait::Kind::Timing  ? "timing"
                                                       : "order";
     if (wait.runs_in_vain) json["runs_in_vain"] = true;
-    if (!wait.detail.empty()) json["detail"] = wait.detail;
+    if (!context_text(wait).empty()) json["detail"] = context_text(wait);
     if (!wait.then.empty()) json["then"] = wait.then;
     return json;
   });

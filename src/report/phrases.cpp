@@ -134,7 +134,7 @@ std::string wait_phrase(const Wait& wait) {
   std::string text = (wait.runs_in_vain ? "runs in vain, and waits for " : "waits for ") + wait.waits_for;
   if (wait.kind == Wait::Kind::Order) text += ", earlier in its process";
   if (wait.kind == Wait::Kind::Timing) text += ", never true at that point";
-  return wait.detail.empty() ? text : fmt::format("{} ({})", text, wait.detail);
+  return context_text(wait).empty() ? text : fmt::format("{} ({})", text, context_text(wait));
 }
 
 std::string dead_end_sentence(const DeadEnd& dead_end) {

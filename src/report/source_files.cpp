@@ -24,7 +24,7 @@ std::string text_of(const std::string& file) {
   if (std::error_code ignored; !fs::is_regular_file(file, ignored)) return "";
   std::ostringstream bytes;
   bytes << std::ifstream(file, std::ios::binary).rdbuf();
-  return syntax::decode(bytes.str());
+  return to_utf8(bytes.str());
 }
 
 }  // namespace

@@ -50,21 +50,14 @@ void write_steps(Page& page, const std::vector<TraceStep>& steps, std::optional<
   }
 }
 
-/// Only the name of a component that the wait does not name already is worth a second line.
-std::string essential_detail(const Wait& wait) {
-  std::string detail = wait.detail.substr(0, wait.detail.find("; on the way to "));
-  if (detail.starts_with("on the way to ")) return "";
-  if (!detail.starts_with("for ") || detail.find(", for ") != std::string::npos) return detail;
-  const std::string name = detail.substr(detail.starts_with("for !") ? 5 : 4);
-  const std::string owner = name.substr(0, name.substr(0, name.find('(')).rfind('.'));
-  return wait.name.starts_with(owner) || wait.waits_for.find(owner) != std::string::npos ? "" : detail;
-}
-
 void write_waits(Page& page, const Explanation& finding) {
   const std::size_t width = std::max(name_width(finding.lead_in), name_width(finding.cycle));
   const auto write = [&](const char* margin, Wait wait) {
     const std::string lead = fmt::format("{}{:<{}}  ", margin, wait.name, width);
-    if (lead.size() + wait_phrase(wait).size() > kLongestWait) wait.detail = essential_detail(wait);
+    if (lead.size() + wait_phrase(wait).size() > kLongestWait) {
+      if (wait.context.is_obvious) wait.context = {};
+      wait.context.destination.clear();
+    }
     page.line(lead, wait_phrase(wait));
   };
   const auto write_lead_in = [&](const char* margin) {

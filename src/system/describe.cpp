@@ -18,8 +18,10 @@ struct Text {
 
 class Describer {
  public:
-  Describer(const System& system, const Expressions& expressions)
-      : system_(system), expressions_(expressions) {}
+  Describer(const System& system, const Expressions& expressions, Indexes indexes = Indexes::Kept)
+      : system_(system), expressions_(expressions), indexes_(indexes) {}
+
+  const std::vector<QualifiedName>& names() const { return names_; }
 
   Text condition(ExprId id, bool wanted) {
     if (++parts_ > kMostParts) return {"..."};
@@ -42,14 +44,34 @@ class Describer {
                             condition(expr.operands[1], wanted).within(Precedence::Or),
                             condition(expr.operands[2], wanted).text),
                 Precedence::Choice};
-      default:
-        return wanted ? value(id, nullptr) : Text{"!" + value(id, nullptr).within(Precedence::Unary)};
+      case Op::Variable:
+      case Op::Named:
+      case Op::Count:
+      case Op::Add:
+      case Op::Subtract:
+      case Op::Multiply:
+      case Op::Divide:
+      case Op::Remainder:
+      case Op::Select:
+        break;
     }
+    return wanted ? value(id, nullptr) : Text{"!" + value(id, nullptr).within(Precedence::Unary)};
   }
 
  private:
   static constexpr int kMostParts = 60;
   static constexpr std::size_t kLongestList = 5;
+
+  std::string name(const QualifiedName& path) {
+    names_.push_back(path);
+    return path.text(indexes_);
+  }
+
+  std::string constant(VariableId variable, Value value) {
+    const std::vector<QualifiedName>& paths = system_.types[system_.variables[variable].type].paths;
+    const bool is_path = value >= 0 && value < std::ssize(paths) && !paths[value].empty();
+    return is_path ? name(paths[value]) : describe_value(system_, variable, value);
+  }
 
   /// A variable whose type gives the expression's values their names, if there is one.
   const Expr* typed_variable(ExprId id) const {
@@ -71,12 +93,11 @@ class Describer {
     };
     switch (expr.op) {
       case Op::Constant:
-        return {typed != nullptr ? describe_value(system_, typed->variable(), expr.value)
-                                 : std::to_string(expr.value)};
+        return {typed != nullptr ? constant(typed->variable(), expr.value) : std::to_string(expr.value)};
       case Op::Variable:
-        return {system_.variables[expr.variable()].name};
+        return {name(system_.variables[expr.variable()].path)};
       case Op::Named:
-        return {system_.definitions[expr.definition()].name};
+        return {name(system_.definitions[expr.definition()].path)};
       case Op::Count:
         return {"count(" + list(expr, 0, ", ", [&](ExprId part) { return condition(part, true).text; }) +
                 ")"};
@@ -99,9 +120,15 @@ class Describer {
         return {fmt::format("[{}][{}]",
                             list(expr, 1, ", ", [&](ExprId part) { return value(part, typed).text; }),
                             value(expr.operands[0], nullptr).text)};
-      default:
-        return condition(id, true);
+      case Op::Not:
+      case Op::And:
+      case Op::Or:
+      case Op::Equal:
+      case Op::Less:
+      case Op::LessEqual:
+        break;
     }
+    return condition(id, true);
   }
 
   template <class Render>
@@ -122,19 +149,19 @@ class Describer {
            system_.types[system_.variables[left.variable()].type].kind == Type::Kind::Enumeration;
   }
 
-  std::string member(const Expr& equality) const {
-    return describe_value(system_, expressions_[equality.operands[0]].variable(),
-                          expressions_[equality.operands[1]].value);
+  std::string member(const Expr& equality) {
+    return constant(expressions_[equality.operands[0]].variable(), expressions_[equality.operands[1]].value);
   }
 
-  Text membership(const Expr& equality, const std::string& members, bool wanted) const {
+  Text membership(const Expr& equality, const std::string& members, bool wanted) {
     const Variable& variable = system_.variables[expressions_[equality.operands[0]].variable()];
     if (variable.role == Variable::Role::Lock && members == "none") {
-      return {fmt::format("{}{}.held", wanted ? "!" : "", variable.name)};
+      return {fmt::format("{}{}.held", wanted ? "!" : "", name(variable.path))};
     }
-    const std::string& instance = system_.instances[variable.instance].name;
+    const QualifiedName& instance = system_.instances[variable.instance].path;
     const bool by_instance = variable.role == Variable::Role::State && !instance.empty();
-    return {fmt::format("{} is {}{}", by_instance ? instance : variable.name, wanted ? "" : "not ", members),
+    return {fmt::format("{} is {}{}", name(by_instance ? instance : variable.path), wanted ? "" : "not ",
+                        members),
             Precedence::Comparison};
   }
 
@@ -167,17 +194,14 @@ class Describer {
 
   Text equality(const Expr& expr, bool wanted) {
     const Expr* typed = typed_variable(expr.operands[0]);
-    if (typed != nullptr && system_.variables[typed->variable()].role == Variable::Role::Position) {
-      for (const Process& process : system_.processes) {
-        if (process.position != typed->variable()) continue;
-        if (process.done && process.done == expressions_.constant_value(expr.operands[1])) {
-          return {fmt::format("{}{}.done", wanted ? "" : "!", process.name)};
-        }
-        if (expressions_.constant_value(expr.operands[1]) == system_.variables[process.position].initial[0]) {
-          return {fmt::format("{} is {}at its start", process.name, wanted ? "" : "not "),
-                  Precedence::Comparison};
-        }
-      }
+    const Variable* position = typed != nullptr ? &system_.variables[typed->variable()] : nullptr;
+    if (position != nullptr && position->role == Variable::Role::Position) {
+      const Process& process = system_.processes[*position->process];
+      const std::optional<Value> place = expressions_.constant_value(expr.operands[1]);
+      if (place && place == process.done) return {(wanted ? "" : "!") + name(process.path.member("done"))};
+      if (place == position->initial[0])
+        return {fmt::format("{} is {}at its start", name(process.path), wanted ? "" : "not "),
+                Precedence::Comparison};
     }
     if (compares_with_member(expr)) return membership(expr, member(expr), wanted);
     if (const auto test = as_test(expr)) return condition(test->first, test->second == wanted);
@@ -200,6 +224,8 @@ class Describer {
 
   const System& system_;
   const Expressions& expressions_;
+  Indexes indexes_;
+  std::vector<QualifiedName> names_;
   int parts_ = 0;
 };
 
@@ -212,8 +238,14 @@ std::string describe_value(const System& system, VariableId variable, Value valu
 }
 
 std::string describe_condition(const System& system, const Expressions& expressions, ExprId condition,
-                               bool wanted) {
-  return Describer(system, expressions).condition(condition, wanted).text;
+                               bool wanted, Indexes indexes) {
+  return Describer(system, expressions, indexes).condition(condition, wanted).text;
+}
+
+std::vector<QualifiedName> names_in(const System& system, const Expressions& expressions, ExprId condition) {
+  Describer describer(system, expressions);
+  describer.condition(condition, true);
+  return describer.names();
 }
 
 std::string without_indexes(std::string_view path) {

@@ -44,9 +44,21 @@ Range binary_range(Op op, Range a, Range b) {
       const Value largest = std::clamp<Value>(std::max(-b.low, b.high) - 1, 0, dividend);
       return {a.low < 0 ? -largest : 0, a.high > 0 ? largest : 0};
     }
-    default:
-      return kBoolean;
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Named:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Count:
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::IfElse:
+    case Op::Select:
+      break;
   }
+  return kBoolean;
 }
 
 }  // namespace
@@ -69,9 +81,18 @@ std::optional<Value> apply_binary(Op op, Value left, Value right) {
       return right == 0 ? std::nullopt : std::optional(left / right);
     case Op::Remainder:
       return right == 0 ? std::nullopt : std::optional(left % right);
-    default:
-      throw InternalError("not a binary operator");
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Named:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Count:
+    case Op::IfElse:
+    case Op::Select:
+      break;
   }
+  throw InternalError("not a binary operator");
 }
 
 std::optional<Value> Expressions::constant_value(ExprId id) const {
@@ -170,9 +191,20 @@ ExprId Expressions::apply(Op op, const std::vector<ExprId>& operands) {
       return if_else(operands[0], operands[1], operands[2]);
     case Op::Select:
       return select(operands[0], {operands.begin() + 1, operands.end()});
-    default:
-      return binary(op, operands[0], operands[1]);
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Named:
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+      break;
   }
+  return binary(op, operands[0], operands[1]);
 }
 
 ExprId Expressions::intern(Expr expr) {

@@ -52,13 +52,20 @@ class Evaluator {
         }
         return value_of(operands[index + 1]);
       }
-      default: {
-        const Value left = value_of(operands[0]);
-        const Value right = value_of(operands[1]);
-        if (const auto result = apply_binary(expr.op, left, right)) return *result;
-        throw EvaluationError("division by zero", span_);
-      }
+      case Op::Equal:
+      case Op::Less:
+      case Op::LessEqual:
+      case Op::Add:
+      case Op::Subtract:
+      case Op::Multiply:
+      case Op::Divide:
+      case Op::Remainder:
+        break;
     }
+    const Value left = value_of(operands[0]);
+    const Value right = value_of(operands[1]);
+    if (const auto result = apply_binary(expr.op, left, right)) return *result;
+    throw EvaluationError("division by zero", span_);
   }
 
   const Expressions& expressions_;

@@ -144,7 +144,11 @@ void confirm(const System& system, const Finding& finding) {
     case Verdict::Starvation:
       confirm_loop(system, finding, last);
       break;
-    default:
+    case Verdict::Deadlock:
+    case Verdict::Livelock:
+    case Verdict::Unreachable:
+    case Verdict::Ok:
+    case Verdict::Incomplete:
       confirm_end(system, finding, last);
   }
 }

@@ -9,9 +9,11 @@
 #include <string>
 #include <vector>
 
+#include "base/qualified_name.h"
 #include "base/source.h"
 #include "language/verdict.h"
 #include "system/expression.h"
+#include "system/step_role.h"
 
 namespace unwedge {
 
@@ -23,16 +25,21 @@ using PropertyId = Id<struct PropertyTag>;
 
 /// What every named thing keeps of its declaration.
 struct Declared {
-  std::string name;  ///< With its instance's path: "nodes[2].plugin.exit".
+  std::string name;  ///< The text of `path`: "nodes[2].plugin.exit".
   std::string description;
   Span span;
   InstanceId instance;
+  QualifiedName path;
 };
+
+inline Declared declared_as(const QualifiedName& path, std::string description, Span span,
+                            InstanceId instance = {}) {
+  return {path.text(), std::move(description), span, instance, path};
+}
 
 /// Instance 0 is the file itself and has an empty name. For the others, `instance` is the parent.
 struct Instance : Declared {
   std::string component;
-  std::optional<std::uint32_t> array_index;
 };
 
 struct Type {
@@ -43,6 +50,8 @@ struct Type {
   std::vector<std::string> members;
   /// The instance that each value of a reference stands for.
   std::vector<InstanceId> targets;
+  /// Of a reference or a lock, the instance or the process that each value names. Empty for "none".
+  std::vector<QualifiedName> paths;
 };
 
 struct Variable : Declared {
@@ -60,6 +69,7 @@ struct Variable : Declared {
   Range range;
   /// The initial states are every combination of these.
   std::vector<Value> initial;
+  std::optional<ProcessId> process;  ///< Whose position, queue or local it is.
 };
 
 /// A `def`.
@@ -135,6 +145,7 @@ struct Step : Declared {
   };
 
   Kind kind = Kind::Ordinary;
+  StepRole role = StepRole::Written;
   std::optional<ProcessId> process;
   bool branch_outcome = false;
   bool from_scenario = false;  ///< Declared in the scenario's block.

@@ -57,7 +57,7 @@ TEST_CASE("the examples get their exact cycles") {
 TEST_CASE("after a reboot the plugin also waits for the driver, and in an upgrade it does not") {
   const auto detail_in = [](const std::string& scenario) {
     const System system = Spec::load("examples/gpu-reboot.uw").lower(scenario);
-    return check(system, {}).findings.at(0).cycle.at(1).detail;
+    return context_text(check(system, {}).findings.at(0).cycle.at(1));
   };
   CHECK(detail_in("reboot") == "and after that for node.driver_loaded");
   CHECK(detail_in("upgrade").empty());
@@ -220,7 +220,7 @@ TEST_CASE("a wait names the instance that imposes it, and the step that it is on
     volume = Volume()
     guard = Guard(volume)
     goal g: !volume.attached)"));
-  CHECK(finding.lead_in.at(0).detail == "for guard; on the way to volume.detach");
+  CHECK(context_text(finding.lead_in.at(0)) == "for guard; on the way to volume.detach");
 }
 
 TEST_CASE("where other steps only put the fatal one off, the step that makes it safe is named") {

@@ -23,7 +23,7 @@ bool imports_a_file(const syntax::Members& members) {
 Spec spec_of_library_alone(const std::string& bytes) {
   Sources sources;
   std::vector<Diagnostic> errors;
-  const syntax::File file = syntax::parse(sources, sources.add("fuzz.uw", syntax::decode(bytes)), errors);
+  const syntax::File file = syntax::parse(sources, sources.add("fuzz.uw", to_utf8(bytes)), errors);
   if (!errors.empty()) throw InputError(std::move(errors));
   if (imports_a_file(file.members)) throw InputError("unreadable-file", "only the library may be imported");
   return Spec::from_text("fuzz.uw", bytes);

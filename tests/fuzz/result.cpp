@@ -54,7 +54,7 @@ void replay(const std::string& text) {
 }  // namespace
 
 void result(const std::string& bytes) {
-  const std::string text = syntax::decode(bytes);
+  const std::string text = to_utf8(bytes);
   if (!accepts(merge, text)) replay(text);
 }
 

@@ -34,10 +34,10 @@ const Declared& outermost_owner(const System& system, const Variable& variable) 
 
 /// The largest first, by the product over the instances.
 std::vector<Multiplier> find_multipliers(const System& system, const std::vector<State>& sample) {
-  std::map<std::string, std::vector<VariableId>> variables_of;
+  std::map<QualifiedName, std::vector<VariableId>> variables_of;
   for (const VariableId id : system.variables.ids()) {
     if (system.variables[id].role != Variable::Role::Budget)
-      variables_of[outermost_owner(system, system.variables[id]).name].push_back(id);
+      variables_of[outermost_owner(system, system.variables[id]).path].push_back(id);
   }
   std::map<std::string, Multiplier> by_name;
   for (const auto& [owner, variables] : variables_of) {
@@ -48,7 +48,7 @@ std::vector<Multiplier> find_multipliers(const System& system, const std::vector
       for (const VariableId variable : variables) values.push_back(state[variable]);
       seen.insert(std::move(values));
     }
-    const std::string name = without_indexes(owner);
+    const std::string name = owner.text(Indexes::Dropped);
     const Span span = outermost_owner(system, system.variables[variables.front()]).span;
     Multiplier& multiplier = by_name.try_emplace(name, Multiplier{name, span}).first->second;
     ++multiplier.instances;
@@ -76,18 +76,14 @@ std::string describe(const System& system, const Multiplier& multiplier) {
 /// An option is worth lowering only if it is the size of an array or of a variable's range. That is not
 /// recorded, so an equal number stands for it.
 bool may_be_a_size(const System& system, Value value) {
-  const auto ends_array = [&](const Instance& instance) {
-    return instance.array_index && *instance.array_index + 1 == value;
-  };
+  const auto ends_array = [&](const Declared& declared) { return declared.path.index() == value - 1; };
   const auto ends_range = [&](const Variable& variable) {
     return variable.role == Variable::Role::Data && system.types[variable.type].kind == Type::Kind::Integer &&
            (variable.range.high == value || variable.range.high + 1 == value);
   };
   return std::ranges::any_of(system.instances, ends_array) ||
          std::ranges::any_of(system.variables, ends_range) ||
-         std::ranges::any_of(system.variables, [&](const Variable& variable) {
-           return variable.name.ends_with(fmt::format("[{}]", value - 1));
-         });
+         std::ranges::any_of(system.variables, ends_array);
 }
 
 /// Only where no member of some array can stand for another. Arrays that are interchangeable together are

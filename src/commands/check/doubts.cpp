@@ -26,7 +26,7 @@ std::vector<std::string> distinct_names(const System& system, const std::vector<
   std::vector<std::string> names;
   for (const StepId id : steps) {
     const Step& step = system.steps[id];
-    const std::string name = without_indexes(step.name);
+    const std::string name = step.path.text(Indexes::Dropped);
     if (step.kind != Step::Kind::Branch && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
@@ -102,7 +102,7 @@ DecisiveTimeouts decisive_timeouts(Variants& variants, const std::vector<StepId>
   const Verdict together = timeouts.empty() ? Verdict::Ok : variants.verdict_on(variant_with(timeouts));
   if (together == Verdict::Ok) return {};
   std::map<std::string, std::vector<StepId>> alike;
-  for (const StepId step : timeouts) alike[without_indexes(system.steps[step].name)].push_back(step);
+  for (const StepId step : timeouts) alike[system.steps[step].path.text(Indexes::Dropped)].push_back(step);
   if (together == Verdict::Incomplete || alike.size() == 1 || alike.size() > kMostToTry) return {timeouts};
   DecisiveTimeouts decisive;
   for (const auto& [name, steps] : alike) {

@@ -27,7 +27,7 @@ std::string symmetry_note(const StateSpace& space) {
   }
   std::vector<std::string> groups;
   for (const Group& group : symmetry.groups)
-    add_once(groups, fmt::format("{} of {}", group.size(), without_indexes(group.name)));
+    add_once(groups, fmt::format("{} of {}", group.size(), group.name));
   const double log = log_states_represented(space);
   const std::string represented =
       log < 9 ? counted(std::llround(std::pow(10, log)), "state") : fmt::format("10^{:.0f} states", log);
@@ -62,7 +62,7 @@ std::string slicing_note(const Exploration& exploration) {
 
 std::string refusals_of(const Symmetry& symmetry) {
   std::vector<std::string> refusals;
-  for (const std::string& refusal : symmetry.refusals) add_once(refusals, without_indexes(refusal));
+  for (const std::string& refusal : symmetry.refusals) add_once(refusals, refusal);
   return listed(refusals, 3);
 }
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/phrases.h"
-#include "commands/compare/skipped_work.h"
 #include "commands/compare/weakening.h"
+#include "commands/compare/work_doubts.h"
 
 namespace unwedge {
 namespace {
@@ -36,8 +36,8 @@ std::vector<Warning> doubts_about(const Pair& pair, const Comparison& comparison
   }
   std::vector<Warning> doubts = weakenings(*pair.baseline, *pair.proposal, options);
   if (comparison.proposal->verdict == Verdict::Ok) {
-    for (Warning& doubt : skipped_work({*pair.baseline, *comparison.baseline},
-                                       {*pair.proposal, *comparison.proposal}, options)) {
+    for (Warning& doubt : doubts_about_work({*pair.baseline, *comparison.baseline},
+                                            {*pair.proposal, *comparison.proposal}, options)) {
       doubts.push_back(std::move(doubt));
     }
   }

@@ -47,9 +47,23 @@ ExprId Translation::rebuild(const Expr& expr) {
       return read(expr.variable());
     case Op::Named:
       return operands[0];
-    default:
-      return pool.apply(expr.op, operands);
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Count:
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+    case Op::IfElse:
+    case Op::Select:
+      break;
   }
+  return pool.apply(expr.op, operands);
 }
 
 VariableId Translation::counterpart(VariableId variable) const {

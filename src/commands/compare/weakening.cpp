@@ -90,7 +90,8 @@ std::map<std::string, Value> fault_budgets(const System& system) {
   }
   for (const FaultBudget& allowance : system.fault_budgets) {
     for (const StepId fault : allowance.faults) {
-      for (const std::string& name : {system.steps[fault].name, without_indexes(system.steps[fault].name)}) {
+      for (const std::string& name :
+           {system.steps[fault].name, system.steps[fault].path.text(Indexes::Dropped)}) {
         budgets[name] = std::max(budgets[name], allowance.max);
       }
     }
@@ -105,8 +106,9 @@ void doubt_faults(const System& baseline, const System& proposal, Warnings& warn
     std::string weakest;
     for (const StepId fault : allowance.faults) {
       // A smaller fleet has fewer faults, and has dropped none.
-      const std::string& name = baseline.steps[fault].name;
-      const Value budget = budgets[budgets.contains(name) ? name : without_indexes(name)];
+      const QualifiedName& path = baseline.steps[fault].path;
+      const std::string& name = path.text();
+      const Value budget = budgets[budgets.contains(name) ? name : path.text(Indexes::Dropped)];
       if (budget >= least) continue;
       least = budget;
       weakest = name;

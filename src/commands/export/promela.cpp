@@ -172,9 +172,20 @@ class Exporter {
       case Op::Divide:
       case Op::Remainder:
         return both(all_defined(operands, std::nullopt), fmt::format("({} != 0)", value(operands[1])));
-      default:
-        return all_defined(operands, std::nullopt);
+      case Op::Constant:
+      case Op::Variable:
+      case Op::Named:
+      case Op::Not:
+      case Op::Count:
+      case Op::Equal:
+      case Op::Less:
+      case Op::LessEqual:
+      case Op::Add:
+      case Op::Subtract:
+      case Op::Multiply:
+        break;
     }
+    return all_defined(operands, std::nullopt);
   }
 
   static std::string rule(const std::string& guard, const std::string& body, const std::string& note) {

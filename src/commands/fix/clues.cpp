@@ -2,22 +2,19 @@
 
 #include <algorithm>
 
-#include "system/describe.h"
-
 namespace unwedge::fix {
+
 namespace {
 
-/// Adds each path that the text mentions, without its indexes or a last ".state".
-void add_paths(std::string_view text, std::set<std::string>& paths) {
-  std::string path;
-  for (const char letter : without_indexes(text) + " ") {
-    if (std::isalnum(static_cast<unsigned char>(letter)) != 0 || letter == '_' || letter == '.') {
-      path += letter;
-      continue;
-    }
-    if (path.ends_with(".state")) paths.insert(path.substr(0, path.rfind('.')));
-    paths.insert(std::exchange(path, {}));
+/// What the finding's cause is told in terms of.
+std::vector<QualifiedName> mentions_of(const Explanation& finding) {
+  std::vector<QualifiedName> names;
+  if (finding.verdict == Verdict::Violation) names = finding.unmet_mentions;
+  if (finding.dead_end) names = finding.dead_end->mentions;
+  for (const auto* chain : {&finding.lead_in, &finding.cycle}) {
+    for (const Wait& wait : *chain) names.insert(names.end(), wait.mentions.begin(), wait.mentions.end());
   }
+  return names;
 }
 
 }  // namespace
@@ -40,20 +37,21 @@ Clues::Clues(const Material& material, const Scenes& scenes) : material_(materia
 void Clues::rank_conditions() {
   std::set<std::string> awaited;
   std::set<std::string> decisive;
+  const auto note = [](const QualifiedName& name, std::set<std::string>& paths) {
+    paths.insert(name.without_arguments().text(Indexes::Dropped));
+    // A condition on `states` is about the instance.
+    if (name.own_name() == "state") paths.insert(name.owner().text(Indexes::Dropped));
+  };
   for (const Scene& scene : scenes_) {
     for (const Explanation& finding : scene.result.findings) {
-      for (const auto* chain : {&finding.lead_in, &finding.cycle}) {
-        for (const Wait& wait : *chain) add_paths(wait.waits_for + " " + wait.detail, awaited);
-      }
-      if (finding.dead_end) add_paths(finding.dead_end->condition, awaited);
-      if (finding.verdict == Verdict::Violation) add_paths(finding.unmet, awaited);
+      for (const QualifiedName& name : mentions_of(finding)) note(name, awaited);
       const auto& turn = finding.point_of_no_return;
       if (!turn || !turn->index) continue;
-      for (const Binding& change : finding.trace[*turn->index].changes) add_paths(change.name, decisive);
+      for (const Binding& change : finding.trace[*turn->index].changes) note(change.path, decisive);
     }
   }
   for (const Condition& condition : material_.conditions.all()) {
-    const std::string path = without_indexes(condition.subject.path());
+    const std::string path = condition.subject.path.text(Indexes::Dropped);
     ranked_.push_back(obscurity_.add(condition.awkwardness + (awaited.contains(path) ? 0 : 2) +
                                      (decisive.contains(path) ? 0 : 1)));
   }
@@ -97,9 +95,9 @@ int Clues::surcharge(SiteId id) const {
   constexpr int kLibrary = 8;
   constexpr int kPlatform = 18;
   const Site& site = material_.sites[id];
-  if (site.author == Site::Author::User) return 0;
+  if (site.origin == FileOrigin::User) return 0;
   // A remedy is a command that anyone's controller can issue, whoever wrote what it acts on.
-  return site.author == Site::Author::Operator || site.is_remedy ? kLibrary : kPlatform;
+  return site.origin == FileOrigin::Library || site.is_remedy ? kLibrary : kPlatform;
 }
 
 }  // namespace unwedge::fix

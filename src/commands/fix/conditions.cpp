@@ -10,6 +10,8 @@
 namespace unwedge::fix {
 namespace {
 
+using Relation = Predicate::Relation;
+
 /// Past these, a number is tested only at its ends, and "all the others" is not offered.
 constexpr Value kMostThresholds = 8;
 constexpr std::size_t kMostOthers = 64;
@@ -26,7 +28,7 @@ class TestLister {
       for (const VariableId id : system().variables.ids()) list_variable(id);
       for (const Process& process : system().processes) {
         if (process.done)
-          add_flag(process, process.name + ".done", equals(process.position, *process.done), 0);
+          add_flag(process, process.path.member("done"), equals(process.position, *process.done), 0);
       }
       for (const Definition& definition : system().definitions) list_definition(definition);
     }
@@ -43,16 +45,17 @@ class TestLister {
 
   void list_variable(VariableId id) {
     const Variable& variable = system().variables[id];
-    if (is_private(system(), variable)) return;
+    if (is_private(variable)) return;
     if (variable.role == Variable::Role::Lock)
-      return add_flag(variable, variable.name + ".held", pool().negation(equals(id, 0)), 1);
+      return add_flag(variable, variable.path.member("held"), pool().negation(equals(id, 0)), 1);
     const auto [low, high] = variable.range;
     switch (system().types[variable.type].kind) {
       case Type::Kind::Boolean:
-        return add_flag(variable, variable.name, read(id), 0);
+        return add_flag(variable, variable.path, read(id), 0);
       case Type::Kind::Reference:
-        add(variable, variable.name, {.test = " == none", .awkwardness = 1}, equals(id, high));
-        return add(variable, variable.name, {.test = " != none", .awkwardness = 1},
+        add(variable, variable.path, {.predicate = {Relation::Equal, "none"}, .awkwardness = 1},
+            equals(id, high));
+        return add(variable, variable.path, {.predicate = {Relation::NotEqual, "none"}, .awkwardness = 1},
                    pool().negation(equals(id, high)));
       case Type::Kind::Enumeration:
         return list_members(id);
@@ -60,9 +63,9 @@ class TestLister {
         for (Value bound = low; bound < high; ++bound) {
           if (bound > low && high - low > kMostThresholds) bound = high - 1;
           const ExprId within = pool().binary(Op::LessEqual, read(id), pool().constant(bound));
-          const std::string at_most = fmt::format(" {} {}", bound == low ? "==" : "<=", bound);
-          add(variable, variable.name, {.test = at_most, .awkwardness = 2}, within);
-          add(variable, variable.name, {.test = fmt::format(" > {}", bound), .awkwardness = 2},
+          const Predicate at_most{bound == low ? Relation::Equal : Relation::AtMost, std::to_string(bound)};
+          add(variable, variable.path, {.predicate = at_most, .awkwardness = 2}, within);
+          add(variable, variable.path, {.predicate = {Relation::Above, at_most.operand}, .awkwardness = 2},
               pool().negation(within));
         }
     }
@@ -70,14 +73,14 @@ class TestLister {
 
   void list_members(VariableId id) {
     const Variable& variable = system().variables[id];
-    const std::string& instance = system().instances[variable.instance].name;
-    const std::string& name =
-        variable.role == Variable::Role::State && !instance.empty() ? instance : variable.name;
+    const QualifiedName& instance = system().instances[variable.instance].path;
+    const QualifiedName& name =
+        variable.role == Variable::Role::State && !instance.empty() ? instance : variable.path;
     for (Value value = variable.range.low; value <= variable.range.high; ++value) {
       const std::string member = describe_value(system(), id, value);
-      add(variable, name, {.test = " is " + member, .awkwardness = 1}, equals(id, value));
+      add(variable, name, {.predicate = {Relation::Is, member}, .awkwardness = 1}, equals(id, value));
       if (variable.range.high - variable.range.low > 1)
-        add(variable, name, {.test = " is not " + member, .awkwardness = 2},
+        add(variable, name, {.predicate = {Relation::IsNot, member}, .awkwardness = 2},
             pool().negation(equals(id, value)));
     }
   }
@@ -92,31 +95,28 @@ class TestLister {
   }
 
   void list_definition(const Definition& definition) {
-    if (definition.name.find('(') != std::string::npos || !is_boolean(definition.body) ||
-        pool()[definition.body].can_fail)
+    if (definition.path.has_arguments() || !is_boolean(definition.body) || pool()[definition.body].can_fail)
       return;
     const std::vector<VariableId> read = pool().variables_in({definition.body});
     std::optional<Pattern> known_only_to;
-    if (std::ranges::any_of(read,
-                            [&](VariableId id) { return is_private(system(), system().variables[id]); }))
-      known_only_to = match_name(system().instances[definition.instance].name).pattern;
-    add_flag(definition, definition.name, definition.body, read.size() > 2 ? 3 : 1, known_only_to);
+    if (std::ranges::any_of(read, [&](VariableId id) { return is_private(system().variables[id]); }))
+      known_only_to = match_name(system().instances[definition.instance].path).pattern;
+    add_flag(definition, definition.path, definition.body, read.size() > 2 ? 3 : 1, known_only_to);
   }
 
-  void add_flag(const Declared& declared, const std::string& name, ExprId expr, int awkwardness,
+  void add_flag(const Declared& declared, const QualifiedName& name, ExprId expr, int awkwardness,
                 const std::optional<Pattern>& known_only_to = std::nullopt) {
     Condition test{.known_only_to = known_only_to, .awkwardness = awkwardness};
     add(declared, name, test, expr);
-    test.is_negated = true;
+    test.predicate = test.predicate.opposite();
     add(declared, name, test, pool().negation(expr));
   }
 
-  void add(const Declared& declared, const std::string& name, Condition test, ExprId expr) {
+  void add(const Declared& declared, const QualifiedName& name, Condition test, ExprId expr) {
     const auto [pattern, element] = match_name(name);
     test.subject = pattern;
     test.home = subject_.home_of(scenario_, declared);
-    const auto [number, is_new] =
-        numbers_.try_emplace({pattern, test.home, test.is_negated, test.test}, tests_.size());
+    const auto [number, is_new] = numbers_.try_emplace({pattern, test.home, test.predicate}, tests_.size());
     if (is_new) {
       test.exprs = Table<ScenarioId, std::vector<ExprId>>(pools_.size());
       tests_.push_back(std::move(test));
@@ -130,7 +130,7 @@ class TestLister {
   Table<ScenarioId, Expressions>& pools_;
   ScenarioId scenario_;
   std::vector<Condition> tests_;
-  std::map<std::tuple<Pattern, Home, bool, std::string>, std::size_t> numbers_;
+  std::map<std::tuple<Pattern, Home, Predicate>, std::size_t> numbers_;
 };
 
 std::vector<ExprId> spread(Expressions& pool, Condition::Form form, const std::vector<ExprId>& each) {
@@ -147,6 +147,12 @@ std::vector<ExprId> spread(Expressions& pool, Condition::Form form, const std::v
 }
 
 }  // namespace
+
+std::string Predicate::text_for(const std::string& subject) const {
+  constexpr std::array<const char*, 8> kSigns = {"", "", " is ", " is not ", " == ", " != ", " <= ", " > "};
+  return (relation == Relation::False ? "!" : "") + subject + kSigns[static_cast<std::size_t>(relation)] +
+         operand;
+}
 
 Conditions::Conditions(const Subject& subject) {
   using Form = Condition::Form;
@@ -172,10 +178,7 @@ bool Conditions::suits(ConditionId id, const Site& site) const {
   if (condition.home.scenario && condition.home.scenario != site.home.scenario) return false;
   if (condition.is_per_element() && site.name.array.empty()) return false;
   if (condition.form == Condition::Form::Others && condition.subject.array != site.name.array) return false;
-  if (const auto& owner = condition.known_only_to) {
-    const std::string own = owner->path().empty() ? site.own_name() : owner->path() + "." + site.own_name();
-    if (site.name.path() != own) return false;
-  }
+  if (condition.known_only_to && condition.known_only_to->path != site.name.path.owner()) return false;
   return std::ranges::all_of(pools_.ids(), [&](ScenarioId scenario) {
     const std::size_t wanted = condition.is_per_element() ? site.elements[scenario] : 1;
     return site.steps[scenario].empty() || condition.exprs[scenario].size() == wanted;

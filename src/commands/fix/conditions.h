@@ -7,6 +7,21 @@ namespace unwedge::fix {
 
 using ConditionId = Id<struct ConditionTag>;
 
+/// What a condition asks of its subject.
+struct Predicate {
+  /// In pairs of opposites.
+  enum class Relation { True, False, Is, IsNot, Equal, NotEqual, AtMost, Above };
+
+  Relation relation = Relation::True;
+  std::string operand;
+
+  Predicate opposite() const { return {static_cast<Relation>(static_cast<int>(relation) ^ 1), operand}; }
+  /// "pod is Gone", or "!node.ready".
+  std::string text_for(const std::string& subject) const;
+
+  friend auto operator<=>(const Predicate&, const Predicate&) = default;
+};
+
 /// A test of one variable, `def` or process, or of it across an array. It never reads an option.
 struct Condition {
   enum class Form {
@@ -18,8 +33,7 @@ struct Condition {
   };
 
   Pattern subject;
-  bool is_negated = false;  ///< Written with `!`.
-  std::string test;         ///< Such as " is Gone".
+  Predicate predicate;
   Form form = Form::Plain;
   Home home;
   /// Set if it reads what is private to a process, so that only that instance can know it.

@@ -38,7 +38,8 @@ class Inliner {
   Standalone run() {
     std::set<FileId> present;
     result_.text = text_of(FileId(0), present);
-    if (subject_.mark_of(FileId(0)).size() == 3) result_.text.insert(0, subject_.mark_of(FileId(0)));
+    if (subject_.first_bytes_of(FileId(0)).size() == 3)
+      result_.text.insert(0, subject_.first_bytes_of(FileId(0)));
     return std::move(result_);
   }
 
@@ -104,7 +105,7 @@ class Inliner {
   }
 
   void rewrite_import(const syntax::Member& member, FileId file, std::set<FileId>& present, Edits& edits) {
-    if (subject_.is_built_in(file)) return;
+    if (subject_.sources().is_built_in(file)) return;
     const std::string& path = program_.sources->path(file);
     if (!leads_to_change(file)) {
       if (real_path((folder_ / member.name.text).string()) != real_path(path))
@@ -146,12 +147,11 @@ Diff diff_of(const Subject& subject, const Edits& edits) {
   if (root != here) diff.folder = root.string();
   for (const auto& [file, path] : files) {
     const std::string name = path.lexically_relative(root).string();
-    const std::string mark = subject.mark_of(file);
-    const bool is_utf16 = mark.size() == 2;
-    diff.has_utf16 = diff.has_utf16 || is_utf16;
+    const std::string start = subject.first_bytes_of(file);
+    diff.has_utf16 = diff.has_utf16 || has_utf16_mark(start);
     diff.files.push_back(subject.sources().path(file));
     diff.text += fmt::format("--- {}\n+++ {}\n{}", header_name("a/" + name), header_name("b/" + name),
-                             hunks(subject.sources(), file, edits, is_utf16 ? "" : mark));
+                             hunks(subject.sources(), file, edits, start == kUtf8Mark ? start : ""));
   }
   return diff;
 }

@@ -56,7 +56,7 @@ std::vector<Item> items_of(const Material& material, SiteId site) {
       spans.insert(systems[scenario].steps[id].span);
   }
   const Span span = *spans.begin();
-  if (spans.size() > 1 || material.subject.is_built_in(span.file)) return {};
+  if (spans.size() > 1 || material.subject.sources().is_built_in(span.file)) return {};
   for (const ScenarioId scenario : systems.ids()) {
     for (const StepId id : systems[scenario].steps.ids()) {
       if (systems[scenario].steps[id].span == span && material.sites.of(scenario, id).site != site) return {};
@@ -92,26 +92,14 @@ Edits wrap(std::string_view text, const Item& first, const Item& last, const std
   return {{*lines, fmt::format("{}{}}}{}", wrapped, indent, line_end_of(text))}};
 }
 
-std::string negated(std::string condition) {
-  if (condition.find('(') != std::string::npos) return "!" + condition;
-  if (condition.starts_with('!')) return condition.substr(1);
-  using Swap = std::pair<std::string_view, std::string_view>;
-  for (const auto& [from, to] : {Swap{" is not ", " is "}, Swap{" is ", " is not "}, Swap{" == ", " != "},
-                                 Swap{" != ", " == "}, Swap{" <= ", " > "}, Swap{" > ", " <= "}}) {
-    if (const std::size_t at = condition.find(from); at != std::string::npos)
-      return condition.replace(at, from.size(), to);
-  }
-  return "!" + condition;
-}
-
 Edits edit_between(const Material& material, const Change& change, const Item& first, const Item& last) {
   const FileId file = first.member->span.file;
   const std::string_view text = material.subject.sources().text(file);
   if (change.kind == Change::Kind::Skip) {
-    const std::optional<std::string> condition = local_condition(material, change);
+    const std::optional<std::string> condition = local_negation(material, change);
     // A file that others import cannot count on names from elsewhere.
     const bool is_visible = file == FileId(0) || material.conditions[*change.condition].home.file == file;
-    return condition && is_visible ? wrap(text, first, last, negated(*condition)) : Edits();
+    return condition && is_visible ? wrap(text, first, last, *condition) : Edits();
   }
   const std::optional<Span> moved = whole_lines(text, *first.member, *first.member);
   const std::optional<Span> anchor = whole_lines(text, *last.member, *last.member);

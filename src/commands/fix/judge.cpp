@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "commands/compare/skipped_work.h"
+#include "commands/compare/work_doubts.h"
 #include "commands/fix/writing.h"
 #include "engines/explicit/engine.h"
 #include "engines/portfolio.h"
@@ -37,11 +37,8 @@ Scene study(const Material& material, ScenarioId scenario, const System& system,
 }
 
 Judge::Judge(const Material& material, const Scenes& baseline, const CheckOptions& options)
-    : material_(material), baseline_(baseline), options_(options), duties_(material) {
-  for (const Scene& scene : baseline) {
-    duties_.add(*scene.survey, scene.result);
-    before_.add(Activity(*scene.survey));
-  }
+    : material_(material), baseline_(baseline), options_(options), required_(material) {
+  for (const Scene& scene : baseline) required_.add(*scene.survey, scene.result);
 }
 
 Verdict Judge::note_limit(Limit limit) {
@@ -65,10 +62,10 @@ bool Judge::stays_in_bounds(const Systems& systems) const {
   return true;
 }
 
-/// Duties go by a search without durations, in which a step may fire that never does with them.
+/// The required work goes by a search without durations, in which a step may fire that never does with them.
 bool Judge::does_work_in_time(const Scene& before, const System& system, const CheckResult& result) {
   const std::vector<Warning> doubts =
-      skipped_work({before.survey->system(), before.result}, {system, result}, options_);
+      doubts_about_work({before.survey->system(), before.result}, {system, result}, options_);
   Budget(options_.limits).check_time();
   if (std::ranges::count(doubts, "work-not-checked", &Warning::code) > 0) note_limit(Limit::States);
   return doubts.empty();
@@ -103,12 +100,11 @@ Trial Judge::search(const Systems& systems, const std::vector<Change>& changes, 
     if (outcome.exploration && outcome.exploration->space() == nullptr) return {Trial::Outcome::Undecided};
     const Activity& now = activities[activities.add(Activity(system, outcome.coverage))];
     for (const Step& step : scene.survey->system().steps) {
-      if (step.is_own() && now.steps.contains(step.name) &&
-          !before_[scene.scenario].steps.contains(step.name))
+      if (step.is_own() && now.fires(step) && !required_.before(scene.scenario).fires(step))
         trial.gets_further = true;
     }
   }
-  if (trial.outcome == Trial::Outcome::Holds && !duties_.are_done(changes, activities))
+  if (trial.outcome == Trial::Outcome::Holds && !required_.is_done(changes, activities))
     trial.outcome = Trial::Outcome::Shirks;
   return trial;
 }

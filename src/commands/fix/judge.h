@@ -3,7 +3,7 @@
 // Every trial starts from the patched text: it is parsed, lowered and searched in full, in every scenario.
 
 #include "commands/fix/clues.h"
-#include "commands/fix/duties.h"
+#include "commands/fix/required_work.h"
 
 namespace unwedge::fix {
 
@@ -47,8 +47,7 @@ class Judge {
   const Material& material_;
   const Scenes& baseline_;
   const CheckOptions& options_;
-  Duties duties_;
-  Table<ScenarioId, Activity> before_;
+  RequiredWork required_;
   std::uint64_t effort_ = 0;
   std::optional<Limit> limit_;
 };

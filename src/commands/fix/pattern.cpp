@@ -1,15 +1,18 @@
 #include "commands/fix/pattern.h"
 
-#include <algorithm>
+#include <vector>
 
 namespace unwedge::fix {
 
-Match match_name(std::string_view name) {
-  name = name.substr(0, name.find('('));
-  if (std::ranges::count(name, '[') != 1) return {{"", std::string(name)}};
-  const std::size_t open = name.find('[');
-  return {{std::string(name.substr(0, open)), std::string(name.substr(name.find(']') + 1))},
-          std::stoul(std::string(name.substr(open + 1)))};
+Match match_name(const QualifiedName& labelled) {
+  const QualifiedName& name = labelled.without_arguments();
+  std::vector<QualifiedName> elements;
+  for (const QualifiedName* at = &name; !at->empty(); at = &at->parent()) {
+    if (at->index()) elements.push_back(*at);
+  }
+  if (elements.size() != 1) return {{.path = name}};
+  const QualifiedName& array = elements[0].parent();
+  return {{array, name.moved(elements[0], array)}, *elements[0].index()};
 }
 
 }  // namespace unwedge::fix

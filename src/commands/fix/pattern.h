@@ -1,18 +1,22 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
-#include <string_view>
+
+#include "base/qualified_name.h"
 
 namespace unwedge::fix {
 
 /// A name with its one index taken out, so that a fleet is changed as a whole. "nodes[2].ready" has the
-/// array "nodes" and the rest ".ready". A name with no index, or with several, is all rest.
+/// array "nodes" and the path "nodes.ready", as wiring names it. A name with no index, or with several, has
+/// no array.
 struct Pattern {
-  std::string array;
-  std::string rest;
+  QualifiedName array;
+  QualifiedName path;
 
-  /// As wiring names it: "nodes.ready".
-  std::string path() const { return array + rest; }
+  /// What follows the index: ".ready".
+  std::string rest() const { return path.text_after(array); }
+
   friend auto operator<=>(const Pattern&, const Pattern&) = default;
 };
 
@@ -22,6 +26,6 @@ struct Match {
 };
 
 /// A step's labels, as in "evict(pods[0])", are dropped.
-Match match_name(std::string_view name);
+Match match_name(const QualifiedName& labelled);
 
 }  // namespace unwedge::fix

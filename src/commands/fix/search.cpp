@@ -165,10 +165,7 @@ class Search {
   /// Whether two changes are one idea: they differ only in their condition or their reach, or they hold
   /// the same instance back over the same variable.
   bool are_alike(const Change& a, const Change& b) const {
-    const auto owner = [&](const Change& change) {
-      const std::string path = material_.sites[change.site()].name.path();
-      return path.substr(0, path.rfind('.') + 1);
-    };
+    const auto owner = [&](const Change& change) { return material_.sites[change.site()].name.path.owner(); };
     if (owner(a) != owner(b)) return false;
     if (a.is_move() || b.is_move()) return a.is_move() && b.is_move();
     if (a.kind == b.kind && (a.kind == Change::Kind::Skip || a.site() == b.site())) return true;

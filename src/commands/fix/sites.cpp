@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <map>
 
-#include "language/library.h"
-
 namespace unwedge::fix {
 namespace {
 
@@ -13,21 +11,6 @@ bool is_patchable(const System& system, InstanceId instance) {
     if (std::ranges::count(system.patchable, instance) > 0) return true;
   }
   return false;
-}
-
-Site::Author author_of(const System& system, const Step& step) {
-  const auto path = library_path(system.sources->path(step.span.file));
-  if (!path) return Site::Author::User;
-  const bool is_platform =
-      path->find("kubernetes/") != std::string::npos || path->find("linux/") != std::string::npos;
-  return is_platform ? Site::Author::Platform : Site::Author::Operator;
-}
-
-/// A test, a `requeue`, a reconciler's wake and a cache's sync are not steps that someone wrote.
-bool is_written(const System& system, const Step& step, const Pattern& name) {
-  const std::string_view word = system.sources->text(step.span);
-  return step.kind != Step::Kind::Branch && word != "requeue" &&
-         (step.kind == Step::Kind::Remedy || name.rest.substr(name.rest.rfind('.') + 1) == word);
 }
 
 }  // namespace
@@ -45,19 +28,19 @@ Sites::Sites(const Subject& subject) {
     members_.add(Table<StepId, Member>(system.steps.size()));
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];
-      const auto [name, element] = match_name(step.name);
+      const auto [name, element] = match_name(step.path);
       const Home home = subject.home_of(scenario, step);
       const bool is_remedy = step.kind == Step::Kind::Remedy;
       const auto [number, is_new] = numbers.try_emplace({name, home, is_remedy}, drafts.size());
       if (is_new) {
-        drafts.push_back({{name, home, is_remedy, author_of(system, step), false,
+        drafts.push_back({{name, home, is_remedy, system.sources->origin(step.span.file), false,
                            Table<ScenarioId, std::vector<StepId>>(systems.size()),
                            Table<ScenarioId, std::size_t>(systems.size())}});
       }
       Draft& draft = drafts[number->second];
       const bool is_allowed = system.patchable.empty() ? !home.scenario : is_patchable(system, step.instance);
       draft.is_barred = draft.is_barred || !is_allowed || step.from_scenario ||
-                        !(is_remedy || step.is_own()) || !is_written(system, step, name);
+                        !(is_remedy || step.is_own()) || step.role != StepRole::Written;
       draft.site.has_effects = draft.site.has_effects || has_effects(system, step);
       draft.site.steps[scenario].push_back(id);
       draft.site.elements[scenario] = std::max(draft.site.elements[scenario], element + 1);
@@ -73,20 +56,13 @@ Sites::Sites(const Subject& subject) {
   }
 }
 
-bool is_private(const System& system, const Variable& variable) {
-  if (variable.role != Variable::Role::Data) {
-    return variable.role != Variable::Role::State && variable.role != Variable::Role::Lock;
-  }
-  // A local and a cache's field both have one more name in their path than the instance's variables do.
-  const std::string& owner = system.instances[variable.instance].name;
-  const std::size_t dot = variable.name.find('.', owner.empty() ? 0 : owner.size() + 1);
-  return dot != std::string::npos &&
-         std::ranges::count(system.processes, variable.name.substr(0, dot), &Process::name) > 0;
+bool is_private(const Variable& variable) {
+  return variable.process || variable.role == Variable::Role::Budget;
 }
 
 bool has_effects(const System& system, const Step& step) {
   return std::ranges::any_of(writes_of(step),
-                             [&](VariableId id) { return !is_private(system, system.variables[id]); });
+                             [&](VariableId id) { return !is_private(system.variables[id]); });
 }
 
 }  // namespace unwedge::fix

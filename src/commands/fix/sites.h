@@ -9,21 +9,15 @@ using SiteId = Id<struct SiteTag>;
 
 /// Something that may be changed: all the steps, or all the remedies, that one path names.
 struct Site {
-  enum class Author {
-    User,
-    Operator,  ///< The library's models of operators and tools.
-    Platform,  ///< The library's Kubernetes and Linux.
-  };
-
   Pattern name;
   Home home;
   bool is_remedy = false;
-  Author author = Author::User;
+  FileOrigin origin = FileOrigin::User;
   bool has_effects = false;
   Table<ScenarioId, std::vector<StepId>> steps;
   Table<ScenarioId, std::size_t> elements;
 
-  std::string own_name() const { return name.rest.substr(name.rest.rfind('.') + 1); }
+  std::string own_name() const { return name.path.own_name(); }
 };
 
 /// What may be changed. That is never a fault, a scenario's own step or what `patchable` leaves out, and an
@@ -50,7 +44,7 @@ class Sites {
 };
 
 /// Whether the variable is a process's own: its position, its queue or a local.
-bool is_private(const System& system, const Variable& variable);
+bool is_private(const Variable& variable);
 /// Whether the step writes anything that outlasts its process.
 bool has_effects(const System& system, const Step& step);
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "language/library.h"
 #include "system/lower/lower.h"
 
 namespace unwedge::fix {
@@ -41,7 +40,7 @@ void gather_imports(const syntax::Program& program, const syntax::Members& membe
 }  // namespace
 
 Subject::Subject(const std::string& path, std::string text, Selection selection)
-    : first_bytes_(text.substr(0, 3)),
+    : first_bytes_(text.substr(0, kUtf8Mark.size())),
       selection_(std::move(selection)),
       program_(syntax::load_program(path, std::move(text))) {
   std::set<std::string> scenarios;
@@ -58,10 +57,6 @@ Subject::Subject(const std::string& path, std::string text, Selection selection)
   for (const Setting& setting : selection_.settings) require_known(setting.name, options, "option");
 }
 
-bool Subject::is_built_in(FileId file) const {
-  return library_path(sources().path(file)).has_value();
-}
-
 Home Subject::home_of(ScenarioId scenario, const Declared& declared) const {
   const Declared* top = &declared;
   while (top->instance != InstanceId(0)) top = &systems_[scenario].instances[top->instance];
@@ -73,12 +68,9 @@ Home Subject::home_of(ScenarioId scenario, const Declared& declared) const {
   return is_inside ? Home{FileId(0), scenario} : Home{top->span.file};
 }
 
-std::string Subject::mark_of(FileId file) const {
-  const std::string bytes = file == FileId(0) ? first_bytes_ : syntax::read_spec_file(sources().path(file));
-  for (const char* mark : {"\xEF\xBB\xBF", "\xFF\xFE", "\xFE\xFF"}) {
-    if (bytes.starts_with(mark)) return mark;
-  }
-  return "";
+std::string Subject::first_bytes_of(FileId file) const {
+  return file == FileId(0) ? first_bytes_
+                           : syntax::read_spec_file(sources().path(file)).substr(0, kUtf8Mark.size());
 }
 
 syntax::Program Subject::parse(const Edits& edits) const {

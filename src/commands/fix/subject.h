@@ -28,13 +28,12 @@ class Subject {
   const Systems& systems() const { return systems_; }
   const System& system(ScenarioId scenario) const { return systems_[scenario]; }
 
-  bool is_built_in(FileId file) const;
   /// The home of the top-level member that this is, or is a part of.
   Home home_of(ScenarioId scenario, const Declared& declared) const;
   /// The scenario's block.
   const syntax::Member& block_of(ScenarioId scenario) const { return *blocks_[scenario]; }
-  /// The byte order mark that the file has on disk, if any.
-  std::string mark_of(FileId file) const;
+  /// As many as a byte order mark has, as they are on disk.
+  std::string first_bytes_of(FileId file) const;
 
   // These throw InputError.
   syntax::Program parse(const Edits& edits) const;

@@ -52,7 +52,7 @@ int cost_of_remedy(const Clues& clues, SiteId id) {
     for (const Explanation& finding : scene.result.findings) {
       for (const Workaround& workaround : finding.workarounds) {
         const auto is_it = [&](const StepRef& remedy) {
-          return match_name(remedy.name).pattern == site.name;
+          return match_name(remedy.path).pattern == site.name;
         };
         if (workaround.effect == Workaround::Effect::Unsafe ||
             std::ranges::none_of(workaround.remedies, is_it))

@@ -18,47 +18,45 @@ class Spelling {
   /// The head of the `for` that the line needs, if any.
   std::string loop() const {
     if (!is_per_element()) return "";
-    return is_by_index() ? fmt::format("for {} in 0..len({}) - 1", binder("i"), site_.name.array)
-                         : fmt::format("for {} in {}", binder("each"), site_.name.array);
+    return is_by_index() ? fmt::format("for {} in 0..len({}) - 1", binder("i"), site_.name.array.text())
+                         : fmt::format("for {} in {}", binder("each"), site_.name.array.text());
   }
 
-  std::string step() const { return is_per_element() ? element_of(site_.name) : site_.name.path(); }
+  std::string step() const { return is_per_element() ? element_of(site_.name) : site_.name.path.text(); }
 
   std::string condition() const {
     const Pattern& subject = condition_->subject;
     const std::string item = binder("other");
     switch (condition_->form) {
       case Condition::Form::Plain:
-        return test_of(subject.path());
+        return test_of(subject.path.text());
       case Condition::Form::Element:
         return test_of(element_of(subject));
       case Condition::Form::Others:
-        return fmt::format("{0}.all({1}, {1} == {2} || {3})", subject.array, item, binder("each"),
-                           test_of(item + subject.rest));
-      default:
-        return fmt::format("{}.{}({}, {})", subject.array,
-                           condition_->form == Condition::Form::All ? "all" : "exists", binder("each"),
-                           test_of(binder("each") + subject.rest));
+        return fmt::format("{0}.all({1}, {1} == {2} || {3})", subject.array.text(), item, binder("each"),
+                           test_of(item + subject.rest()));
+      case Condition::Form::All:
+      case Condition::Form::Any:
+        break;
     }
-  }
-
-  std::string test_of(const std::string& path) const {
-    return (condition_->is_negated ? "!" : "") + path + condition_->test;
+    return fmt::format("{}.{}({}, {})", subject.array.text(),
+                       condition_->form == Condition::Form::All ? "all" : "exists", binder("each"),
+                       test_of(binder("each") + subject.rest()));
   }
 
  private:
+  std::string test_of(const std::string& path) const { return condition_->predicate.text_for(path); }
   bool is_per_element() const { return condition_ != nullptr && condition_->is_per_element(); }
   bool is_by_index() const { return condition_->subject.array != site_.name.array; }
 
   std::string element_of(const Pattern& name) const {
-    return (is_by_index() ? fmt::format("{}[{}]", name.array, binder("i")) : binder("each")) + name.rest;
+    return (is_by_index() ? fmt::format("{}[{}]", name.array.text(), binder("i")) : binder("each")) +
+           name.rest();
   }
 
   /// A binder must not hide a name that the line uses.
   std::string binder(std::string name) const {
-    const auto is_hidden = [&](const Pattern& used) {
-      return used.array.substr(0, used.array.find('.')) == name;
-    };
+    const auto is_hidden = [&](const Pattern& used) { return used.array.root().text() == name; };
     while (is_hidden(site_.name) || is_hidden(condition_->subject)) name += '_';
     return name;
   }
@@ -88,7 +86,8 @@ std::string wiring_line(const Material& material, const Change& change) {
 Home place_of(const Material& material, const Change& change) {
   const Home& home = material.sites[change.site()].home;
   const bool is_shared = !change.condition || material.conditions[*change.condition].home == home;
-  return home.scenario || (is_shared && !material.subject.is_built_in(home.file)) ? home : Home{FileId(0)};
+  return home.scenario || (is_shared && !material.subject.sources().is_built_in(home.file)) ? home
+                                                                                            : Home{FileId(0)};
 }
 
 /// Below the last member that builds the system, and so above the properties and scenarios that follow.
@@ -123,27 +122,26 @@ Edits wiring_for(const Material& material, const std::vector<Change>& changes) {
   return edits;
 }
 
-std::optional<std::string> local_condition(const Material& material, const Change& change) {
-  const Site& site = material.sites[change.site()];
+std::optional<std::string> local_negation(const Material& material, const Change& change) {
+  const Pattern& step = material.sites[change.site()].name;
   const Condition& condition = material.conditions[*change.condition];
-  const Spelling spelling(material, change);
-  // With its last dot: "manager." or, in an array, ".".
-  const std::string owner = site.name.rest.substr(0, site.name.rest.size() - site.own_name().size());
-  const bool is_same_element =
-      condition.form == Condition::Form::Element || condition.form == Condition::Form::Plain;
-  if (is_same_element && condition.subject.array == site.name.array) {
-    const std::string& rest = condition.subject.rest;
-    if (rest + "." == owner) return spelling.test_of("state");
-    if (!owner.empty() && rest.starts_with(owner)) return spelling.test_of(rest.substr(owner.size()));
+  if (condition.form == Condition::Form::All || condition.form == Condition::Form::Any)
+    return "!" + Spelling(material, change).condition();
+  const Predicate opposite = condition.predicate.opposite();
+  const QualifiedName& subject = condition.subject.path;
+  const QualifiedName& owner = step.path.owner();
+  if (condition.form != Condition::Form::Others && condition.subject.array == step.array) {
+    if (subject == owner) return opposite.text_for("state");
+    if (subject.is_within(owner)) return opposite.text_for(subject.relative_to(owner));
   }
-  return condition.is_per_element() ? std::nullopt : std::optional(spelling.condition());
+  return condition.is_per_element() ? std::nullopt : std::optional(opposite.text_for(subject.text()));
 }
 
 ProposedChange describe_change(const Material& material, const Change& change) {
   const Spelling spelling(material, change);
   const std::string step = spelling.step();
   const std::string last = material.sites[change.sites.back()].own_name();
-  ProposedChange told{.step = material.sites[change.site()].name.path(),
+  ProposedChange told{.step = material.sites[change.site()].name.path.text(),
                       .wiring = wiring_line(material, change)};
   if (change.condition) told.condition = spelling.condition();
   if (change.is_move()) {

@@ -10,8 +10,9 @@ namespace unwedge::fix {
 /// The lines of wiring, added to the file or scenario that declares what they change.
 Edits wiring_for(const Material& material, const std::vector<Change>& changes);
 
-/// The change's condition as its step's own component would write it, if that can name all that it reads.
-std::optional<std::string> local_condition(const Material& material, const Change& change);
+/// The opposite of the change's condition, as its step's own component would write it, if that can name all
+/// that it reads.
+std::optional<std::string> local_negation(const Material& material, const Change& change);
 
 ProposedChange describe_change(const Material& material, const Change& change);
 

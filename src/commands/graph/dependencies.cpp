@@ -8,7 +8,6 @@
 #include "base/diagnostic.h"
 #include "commands/graph/teardown.h"
 #include "language/lexer.h"
-#include "language/library.h"
 #include "system/describe.h"
 
 namespace unwedge {
@@ -16,20 +15,6 @@ namespace {
 
 using Graph = DependencyGraph;
 using Kind = Graph::Dependency::Kind;
-
-/// "nodes[2].ready" as "nodes[*].ready", so that a fleet's conditions read alike.
-std::string with_any_index(const std::string& text) {
-  std::string general;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    general += text[at];
-    if (text[at] != '[') continue;
-    const std::size_t end = text.find_first_not_of("0123456789", at + 1);
-    if (end == at + 1 || end == std::string::npos || text[end] != ']') continue;
-    general += '*';
-    at = end - 1;
-  }
-  return general;
-}
 
 class Surveyor {
  public:
@@ -42,7 +27,7 @@ class Surveyor {
         continue;
       }
       shown_as_.add(InstanceId(shown_as_.size()));
-      const auto [entry, is_new] = numbers.try_emplace(without_indexes(instance.name), numbers.size());
+      const auto [entry, is_new] = numbers.try_emplace(instance.path.text(Indexes::Dropped), numbers.size());
       if (is_new) graph_.components.push_back({entry->first, instance.component});
       ++graph_.components[entry->second].count;
       component_of_.add(entry->second);
@@ -81,7 +66,7 @@ class Surveyor {
 
   /// A pod's garbage collection, say. Drawn apart, these would bury what the user has wired.
   bool is_built_in_part(const Instance& instance) const {
-    return instance.instance != InstanceId(0) && library_path(system_.sources->path(instance.span.file));
+    return instance.instance != InstanceId(0) && system_.sources->is_built_in(instance.span.file);
   }
 
   void add_conditions(const Step& step, std::initializer_list<Conjunct::Origin> origins) {
@@ -112,9 +97,9 @@ class Surveyor {
     }
     // Written out, a condition over an array repeats itself. The source has it once.
     const bool is_over_array = instances.size() > components.size() && expr.op != Op::Named;
-    const std::string text = is_over_array
-                                 ? syntax::one_line(*system_.sources, span)
-                                 : with_any_index(describe_condition(system_, system_.expressions, id));
+    const std::string text =
+        is_over_array ? syntax::one_line(*system_.sources, span)
+                      : describe_condition(system_, system_.expressions, id, true, Indexes::Wildcard);
     for (const InstanceId instance : instances) {
       const auto [entry, is_new] = readings.try_emplace({component_of_[instance], text}, instance);
       if (!is_new && entry->second != instance) entry->second.reset();
@@ -133,9 +118,8 @@ class Surveyor {
 
   void add(const Step& step, std::size_t to, Kind kind, const std::string& condition) {
     const std::size_t from = component_of_[step.instance];
-    const std::string& owner = system_.instances[shown_as_[step.instance]].name;
-    std::string name = step.name.substr(owner.empty() ? 0 : owner.size() + 1);
-    name.erase(std::min(name.find('('), name.size()));
+    const std::string name =
+        step.path.without_arguments().relative_to(system_.instances[shown_as_[step.instance]].path);
     const auto [entry, is_new] = numbers_.try_emplace({from, to, kind}, graph_.dependencies.size());
     if (is_new) graph_.dependencies.push_back({from, to, kind});
     if (reasons_.emplace(entry->second, name, condition).second) {

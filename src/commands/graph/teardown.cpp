@@ -4,7 +4,6 @@
 #include <map>
 #include <set>
 
-#include "language/library.h"
 #include "system/describe.h"
 #include "system/tolerant.h"
 
@@ -90,7 +89,7 @@ class Orderer {
     for (const Requirement& part : parts) {
       const bool relies = holds_at_start(part);
       // The library's own waits, such as a pod's for its claim, are the stages of one teardown.
-      if (!relies && library_path(system_.sources->path(needs.span.file))) continue;
+      if (!relies && system_.sources->is_built_in(needs.span.file)) continue;
       for (const InstanceId other : others_in(part.condition, owner)) {
         const Precedence link{relies ? owner : other, relies ? other : owner, &step, part, needs.span};
         const Precedence& kept = later_[link.first].try_emplace(link.then, link).first->second;

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/duration.h"
-#include "language/library.h"
 
 namespace unwedge::lint {
 namespace {
@@ -31,7 +30,7 @@ std::set<std::string> values_of(const Option& option, const System& system, Anno
   if (is_integer) add_neighbours(numbers, 0);
   if (is_integer || duration) add_neighbours(numbers, duration ? *duration : std::stoll(option.value));
   for (FileId file; file.index < system.sources->size(); ++file.index) {
-    if (library_path(system.sources->path(file))) continue;
+    if (system.sources->is_built_in(file)) continue;
     const Annotations& literals = annotations(*system.sources, file);
     for (const Value literal : is_integer ? literals.integers : literals.durations)
       add_neighbours(numbers, literal);

@@ -100,7 +100,7 @@ std::string read_result_file(const std::string& path) {
     throw InputError(
         "limit", fmt::format("{} is larger than the limit of {} MiB for a result", path, kMostBytes >> 20));
   }
-  return syntax::decode(std::move(text));
+  return to_utf8(std::move(text));
 }
 
 ReplayReport replay_all(const Selection& selection, const CheckOptions& options) {

@@ -12,22 +12,6 @@
 namespace unwedge {
 namespace {
 
-/// Whether a path names the property, given that a path through an array stands for any element, and a name
-/// for each of its bindings.
-bool names(std::string_view path, std::string_view name) {
-  while (!name.empty()) {
-    if (!path.empty() && path.front() == name.front()) {
-      path.remove_prefix(1);
-      name.remove_prefix(1);
-    } else if (name.front() == '[' && name.find(']') != std::string_view::npos) {
-      name.remove_prefix(name.find(']') + 1);
-    } else {
-      return path.empty() && name.front() == '(';
-    }
-  }
-  return path.empty();
-}
-
 std::string on_one_line(std::string_view text) {
   std::istringstream words{std::string(text)};
   std::string line;
@@ -92,7 +76,7 @@ System system_for(const Input& input, const Selection& selection, const Expectat
   std::vector<std::string> candidates;
   for (const Property& property : system.properties) {
     candidates.push_back(property.name);
-    if (names(*expectation.property, property.name)) chosen.add(property);
+    if (property.path.is_named_by(*expectation.property)) chosen.add(property);
   }
   if (chosen.empty()) {
     throw InputError(

@@ -221,7 +221,7 @@ class Guesser {
     }
     for (const auto& [first, second] : paired_) {
       const InstanceId instance = system_.variables[first].instance;
-      if (instance != system_.variables[second].instance || !system_.instances[instance].array_index)
+      if (instance != system_.variables[second].instance || !system_.instances[instance].path.index())
         continue;
       std::set<VariableId> thirds = neighbours[first];
       thirds.insert(neighbours[second].begin(), neighbours[second].end());

@@ -156,7 +156,7 @@ std::vector<VariableId> order_by_element(const System& system, const Domains& do
   for (const VariableId id : system.variables.ids()) {
     if (domains[id].values.size() > 1) order.push_back(id);
     for (InstanceId in = system.variables[id].instance; in.index != 0; in = system.instances[in].instance) {
-      if (system.instances[in].array_index) elements[id] = system.instances[in].array_index;
+      if (system.instances[in].path.index()) elements[id] = system.instances[in].path.index();
     }
   }
   std::ranges::stable_sort(order, {}, [&](VariableId id) { return elements[id]; });

@@ -25,9 +25,14 @@ class BodyJudge {
                           [&](const BodyTest& part) { return judge(part); });
       case Test::Equal:
         return are_equal(test.operands[0], test.operands[1]);
-      default:
-        return judge_field(test, find(test.operands[0]));
+      case Test::Bound:
+      case Test::Member:
+      case Test::Has:
+      case Test::Matches:
+      case Test::Exists:
+        break;
     }
+    return judge_field(test, find(test.operands[0]));
   }
 
  private:

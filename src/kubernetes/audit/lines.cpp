@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "base/diagnostic.h"
+#include "base/encoding.h"
 
 namespace unwedge::kubernetes::audit {
 
@@ -25,9 +26,9 @@ std::optional<std::string_view> Lines::next() {
     begin_ += line.size() + (lacks_line_end_ ? 0 : 1);
     if (++number_ > 1) return line;
     if (line.starts_with("\x1F\x8B")) refuse("is compressed", "pipe the log through zcat, to --audit-log -");
-    if (line.starts_with("\xFF\xFE") || line.starts_with("\xFE\xFF"))
+    if (has_utf16_mark(line))
       refuse("is UTF-16", "pipe the log through iconv -f UTF-16 -t UTF-8, to --audit-log -");
-    if (line.starts_with("\xEF\xBB\xBF")) line.remove_prefix(3);
+    if (line.starts_with(kUtf8Mark)) line.remove_prefix(kUtf8Mark.size());
     return line;
   }
 }

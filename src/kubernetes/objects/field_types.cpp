@@ -89,9 +89,11 @@ std::string_view complaint(const Node& value, FieldType type) {
       return value.kind == Node::Kind::Sequence ? "" : "a list";
     case FieldType::Policy:
       return value.text == "Fail" || value.text == "Ignore" ? "" : "Fail or Ignore";
-    default:
-      return value.kind == Node::Kind::Mapping ? "" : "a mapping";
+    case FieldType::Mapping:
+    case FieldType::Labels:
+      break;
   }
+  return value.kind == Node::Kind::Mapping ? "" : "a mapping";
 }
 
 void require_type(const Object& object, const Node& value, std::string_view name, FieldType type) {

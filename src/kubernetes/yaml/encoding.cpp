@@ -3,31 +3,17 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
-#include "language/lexer.h"
+#include "base/encoding.h"
 
 namespace unwedge::kubernetes {
 namespace {
 
 constexpr std::string_view kBlank = " \t\n";
 
-/// Manifests begin with ASCII, so UTF-16 shows even without its mark.
-void add_missing_mark(std::string& bytes) {
-  if (bytes.size() < 4) return;
-  if (bytes[0] != 0 && bytes[1] == 0 && bytes[2] != 0 && bytes[3] == 0 && bytes[0] != '\xFF') {
-    bytes.insert(0, "\xFF\xFE");
-  } else if (bytes[0] == 0 && bytes[1] != 0 && bytes[2] == 0 && bytes[3] != 0) {
-    bytes.insert(0, "\xFE\xFF");
-  }
-}
-
-/// The length of the non-ASCII character that the text starts with, or 0 if YAML would stumble on it.
-std::size_t sound_length(std::string_view text) {
-  const auto lead = static_cast<unsigned char>(text[0]);
-  const std::string_view character = text.substr(0, lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
-  for (const char* odd : {"\xE2\x80\xA8", "\xE2\x80\xA9", "\xEF\xBF\xBE", "\xEF\xBF\xBF"}) {
-    if (character == odd) return 0;
-  }
-  return printable(character) == character ? character.size() : 0;
+/// YAML takes the first two for line ends, and refuses the others.
+bool suits_yaml(const Character& character) {
+  constexpr std::u32string_view kOdd = U"\u2028\u2029\uFFFE\uFFFF";
+  return character.is_printable() && kOdd.find(*character.code) == std::u32string_view::npos;
 }
 
 bool looks_like_json(std::string_view text) {
@@ -62,8 +48,8 @@ std::size_t rewrite_json_value(std::string& text, std::size_t at) {
 }  // namespace
 
 std::string normalized_text(std::string bytes) {
-  add_missing_mark(bytes);
-  std::string text = syntax::decode(std::move(bytes));
+  bytes.insert(0, missing_utf16_mark(bytes));
+  std::string text = to_utf8(std::move(bytes));
   // DOS ends a file with Ctrl-Z.
   while (!text.empty() && (text.back() == '\x1A' || text.back() == '\0')) text.pop_back();
   std::size_t kept = 0;
@@ -75,10 +61,10 @@ std::string normalized_text(std::string bytes) {
       ++at;
     } else if (static_cast<unsigned char>(rest[0]) < 0x80) {
       text[kept++] = text[at++];
-    } else if (rest.starts_with("\xEF\xBB\xBF")) {
-      at += 3;  // Files that were joined each bring their own mark.
-    } else if (std::size_t length = sound_length(rest); length > 0) {
-      while (length-- > 0) text[kept++] = text[at++];
+    } else if (rest.starts_with(kUtf8Mark)) {
+      at += kUtf8Mark.size();  // Files that were joined each bring their own mark.
+    } else if (const Character character = first_character(rest); suits_yaml(character)) {
+      for (std::size_t left = character.bytes.size(); left > 0; --left) text[kept++] = text[at++];
     } else {
       text[kept++] = '?';  // A comment in a legacy code page. Names are ASCII.
       ++at;

@@ -4,14 +4,13 @@
 
 #include <algorithm>
 
+#include "base/encoding.h"
 #include "language/format/printer.h"
 #include "language/limits.h"
 #include "language/parser.h"
 
 namespace unwedge::syntax {
 namespace {
-
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
 std::string_view line_end_of(std::string_view text) {
   const std::size_t first = text.find('\n');
@@ -42,14 +41,14 @@ bool means_the_same(const Piece& a, const Piece& b) {
 
 std::string format_spec(const std::string& path, const std::string& bytes) {
   require_within_limit(path + " is", bytes);
-  if (bytes.starts_with("\xFE\xFF") || bytes.starts_with("\xFF\xFE")) {
+  if (has_utf16_mark(bytes)) {
     throw InputError("not-utf-8", fmt::format("{} is in UTF-16, and `fmt` writes only UTF-8", path),
                      "save it as UTF-8");
   }
   Sources sources;
   std::vector<Diagnostic> errors;
   const auto read = [&](const std::string& text, Tokens& tokens) {
-    const FileId file = sources.add(path, decode(text));
+    const FileId file = sources.add(path, to_utf8(text));
     parse(sources, file, errors, tokens);
     return pieces_of(sources.text(file), tokens);
   };
@@ -57,7 +56,7 @@ std::string format_spec(const std::string& path, const std::string& bytes) {
   Tokens old_tokens;
   const std::vector<Piece> before = read(bytes, old_tokens);
   if (!errors.empty()) throw InputError(std::move(errors));
-  std::string formatted(bytes.starts_with(kByteOrderMark) ? kByteOrderMark : "");
+  std::string formatted(bytes.starts_with(kUtf8Mark) ? kUtf8Mark : "");
   formatted += print(before, line_end_of(bytes));
   if (formatted == bytes) return formatted;
   require_within_limit(fmt::format("once formatted, {} would be", path), formatted);

@@ -73,16 +73,24 @@ Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
     case Kind::List:
       draft.mistakes.fail(name.span, "unknown-member", fmt::format("an array has no member '{}'", name.text),
                           "pick one element with xs[0], or test them with xs.all(x, ...), exists or count");
-    default:
-      if (owner.kind != Kind::Type || owner.enumeration == nullptr)
-        fail_member(draft, type_phrase(owner), name, {});
-      const auto member = owner.enumeration->values.find(name.text);
-      if (member == owner.enumeration->values.end()) {
-        fail_member(draft, owner.enumeration->name, name,
-                    draft.system.types[owner.enumeration->type].members);
-      }
-      return {Kind::Enumeration, draft.pool().constant(member->second), owner.enumeration};
+    case Kind::Boolean:
+    case Kind::Integer:
+    case Kind::Enumeration:
+    case Kind::Duration:
+    case Kind::String:
+    case Kind::Choice:
+    case Kind::Missing:
+    case Kind::Callable:
+    case Kind::Type:
+      break;
   }
+  if (owner.kind != Kind::Type || owner.enumeration == nullptr)
+    fail_member(draft, type_phrase(owner), name, {});
+  const auto member = owner.enumeration->values.find(name.text);
+  if (member == owner.enumeration->values.end()) {
+    fail_member(draft, owner.enumeration->name, name, draft.system.types[owner.enumeration->type].members);
+  }
+  return {Kind::Enumeration, draft.pool().constant(member->second), owner.enumeration};
 }
 
 const std::vector<Term>& items_of(Draft& draft, const Term& array, Span span) {
@@ -96,8 +104,7 @@ Term call_def(Draft& draft, Symbol& symbol, const syntax::Expr& expr, const Scop
   const auto key = std::pair(&symbol, arguments.terms());
   if (const auto known = draft.called.find(key); known != draft.called.end()) return known->second;
   const Opened opened(draft, symbol, expr.span);
-  const Term term =
-      define(draft, symbol, fmt::format("{}({})", symbol.name(), arguments.text()), arguments.scope());
+  const Term term = define(draft, symbol, symbol.path().with_arguments(arguments.names()), arguments.scope());
   return draft.called.emplace(key, term).first->second;
 }
 

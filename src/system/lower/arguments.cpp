@@ -175,16 +175,14 @@ std::vector<Term> Arguments::terms() const {
   return terms;
 }
 
-std::string Arguments::text() const {
-  std::string text;
+Labels Arguments::names() const {
+  Labels names;
+  names.reserve(spans_.size());
   for (std::size_t index = 0; index < spans_.size(); ++index) {
-    const Term& term = links_[index + 1].bound;
-    const auto shown =
-        term.variable ? draft_.system.variables[*term.variable].name : constant_text(draft_, term);
-    if (index > 0) text += ", ";
-    text += shown ? *shown : syntax::one_line(*draft_.program.sources, spans_[index]);
+    const std::optional<QualifiedName> name = argument_name(draft_, links_[index + 1].bound);
+    names.push_back(name ? *name : simple_name(syntax::one_line(*draft_.program.sources, spans_[index])));
   }
-  return text;
+  return names;
 }
 
 }  // namespace unwedge::lower

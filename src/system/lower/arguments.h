@@ -37,8 +37,8 @@ class Arguments {
   /// Where the callee is written, with the parameters added.
   const Scope& scope() const { return links_.back(); }
   std::vector<Term> terms() const;
-  /// "nodes[0], 2"
-  std::string text() const;
+  /// As they stand in the name of a `def`.
+  Labels names() const;
 
  private:
   Draft& draft_;

@@ -96,12 +96,12 @@ class AuditWriter {
     if (written == nullptr || written->kind != syntax::Step::Kind::Remedy || !written->binders.empty())
       return;
     const Block& block = *placed.scope->block;
-    const std::string name = block.qualified(labelled(member.name.text, placed.labels));
+    const QualifiedName name = labelled(block.path.member(member.name.text), placed.labels);
     const auto steps = block.steps.find(member.name.text);
     if (steps == block.steps.end()) return;
     for (const StepId id : steps->second) {
       const Step& step = draft_.system.steps[id];
-      if (step.name == name && step.span == member.name.span)
+      if (step.path == name && step.span == member.name.span)
         view_.remedies.push_back({id, pieces_of(member.description, *placed.scope)});
     }
   }

@@ -37,13 +37,39 @@ class BodyTestWriter {
         return quantifier(expr);
       case Written::Call:
         return function(expr);
-      default:
-        if (reads_body(expr)) {
-          draft_.mistakes.fail(expr.span, "body-test", "a field of the body is not a condition",
-                               "write has(FIELD), or compare it with ==");
-        }
-        return {Test::Constant, constant_condition(draft_, expr, scope_) ? "true" : "false"};
+      case Written::Boolean:
+      case Written::Integer:
+      case Written::Duration:
+      case Written::String:
+      case Written::Name:
+      case Written::Member:
+      case Written::Index:
+      case Written::Labelled:
+      case Written::List:
+      case Written::Repeat:
+      case Written::Slice:
+      case Written::Range:
+      case Written::Count:
+      case Written::Negate:
+      case Written::Is:
+      case Written::IsNot:
+      case Written::Less:
+      case Written::LessEqual:
+      case Written::Greater:
+      case Written::GreaterEqual:
+      case Written::Add:
+      case Written::Subtract:
+      case Written::Multiply:
+      case Written::Divide:
+      case Written::Remainder:
+      case Written::Conditional:
+        break;
     }
+    if (reads_body(expr)) {
+      draft_.mistakes.fail(expr.span, "body-test", "a field of the body is not a condition",
+                           "write has(FIELD), or compare it with ==");
+    }
+    return {Test::Constant, constant_condition(draft_, expr, scope_) ? "true" : "false"};
   }
 
  private:

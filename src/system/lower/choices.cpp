@@ -148,7 +148,7 @@ ExprId index_among(Draft& draft, const List& candidates, const Term& term, Span 
     if (term.kind == Kind::Choice) return draft.pool().constant(-1);
     draft.mistakes.fail(
         span, "out-of-range",
-        fmt::format("'{}' is not among the instances that this reference can hold", item.block->path));
+        fmt::format("'{}' is not among the instances that this reference can hold", item.block->path.text()));
   });
 }
 

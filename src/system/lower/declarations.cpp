@@ -54,13 +54,12 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
   draft.instance_count += instances.size();
   if (draft.instance_count > limits::kInstances)
     draft.mistakes.refuse(value.span, "instances", limits::kInstances);
+  const QualifiedName path = symbol.path();
   for (std::uint32_t index = 0; index < instances.size(); ++index) {
-    const std::string name = is_array ? fmt::format("{}[{}]", symbol.name(), index) : symbol.name();
-    Block& block = add_block(draft, layout, &type.block->scope, symbol.block->qualified(name));
-    draft.mistakes.charge(value.span, arguments.size() + block.path.size() / kBytesPerTerm);
+    Block& block = add_block(draft, layout, &type.block->scope, is_array ? path.element(index) : path);
+    draft.mistakes.charge(value.span, arguments.size() + block.path.text().size() / kBytesPerTerm);
     block.owner = &symbol;
     block.component = type.declaration.member;
-    if (is_array) block.array_index = index;
     block.arguments = arguments;
     block.argument_scope =
         is_array && !value.name.text.empty()
@@ -76,14 +75,14 @@ Term declare_process(Draft& draft, Symbol& symbol) {
   Machine& machine = draft.machines.emplace_back(Machine{&symbol});
   symbol.machine = &machine;
   machine.locals = &add_locals(draft, symbol, process.body, symbol.block->scope);
-  const auto add = [&](std::string_view suffix, Variable::Role role, TypeId type, Value initial) {
-    const Declared declared{machine.locals->path + std::string(suffix), "", symbol.span()};
-    return add_variable(draft, symbol, {declared, role, type, {0, 1}, {initial}});
+  const QualifiedName& path = machine.locals->path;
+  const auto add = [&](const QualifiedName& name, Variable::Role role, TypeId type, Value initial) {
+    return add_variable(draft, symbol, {declared_as(name, "", symbol.span()), role, type, {0, 1}, {initial}});
   };
-  machine.position = add("", Variable::Role::Position, kIntegerType, 0);
-  machine.done = add(".done", Variable::Role::Data, kBooleanType, 0);
+  machine.position = add(path, Variable::Role::Position, kIntegerType, 0);
+  machine.done = add(path.member("done"), Variable::Role::Data, kBooleanType, 0);
   if (process.kind == syntax::Process::Kind::Reconciler) {
-    machine.queued = add(".queued", Variable::Role::Queued, kBooleanType, 1);
+    machine.queued = add(path.member("queued"), Variable::Role::Queued, kBooleanType, 1);
   }
   return {.kind = Kind::Process, .symbol = &symbol};
 }
@@ -106,20 +105,20 @@ Term declare(Draft& draft, Symbol& symbol) {
         .kind = Kind::Type, .enumeration = &enumeration_of(draft, member, *symbol.block), .symbol = &symbol};
   }
   if (const auto* def = member.as<syntax::Def>(); def != nullptr && !def->parameters) {
-    return define(draft, symbol, symbol.name(), symbol.block->scope);
+    return define(draft, symbol, symbol.path(), symbol.block->scope);
   }
   return {.kind = Kind::Callable, .symbol = &symbol};
 }
 
-Term define(Draft& draft, const Symbol& symbol, const std::string& name, const Scope& scope) {
+Term define(Draft& draft, const Symbol& symbol, const QualifiedName& name, const Scope& scope) {
   const auto& def = *symbol.declaration.as<syntax::Def>();
   const Term body =
       def.type ? evaluate_as(draft, def.body, scope, *def.type, scope) : evaluate(draft, def.body, scope);
   if (body.kind > Kind::Enumeration) return read_only(body);
   const std::string& description = symbol.declaration.member->description;
-  draft.mistakes.charge(symbol.span(), 4 + (name.size() + description.size()) / kBytesPerTerm);
+  draft.mistakes.charge(symbol.span(), 4 + (name.text().size() + description.size()) / kBytesPerTerm);
   const DefinitionId definition =
-      draft.system.definitions.add({{symbol.block->qualified(name), description, symbol.span()}, body.expr});
+      draft.system.definitions.add({declared_as(name, description, symbol.span()), body.expr});
   draft.definition_owners.add(&symbol);
   if (!description.empty()) draft.described_definitions.emplace(definition, draft.keep(scope));
   return read_only({body.kind, draft.pool().named(definition, body.expr), body.enumeration});
@@ -137,8 +136,7 @@ std::size_t array_size(Draft& draft, const syntax::Expr& size, const Scope& scop
 
 Block& add_locals(Draft& draft, Symbol& process, const syntax::Members& body, const Scope& outer) {
   draft.mistakes.charge(process.span(), 10);
-  Block& block =
-      add_block(draft, layout_of(draft, body), draft.keep(outer), process.block->qualified(process.name()));
+  Block& block = add_block(draft, layout_of(draft, body), draft.keep(outer), process.path());
   block.instance = outer.block->instance;
   block.owner = &process;
   return block;

@@ -7,7 +7,7 @@ namespace unwedge::lower {
 /// What the symbol stands for. Use value_of, which calls this once.
 Term declare(Draft& draft, Symbol& symbol);
 /// A def's body in `scope`, under its name.
-Term define(Draft& draft, const Symbol& symbol, const std::string& name, const Scope& scope);
+Term define(Draft& draft, const Symbol& symbol, const QualifiedName& name, const Scope& scope);
 std::size_t array_size(Draft& draft, const syntax::Expr& size, const Scope& scope);
 /// A block for the `var`s of a process, or of a sequence that it runs.
 Block& add_locals(Draft& draft, Symbol& process, const syntax::Members& body, const Scope& outer);

@@ -119,8 +119,9 @@ class Retimer {
   using Rank = std::pair<bool, std::ptrdiff_t>;
 
   void set(const Placed& placed, const syntax::Expr& path, const Delay& delay) {
-    const std::string& instance = placed.scope->block->path;
-    const Rank rank{placed.from_scenario, instance.empty() ? 1 : -std::ranges::count(instance, '.')};
+    // What is written further out wins.
+    Rank rank{placed.from_scenario, 0};
+    for (const QualifiedName* at = &placed.scope->block->path; !at->empty(); at = &at->owner()) --rank.second;
     for (const ReachedStep& reached : steps_at(draft_, path, *placed.scope)) {
       Step& step = draft_.system.steps[reached.step];
       if (placed.member->is<syntax::Allow>()) {

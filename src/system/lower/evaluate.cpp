@@ -220,9 +220,12 @@ Term dispatch(Draft& draft, const syntax::Expr& expr, const Scope& scope, const 
       return arithmetic(draft, expr, scope, Op::Remainder);
     case Form::Conditional:
       return conditional(draft, expr, scope, wanted);
-    default:
-      draft.mistakes.fail(expr.span, "type-mismatch", "expected a value, found an array's size");
+    case Form::Labelled:
+    case Form::Repeat:
+    case Form::Slice:
+      break;
   }
+  draft.mistakes.fail(expr.span, "type-mismatch", "expected a value, found an array's size");
 }
 
 /// Returns false once a conjunct is constantly false, since the rest are then never evaluated.

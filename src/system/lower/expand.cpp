@@ -48,7 +48,9 @@ class Expander {
       for (const Term& element : term.list->items) enter(*element.block);
     } else if (!member.is<syntax::Scenario>() &&
                !(member.is<syntax::Expect>() && member.span.file != FileId(0))) {
-      draft_.mistakes.charge(member.name.span, 1 + at.labels.size() / kBytesPerTerm);
+      std::size_t bytes = 0;
+      for (const QualifiedName& label : at.labels) bytes += label.text().size() + 2;
+      draft_.mistakes.charge(member.name.span, 1 + bytes / kBytesPerTerm);
       placed_.push_back(at);
     }
   }
@@ -58,10 +60,10 @@ class Expander {
     const auto& component = *block.component->as<syntax::Component>();
     const std::string& own = symbol.declaration.member->description;
     block.id = draft_.system.instances.add(
-        {{block.path, describe(draft_, own.empty() ? block.component->description : own, block.scope),
-          symbol.span(), symbol.block->id},
-         block.component->name.text,
-         block.array_index});
+        {declared_as(block.path,
+                     describe(draft_, own.empty() ? block.component->description : own, block.scope),
+                     symbol.span(), symbol.block->id),
+         block.component->name.text});
     // An argument that nothing uses must still be right.
     for (const syntax::Parameter& parameter : component.parameters) {
       draft_.mistakes.attempt(
@@ -85,7 +87,7 @@ void open_file(Draft& draft, const syntax::Member* scenario) {
   if (scenario != nullptr) bodies.push_back(&scenario->as<syntax::Scenario>()->body);
   Layout& layout = draft.layouts[bodies[0]];
   lay_out(draft.program, bodies, layout, draft.mistakes);
-  add_block(draft, layout, nullptr, "");
+  add_block(draft, layout, nullptr, {});
 }
 
 std::vector<Placed> expand(Draft& draft, const syntax::Member* scenario) {

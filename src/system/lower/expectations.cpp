@@ -109,10 +109,12 @@ class ExpectationWriter {
   void find_steps(const syntax::Expr& path, const Scope& scope, bool is_exact, Expectation& expectation) {
     const bool has_labels = path.kind == syntax::Expr::Kind::Call;
     const syntax::Expr& named = has_labels ? path.operands[0] : path;
+    // Without labels, it is the step's every copy.
     const std::string labels = expectation.blocked_step->substr(path_text(draft_, named).size());
     const auto find = [&] {
       for (const ReachedStep& reached : steps_at(draft_, named, scope)) {
-        if (draft_.system.steps[reached.step].name.ends_with(labels))
+        const QualifiedName& name = draft_.system.steps[reached.step].path;
+        if (labels.empty() || name.text_after(name.without_arguments()) == labels)
           expectation.blocked_steps.push_back(reached.step);
       }
       if (!expectation.blocked_steps.empty()) return;

@@ -32,7 +32,7 @@ struct Point {
 /// What surrounds an item.
 struct Context {
   const Scope* scope;
-  std::string labels;
+  Labels labels;
   PointId exit;
   std::optional<std::pair<PointId, PointId>> loop;  ///< Its head, and the point after it.
 };
@@ -46,7 +46,7 @@ class Planner {
     const auto& process = *member_.as<syntax::Process>();
     const PointId start = points_.add({});
     end_ = points_.add({});
-    const Context context{&machine_.locals->scope, "", end_};
+    const Context context{&machine_.locals->scope, {}, end_};
     adopt_locals(*machine_.locals, process.body);
     if (process.kind == syntax::Process::Kind::Remedy) points_[start].choice_of = "a remedy";
     const PointId first = machine_.queued ? add_move(Move::Kind::Wake, member_, context, start) : start;
@@ -107,7 +107,7 @@ class Planner {
     }
     const PointId after = points_.add({});
     const auto add = [&](const syntax::Step::Failure* failure, PointId to) {
-      const auto bound = [&](const Scope& scope, const std::string& labels) {
+      const auto bound = [&](const Scope& scope, const Labels& labels) {
         const Move::Kind kind = failure != nullptr ? Move::Kind::Failure : Move::Kind::Step;
         add_move(kind, member, {draft_.keep(scope), labels}, at, to);
         moves_.back().failure = failure;
@@ -214,7 +214,9 @@ class Planner {
       Variable& variable = draft_.system.variables[*each.variable];
       if (machine_.holder_of.emplace(*each.variable, variable.range.high + 1).second) {
         ++variable.range.high;
-        draft_.system.types[variable.type].members.push_back(machine_.locals->path);
+        Type& holders = draft_.system.types[variable.type];
+        holders.members.push_back(machine_.locals->path.text());
+        holders.paths.push_back(machine_.locals->path);
       }
       return each;
     });

@@ -13,7 +13,7 @@ struct Move {
   Kind kind = Kind::Step;
   const syntax::Member* member = nullptr;
   const Scope* scope = nullptr;
-  std::string labels;
+  Labels labels;
   Value from = 0;
   Value to = 0;
   std::vector<VariableId> resets;  ///< The locals whose life this move ends.

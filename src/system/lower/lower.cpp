@@ -27,9 +27,10 @@ Property::Kind property_kind(const syntax::Property& property) {
       return Property::Kind::Goal;
     case syntax::Property::Kind::Recurring:
       return Property::Kind::Recurring;
-    default:
-      return Property::Kind::Reachable;
+    case syntax::Property::Kind::Reachable:
+      break;
   }
+  return Property::Kind::Reachable;
 }
 
 /// Each pass goes over the members in declaration order.
@@ -86,13 +87,13 @@ class Passes {
     const syntax::Member& member = *placed.member;
     const auto& property = *member.as<syntax::Property>();
     const Block& block = *placed.scope->block;
-    const std::string name = block.qualified(labelled(member.name.text, placed.labels));
+    const QualifiedName name = labelled(block.path.member(member.name.text), placed.labels);
     const auto [first, is_first] = properties_.emplace(name, member.name.span);
     if (!is_first) report_duplicate(draft_, member.name, first->second);
     const std::string description = describe(draft_, member.description, *placed.scope);
     const ExprId condition = condition_of(draft_, property.condition, *placed.scope);
     draft_.system.properties.add(
-        {{name, description, member.name.span, block.id}, property_kind(property), condition});
+        {declared_as(name, description, member.name.span, block.id), property_kind(property), condition});
   }
 
   void write_patchable(const Placed& placed) {
@@ -113,7 +114,7 @@ class Passes {
   const std::vector<Placed>& members_;
   std::vector<Symbol*> symbols_;
   std::map<std::size_t, Flow> flows_;
-  std::map<std::string, Span> properties_;
+  std::map<QualifiedName, Span> properties_;
   std::map<bool, Span> default_delays_;
 };
 

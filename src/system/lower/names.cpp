@@ -229,7 +229,7 @@ const Layout& layout_of(Draft& draft, const syntax::Members& body,
   return known->second;
 }
 
-Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, std::string path) {
+Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, QualifiedName path) {
   Block& block = draft.blocks.emplace_back();
   block.scope = {outer, &block};
   block.layout = &layout;
@@ -239,7 +239,7 @@ Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, std::st
 }
 
 void fail_circular(Draft& draft, const Symbol& symbol, Span use) {
-  const auto full_name = [](const Symbol& link) { return link.block->qualified(link.name()); };
+  const auto full_name = [](const Symbol& link) { return link.path().text(); };
   std::string chain;
   for (auto at = std::ranges::find(draft.open_symbols, &symbol); at != draft.open_symbols.end(); ++at) {
     chain += full_name(**at) + " -> ";

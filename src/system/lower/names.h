@@ -33,7 +33,7 @@ bool is_kept(Draft& draft, Block& block, const Guard* guard);
 const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, const Block& block);
 const Layout& layout_of(Draft& draft, const syntax::Members& body,
                         const std::vector<syntax::Parameter>& parameters = {});
-Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, std::string path);
+Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, QualifiedName path);
 
 [[noreturn]] void fail_circular(Draft& draft, const Symbol& symbol, Span use);
 [[noreturn]] void fail_left_out(Draft& draft, const syntax::Name& name);

@@ -97,9 +97,10 @@ class Patcher {
   /// A move that does nothing but take the process from where `first` starts to where the route ends.
   Step passage(const std::vector<StepId>& route, std::string description) const {
     const Step& first = system_.steps[route.front()];
-    const std::string& owner = system_.instances[first.instance].name;
-    Step step{{fmt::format("{}{}{}({})", owner, owner.empty() ? "" : ".", keyword(), patch_.path.name.text),
-               std::move(description), placed_.member->name.span, first.instance}};
+    const QualifiedName& owner = system_.instances[first.instance].path;
+    Step step{declared_as(owner.member(keyword()).with_arguments({simple_name(patch_.path.name.text)}),
+                          std::move(description), placed_.member->name.span, first.instance)};
+    step.role = StepRole::Bypass;
     step.process = first.process;
     step.from_scenario = first.from_scenario;
     for (const Conjunct& part : first.guard) {

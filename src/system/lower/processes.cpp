@@ -31,9 +31,8 @@ class ProcessWriter {
   void write(const Flow& flow) {
     const std::string description = describe(draft_, placed_.member->description, block_.scope);
     id_ = draft_.system.processes.add(
-        {{block_.qualified(name_), description, machine_.symbol->span(), block_.id},
-         machine_.position,
-         flow.done});
+        {declared_as(machine_.locals->path, description, machine_.symbol->span(), block_.id),
+         machine_.position, flow.done});
     draft_.system.variables[machine_.position].range = {0, flow.positions - 1};
     draft_.stand_ins[machine_.done] =
         flow.done ? equals(draft_, machine_.position, *flow.done) : draft_.pool().constant(0);
@@ -82,16 +81,21 @@ class ProcessWriter {
 
     const bool is_written = move.kind == Move::Kind::Step || move.kind == Move::Kind::Failure;
     const std::string own_name = move.kind == Move::Kind::Wake ? "wake" : name.text;
-    std::string key = is_written || move.kind == Move::Kind::Lock ? own_name : name_ + "." + own_name;
+    const QualifiedName& process = machine_.locals->path;
+    QualifiedName path =
+        (is_written || move.kind == Move::Kind::Lock ? block_.path : process).member(own_name);
     const bool begins_remedy =
         written_.kind == syntax::Process::Kind::Remedy && move.from == 0 && step.is_own();
     if (begins_remedy) {
-      key = name_;
+      path = process;
       step.kind = Step::Kind::Remedy;
+      step.role = StepRole::Written;
       const std::string& description = draft_.system.processes[id_].description;
       if (!description.empty()) step.description = description;
     }
-    step.name = block_.qualified(is_written ? labelled(key, move.labels) : key);
+    const std::string key = path.relative_to(block_.path);
+    step.path = is_written ? labelled(path, move.labels) : path;
+    step.name = step.path.text();
     const StepId id = add_step(draft_, std::move(step), block_, key);
 
     const auto also_under = [&](Block& block, const std::string& other) {
@@ -115,6 +119,7 @@ class ProcessWriter {
       case Move::Kind::Test: {
         const Span span = member.as<syntax::If>()->condition.span;
         step.kind = Step::Kind::Branch;
+        step.role = StepRole::Test;
         step.branch_outcome = move.outcome;
         step.description = syntax::one_line(*draft_.program.sources, span);
         return step.guard.push_back({Origin::Branch, move.condition, span});
@@ -122,13 +127,15 @@ class ProcessWriter {
       case Move::Kind::Lock:
         return fill_lock(move, step);
       case Move::Kind::Requeue:
+        step.role = StepRole::Requeue;
         if (step.description.empty())
-          step.description = fmt::format("{} asks for another pass.", machine_.locals->path);
+          step.description = fmt::format("{} asks for another pass.", machine_.locals->path.text());
         if (const auto& delay = member.as<syntax::Requeue>()->delay)
           step.delay = delay_of(draft_, *delay, *move.scope);
         return step.effects.push_back(assignment(draft_, *machine_.queued, 1, step.span));
       case Move::Kind::Wake:
-        step.description = fmt::format("{} begins a pass.", machine_.locals->path);
+        step.role = StepRole::Wake;
+        step.description = fmt::format("{} begins a pass.", machine_.locals->path.text());
         step.guard.push_back({Origin::When, read(draft_, *machine_.queued), step.span});
         return step.effects.push_back(assignment(draft_, *machine_.queued, 0, step.span));
     }
@@ -139,9 +146,10 @@ class ProcessWriter {
     const Span span = move.member->span;
     Expressions& pool = draft_.pool();
     if (step.description.empty()) {
-      step.description = fmt::format("{} {} {}.", machine_.locals->path, lock.acquires ? "locks" : "unlocks",
-                                     move.mutex.variable ? draft_.system.variables[*move.mutex.variable].name
-                                                         : path_text(draft_, lock.mutex));
+      step.description =
+          fmt::format("{} {} {}.", machine_.locals->path.text(), lock.acquires ? "locks" : "unlocks",
+                      move.mutex.variable ? draft_.system.variables[*move.mutex.variable].name
+                                          : path_text(draft_, lock.mutex));
     }
     if (lock.acquires) {
       const auto is_free = [&](const Term& mutex) { return boolean(equals(draft_, *mutex.variable, 0)); };

@@ -1,6 +1,7 @@
 #include "system/lower/renumber.h"
 
 #include <algorithm>
+#include <map>
 
 #include "system/audit.h"
 
@@ -28,10 +29,14 @@ class Renumberer {
         definitions_(system_.definitions.size()) {}
 
   void run() {
+    std::map<VariableId, ProcessId> by_position;
+    for (const ProcessId id : system_.processes.ids()) by_position[system_.processes[id].position] = id;
     auto old_variables = std::exchange(system_.variables, {});
     for (const VariableId id : in_declaration_order(draft_.variable_owners)) {
       if (draft_.stand_ins.contains(id)) continue;
-      old_variables[id].instance = draft_.variable_owners[id]->block->id;
+      const Symbol& owner = *draft_.variable_owners[id];
+      old_variables[id].instance = owner.block->id;
+      if (owner.machine != nullptr) old_variables[id].process = by_position.at(owner.machine->position);
       variables_[id] = system_.variables.add(std::move(old_variables[id]));
     }
     auto old_definitions = std::exchange(system_.definitions, {});
@@ -76,20 +81,13 @@ class Renumberer {
     std::vector<ExprId> operands;
     operands.reserve(expr.operands.size());
     for (const ExprId operand : expr.operands) operands.push_back(copy(operand));
-    switch (expr.op) {
-      case Op::Constant:
-        return pool.constant(expr.value);
-      case Op::Variable: {
-        const auto stand_in = draft_.stand_ins.find(expr.variable());
-        if (stand_in != draft_.stand_ins.end()) return copy(stand_in->second);
-        const VariableId variable = variables_[expr.variable()];
-        return pool.variable(variable, system_.variables[variable].range);
-      }
-      case Op::Named:
-        return pool.named(definitions_[expr.definition()], operands[0]);
-      default:
-        return pool.apply(expr.op, operands);
-    }
+    if (expr.op == Op::Constant) return pool.constant(expr.value);
+    if (expr.op == Op::Named) return pool.named(definitions_[expr.definition()], operands[0]);
+    if (expr.op != Op::Variable) return pool.apply(expr.op, operands);
+    const auto stand_in = draft_.stand_ins.find(expr.variable());
+    if (stand_in != draft_.stand_ins.end()) return copy(stand_in->second);
+    const VariableId variable = variables_[expr.variable()];
+    return pool.variable(variable, system_.variables[variable].range);
   }
 
   Draft& draft_;

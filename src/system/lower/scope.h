@@ -14,6 +14,9 @@ namespace unwedge::lower {
 
 struct Machine;
 
+/// The elements of the `for`s and binders around a member, which tell its copies apart.
+using Labels = std::vector<QualifiedName>;
+
 /// One link in the chain of names that a place can see: a binder, or else all that `block` declares.
 struct Scope {
   const Scope* outer = nullptr;
@@ -39,6 +42,7 @@ struct Symbol {
   bool is_open = false;
 
   const std::string& name() const { return declaration.name->text; }
+  QualifiedName path() const;
   Span span() const { return declaration.name->span; }
 };
 
@@ -46,13 +50,12 @@ struct Symbol {
 struct Block {
   Scope scope;
   const Layout* layout = nullptr;
-  std::string path;
+  QualifiedName path;
   Block* instance = nullptr;  ///< Itself, unless it holds locals.
   Symbol* owner = nullptr;    ///< The instance's or the process's declaration. Null for the file.
 
   const syntax::Member* component = nullptr;
   InstanceId id;
-  std::optional<std::uint32_t> array_index;
   std::vector<const syntax::Expr*> arguments;  ///< By parameter. Null where the default applies.
   const Scope* argument_scope = nullptr;
 
@@ -62,10 +65,11 @@ struct Block {
 
   /// Whom to blame for work that no one expression causes.
   Span span() const { return owner != nullptr ? owner->span() : Span{}; }
-  std::string qualified(std::string_view name) const {
-    return path.empty() ? std::string(name) : path + "." + std::string(name);
-  }
 };
+
+inline QualifiedName Symbol::path() const {
+  return block->path.member(name());
+}
 
 /// The variables of a process.
 struct Machine {
@@ -83,7 +87,7 @@ struct Placed {
   const syntax::Member* member = nullptr;
   const Scope* scope = nullptr;
   bool from_scenario = false;
-  std::string labels;  ///< The elements of the `for`s around it: "nodes[0], 2".
+  Labels labels;
 };
 
 }  // namespace unwedge::lower

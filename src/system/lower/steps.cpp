@@ -16,10 +16,10 @@
 namespace unwedge::lower {
 namespace {
 
-using Visit = std::function<void(const Scope&, const std::string&)>;
+using Visit = std::function<void(const Scope&, const Labels&)>;
 
 void bind_from(Draft& draft, const std::vector<syntax::Binder>& binders, std::size_t first,
-               const Scope& scope, const std::string& labels, const Visit& visit) {
+               const Scope& scope, const Labels& labels, const Visit& visit) {
   if (first == binders.size()) return visit(scope, labels);
   const syntax::Binder& binder = binders[first];
   const Mistakes::Deeper deeper(draft.mistakes, binder.name.span);
@@ -56,7 +56,7 @@ void attempt_under(Draft& draft, const Step& step, const std::function<void()>& 
 }  // namespace
 
 void for_each_binding(Draft& draft, const std::vector<syntax::Binder>& binders, const Scope& scope,
-                      const std::string& labels, const Visit& visit) {
+                      const Labels& labels, const Visit& visit) {
   bind_from(draft, binders, 0, scope, labels, visit);
 }
 
@@ -68,9 +68,10 @@ Step::Kind kind_of(const syntax::Step& written) {
       return Step::Kind::Remedy;
     case syntax::Step::Kind::Timeout:
       return Step::Kind::Timeout;
-    default:
-      return Step::Kind::Ordinary;
+    case syntax::Step::Kind::Step:
+      break;
   }
+  return Step::Kind::Ordinary;
 }
 
 void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step) {
@@ -118,9 +119,9 @@ void lower_free_step(Draft& draft, const Placed& placed) {
   const syntax::Member& member = *placed.member;
   const auto& written = *member.as<syntax::Step>();
   Block& block = *placed.scope->block;
-  const auto add = [&](const Scope& scope, const std::string& labels) {
-    Step step{{block.qualified(labelled(member.name.text, labels)),
-               describe(draft, member.description, scope), member.name.span},
+  const auto add = [&](const Scope& scope, const Labels& labels) {
+    Step step{declared_as(labelled(block.path.member(member.name.text), labels),
+                          describe(draft, member.description, scope), member.name.span),
               kind_of(written)};
     step.from_scenario = placed.from_scenario;
     add_body(draft, written, scope, nullptr, step);
@@ -132,9 +133,11 @@ void lower_free_step(Draft& draft, const Placed& placed) {
 void lower_cache_sync(Draft& draft, const Placed& placed, const Symbol& cache) {
   const std::string key = cache.name() + ".sync";
   Block& block = *cache.block;
-  Step step{{block.qualified(key), describe(draft, placed.member->description, block.scope), cache.span()}};
+  Step step{declared_as(cache.path().member("sync"), describe(draft, placed.member->description, block.scope),
+                        cache.span())};
+  step.role = StepRole::Sync;
   if (step.description.empty())
-    step.description = fmt::format("The cache {} catches up.", block.qualified(cache.name()));
+    step.description = fmt::format("The cache {} catches up.", cache.path().text());
   step.from_scenario = placed.from_scenario;
   std::vector<ExprId> differences;
   for (const std::size_t index : draft.caches_of[&cache]) {

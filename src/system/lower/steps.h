@@ -8,8 +8,7 @@ namespace unwedge::lower {
 
 /// Calls `visit` for each combination of the binders' elements, with the labels that tell them apart.
 void for_each_binding(Draft& draft, const std::vector<syntax::Binder>& binders, const Scope& scope,
-                      const std::string& labels,
-                      const std::function<void(const Scope&, const std::string&)>& visit);
+                      const Labels& labels, const std::function<void(const Scope&, const Labels&)>& visit);
 
 Step::Kind kind_of(const syntax::Step& written);
 /// Appends the `from` states and the `when` to the step's guard.

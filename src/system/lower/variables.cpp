@@ -19,8 +19,8 @@ namespace {
 using Form = syntax::Expr::Kind;
 using Kind = Term::Kind;
 
-Variable blank(const Symbol& symbol, const std::string& name, Variable::Role role) {
-  return {{symbol.block->qualified(name), symbol.declaration.member->description, symbol.span()}, role};
+Variable blank(const Symbol& symbol, const QualifiedName& name, Variable::Role role) {
+  return {declared_as(name, symbol.declaration.member->description, symbol.span()), role};
 }
 
 /// The candidates of a reference, which end in none, and its type.
@@ -40,13 +40,15 @@ std::pair<const List*, TypeId> reference_type(Draft& draft, const List& among, S
         if (item.kind != Kind::None && item.kind != Kind::Missing) fail_type(draft, span, "instances", item);
       } else if (seen.insert(item.block).second) {
         items.push_back({.kind = Kind::Instance, .block = item.block});
-        type.members.push_back(item.block->path);
+        type.members.push_back(item.block->path.text());
+        type.paths.push_back(item.block->path);
       }
     }
   };
   gather(among);
   items.push_back({Kind::None});
   type.members.emplace_back("none");
+  type.paths.emplace_back();
   const auto made =
       std::pair(make_list(draft, std::move(items), span), draft.system.types.add(std::move(type)));
   draft.reference_types.emplace(made.second, made.first);
@@ -92,7 +94,7 @@ class Allocator {
     }
   }
 
-  Term allocate(const std::string& name, const syntax::Expr* type, const syntax::Expr& initial,
+  Term allocate(const QualifiedName& name, const syntax::Expr* type, const syntax::Expr& initial,
                 const Scope& scope) {
     const bool is_typed_array = type != nullptr && (type->kind == Form::Repeat || type->kind == Form::Slice);
     if (!is_typed_array && initial.kind != Form::Repeat && initial.kind != Form::List) {
@@ -103,7 +105,7 @@ class Allocator {
     for (std::size_t index = 0; index < size; ++index) {
       const bool is_indexed = initial.kind == Form::Repeat && !initial.name.text.empty();
       const Term position = integer(draft_.pool().constant(static_cast<Value>(index)));
-      items.push_back(allocate(fmt::format("{}[{}]", name, index),
+      items.push_back(allocate(name.element(static_cast<std::uint32_t>(index)),
                                is_typed_array ? &type->operands.back() : type,
                                initial.kind == Form::Repeat ? initial.operands[1]
                                : initial.kind == Form::List ? initial.operands[index]
@@ -130,7 +132,7 @@ class Allocator {
     return *size;
   }
 
-  Term allocate_one(const std::string& name, const syntax::Expr* type, const syntax::Expr& initial,
+  Term allocate_one(const QualifiedName& name, const syntax::Expr* type, const syntax::Expr& initial,
                     const Scope& scope) {
     std::vector<const syntax::Expr*> values;
     if (is_builtin_call(draft_, initial, "oneof", scope)) {
@@ -176,11 +178,12 @@ class Allocator {
   const List* candidates_ = nullptr;
 };
 
-Term cache_of(Draft& draft, Symbol& symbol, const std::string& name, Term source, Span span) {
+Term cache_of(Draft& draft, Symbol& symbol, const QualifiedName& name, Term source, Span span) {
   if (source.kind == Kind::List) {
     std::vector<Term> items;
     for (const Term& item : elements_of(draft, source, span)) {
-      items.push_back(cache_of(draft, symbol, fmt::format("{}[{}]", name, items.size()), item, span));
+      items.push_back(
+          cache_of(draft, symbol, name.element(static_cast<std::uint32_t>(items.size())), item, span));
     }
     return read_only(list_term(draft, std::move(items), span));
   }
@@ -231,19 +234,20 @@ Effect assignment(Draft& draft, VariableId variable, Value value, Span span) {
 Term declare_var(Draft& draft, Symbol& symbol) {
   const auto& var = *symbol.declaration.as<syntax::Var>();
   return Allocator(draft, symbol)
-      .allocate(symbol.name(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
+      .allocate(symbol.path(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
 }
 
 Term declare_states(Draft& draft, Symbol& symbol) {
-  Variable variable = blank(symbol, symbol.name(), Variable::Role::State);
+  Variable variable = blank(symbol, symbol.path(), Variable::Role::State);
   variable.initial = {0};
   const Term like{Kind::Enumeration, {}, &enumeration_of(draft, *symbol.declaration.member, *symbol.block)};
   return add_like(draft, symbol, std::move(variable), like, symbol.span());
 }
 
 Term declare_mutex(Draft& draft, Symbol& symbol) {
-  Variable variable = blank(symbol, symbol.name(), Variable::Role::Lock);
-  variable.type = draft.system.types.add({Type::Kind::Enumeration, {"none"}});
+  Variable variable = blank(symbol, symbol.path(), Variable::Role::Lock);
+  variable.type = draft.system.types.add(
+      {.kind = Type::Kind::Enumeration, .members = {"none"}, .paths = {QualifiedName()}});
   variable.initial = {0};
   return {.kind = Kind::Mutex, .variable = add_variable(draft, symbol, std::move(variable))};
 }
@@ -255,7 +259,8 @@ Term declare_cache(Draft& draft, Symbol& symbol) {
   for (const syntax::Cache::Field& field : fields) {
     const auto [first, is_first] = seen.emplace(field.name.text, field.name.span);
     if (!is_first) report_duplicate(draft, field.name, first->second);
-    const std::string name = field.name.text.empty() ? symbol.name() : symbol.name() + "." + field.name.text;
+    const QualifiedName name =
+        field.name.text.empty() ? symbol.path() : symbol.path().member(field.name.text);
     terms.push_back(
         cache_of(draft, symbol, name, evaluate(draft, field.source, symbol.block->scope), field.source.span));
   }

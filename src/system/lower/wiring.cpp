@@ -107,11 +107,12 @@ class Allowances {
     }
     const std::vector<ReachedStep> steps = steps_at(draft_, allow.path, *placed.scope);
     Block& block = *placed.scope->block;
-    Claim claim{{{block.qualified(labelled(path_text(draft_, allow.path), placed.labels)),
-                  describe(draft_, placed.member->description, *placed.scope), allow.path.span, block.id},
-                 max},
-                &draft_.symbols.emplace_back(Symbol{.block = &block, .place = place}),
-                placed.from_scenario};
+    Claim claim{
+        {declared_as(labelled(block.path.member(path_text(draft_, allow.path)), placed.labels),
+                     describe(draft_, placed.member->description, *placed.scope), allow.path.span, block.id),
+         max},
+        &draft_.symbols.emplace_back(Symbol{.block = &block, .place = place}),
+        placed.from_scenario};
     for (const ReachedStep& reached : steps) {
       if (draft_.system.steps[reached.step].kind != Step::Kind::DormantFault) continue;
       claim.allowance.faults.push_back(reached.step);

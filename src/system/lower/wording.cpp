@@ -22,7 +22,7 @@ std::optional<std::string> placeholder_text(Draft& draft, std::string_view name,
       if (meaning.symbol->declaration.parameter == nullptr) return;
       text = constant_text(draft, value_of(draft, *meaning.symbol, meaning.symbol->span()));
     } else if (name == "self" && scope.block->instance->component != nullptr) {
-      text = scope.block->instance->path;
+      text = scope.block->instance->path.text();
     }
   });
   return text;
@@ -69,32 +69,31 @@ std::string type_phrase(const Term& term) {
 }
 
 std::optional<std::string> constant_text(Draft& draft, const Term& term) {
-  if (term.kind == Kind::Instance) return term.block->path;
+  if (term.kind == Kind::Instance) return term.block->path.text();
   if (term.kind == Kind::None) return "none";
   const auto value = term.is_scalar() ? draft.pool().constant_value(term.expr) : std::nullopt;
   if (!value) return std::nullopt;
-  switch (term.kind) {
-    case Kind::Boolean:
-      return *value != 0 ? "true" : "false";
-    case Kind::Enumeration:
-      return draft.system.types[term.enumeration->type].members[*value];
-    case Kind::Duration:
-      return duration_text(*value);
-    case Kind::String:
-      return draft.strings[*value];
-    default:
-      return std::to_string(*value);
-  }
+  if (term.kind == Kind::Boolean) return *value != 0 ? "true" : "false";
+  if (term.kind == Kind::Enumeration) return draft.system.types[term.enumeration->type].members[*value];
+  if (term.kind == Kind::Duration) return duration_text(*value);
+  return term.kind == Kind::String ? draft.strings[*value] : std::to_string(*value);
 }
 
-std::string add_label(Draft& draft, const std::string& labels, const Term& element, std::size_t index) {
-  const std::string label = element.variable ? draft.system.variables[*element.variable].name
-                                             : constant_text(draft, element).value_or(std::to_string(index));
-  return labels.empty() ? label : labels + ", " + label;
+std::optional<QualifiedName> argument_name(Draft& draft, const Term& term) {
+  if (term.variable) return draft.system.variables[*term.variable].path;
+  if (term.kind == Kind::Instance) return term.block->path;
+  const std::optional<std::string> text = constant_text(draft, term);
+  return text ? std::optional(simple_name(*text)) : std::nullopt;
 }
 
-std::string labelled(const std::string& name, const std::string& labels) {
-  return labels.empty() ? name : fmt::format("{}({})", name, labels);
+Labels add_label(Draft& draft, Labels labels, const Term& element, std::size_t index) {
+  const std::optional<QualifiedName> name = argument_name(draft, element);
+  labels.push_back(name ? *name : simple_name(std::to_string(index)));
+  return labels;
+}
+
+QualifiedName labelled(const QualifiedName& name, const Labels& labels) {
+  return labels.empty() ? name : name.with_arguments(labels);
 }
 
 std::string path_text(const Draft& draft, const syntax::Expr& path) {

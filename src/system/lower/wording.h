@@ -10,10 +10,12 @@ namespace unwedge::lower {
 std::string type_phrase(const Term& term);
 /// The value as the user would write it, if it is a constant or an instance.
 std::optional<std::string> constant_text(Draft& draft, const Term& term);
-/// What stands for an element in a step's name. `index` serves if the element has no text.
-std::string add_label(Draft& draft, const std::string& labels, const Term& element, std::size_t index);
+/// What stands for a variable, an instance or a constant among the arguments in a name.
+std::optional<QualifiedName> argument_name(Draft& draft, const Term& term);
+/// `index` serves if the element has no name.
+Labels add_label(Draft& draft, Labels labels, const Term& element, std::size_t index);
 /// "name(labels)", or the name alone.
-std::string labelled(const std::string& name, const std::string& labels);
+QualifiedName labelled(const QualifiedName& name, const Labels& labels);
 /// A path or a call, spaced as in the names of steps.
 std::string path_text(const Draft& draft, const syntax::Expr& path);
 /// Fills in each `{name}` that is `self`, or a parameter or binder with a constant value.

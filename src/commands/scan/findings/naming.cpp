@@ -167,7 +167,11 @@ Explanation Naming::named(Explanation finding, const Location& fallback) const {
     for (Wait& wait : *waits) {
       rename(wait, fallback);
       wait.waits_for = as_code(wait.waits_for);
-      wait.detail = as_code(wait.detail);
+      WaitContext& context = wait.context;
+      for (std::string* part : {&context.definition, &context.required_by, &context.restarts,
+                                &context.next_need, &context.destination})
+        *part = as_code(*part);
+      for (std::string& holder : context.lock_holders) holder = as_code(holder);
       for (std::string& step : wait.then) step = as_code(step);
     }
   }

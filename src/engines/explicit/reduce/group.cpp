@@ -18,18 +18,17 @@ class Places {
   explicit Places(const MemberPaths& members) {
     for (std::size_t member = 0; member < members.size(); ++member) {
       for (std::size_t path = 0; path < members[member].size(); ++path)
-        paths_[members[member][path]] = {member, path};
+        paths_[members[member][path].text()] = {member, path};
     }
   }
 
-  std::optional<Place> of(std::string_view name) const {
-    for (std::size_t end = 1; end <= name.size(); ++end) {
-      if (end < name.size() && name[end] != '.' && name[end] != '[') continue;
-      if (const auto found = paths_.find(name.substr(0, end)); found != paths_.end()) {
-        return Place{found->second.first, {found->second.second, std::string(name.substr(end))}};
-      }
+  std::optional<Place> of(const QualifiedName& name) const {
+    std::optional<Place> outermost;
+    for (const QualifiedName* at = &name; !at->empty(); at = &at->parent()) {
+      if (const auto found = paths_.find(at->text()); found != paths_.end())
+        outermost = Place{found->second.first, {found->second.second, name.text_after(*at)}};
     }
-    return std::nullopt;
+    return outermost;
   }
 
  private:
@@ -62,7 +61,7 @@ std::optional<Group> make_group(const System& system, const std::string& name, c
   const Places places(members);
   auto variables = align<VariableId>(
       places, members.size(), system.variables.size(),
-      [&](std::size_t index) -> const std::string& { return system.variables[VariableId(index)].name; });
+      [&](std::size_t index) -> const QualifiedName& { return system.variables[VariableId(index)].path; });
   if (!variables) return std::nullopt;
   Group group{name, std::move(*variables)};
 
@@ -73,10 +72,10 @@ std::optional<Group> make_group(const System& system, const std::string& name, c
     const Variable& variable = system.variables[id];
     if (!names_instances(system, variable) || variable.range.low == variable.range.high) continue;
     const auto [entry, is_new] = by_type.try_emplace(variable.type);
-    const std::vector<std::string>& names = system.types[variable.type].members;
+    const std::vector<QualifiedName>& names = system.types[variable.type].paths;
     if (is_new) {
       entry->second = align<Value>(places, members.size(), names.size(),
-                                   [&](std::size_t index) -> const std::string& { return names[index]; });
+                                   [&](std::size_t index) -> const QualifiedName& { return names[index]; });
     }
     if (!entry->second || entry->second->front().empty()) continue;
     group.pointers.push_back({id, *entry->second});

@@ -27,7 +27,7 @@ struct Group {
 };
 
 /// For each member, the paths of its instances or array elements.
-using MemberPaths = std::vector<std::vector<std::string>>;
+using MemberPaths = std::vector<std::vector<QualifiedName>>;
 
 /// Nothing unless the members' variables match in name and type. Whether they behave alike is not looked at.
 std::optional<Group> make_group(const System& system, const std::string& name, const MemberPaths& members);

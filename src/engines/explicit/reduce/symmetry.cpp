@@ -15,32 +15,31 @@ using Order = std::vector<std::uint32_t>;
 
 /// The elements of one array, or the instances of one component that were declared one by one.
 struct Family {
-  std::string name;
-  std::vector<std::string> paths;
+  std::string name;  ///< Without indexes.
+  std::vector<QualifiedName> paths;
 };
 
 std::vector<Family> families_of(const System& system) {
   std::map<std::string, std::size_t> by_key;
   std::vector<Family> families;
-  const auto add = [&](const std::string& key, const std::string& name, const std::string& path) {
+  const auto add = [&](const std::string& key, const std::string& name, const QualifiedName& path) {
     const auto [entry, is_new] = by_key.try_emplace(key, families.size());
     if (is_new) families.push_back({name});
     families[entry->second].paths.push_back(path);
   };
-  const auto add_element = [&](const std::string& path) {
-    const std::string array = path.substr(0, path.rfind('['));
-    add(array, array, path);
+  const auto add_element = [&](const QualifiedName& path) {
+    add(path.parent().text(), path.parent().text(Indexes::Dropped), path);
   };
   for (const Instance& instance : system.instances) {
-    if (instance.array_index) {
-      add_element(instance.name);
+    if (instance.path.index()) {
+      add_element(instance.path);
     } else if (!instance.name.empty()) {
       add(fmt::format("{} {}", instance.instance.index, instance.component), instance.component,
-          instance.name);
+          instance.path);
     }
   }
   for (const Variable& variable : system.variables) {
-    if (variable.name.ends_with(']') && variable.role == Variable::Role::Data) add_element(variable.name);
+    if (variable.path.index() && variable.role == Variable::Role::Data) add_element(variable.path);
   }
   std::erase_if(families, [](const Family& family) { return family.paths.size() < 2; });
   return families;
@@ -138,7 +137,7 @@ class Finder {
                                    ? invariants_.contains(shape)
                                    : shape == property_shapes_[id.index];
       if (holds_alike && renamed.is_consistent()) continue;
-      obstacle_ = fmt::format("the property {} tells them apart", property.name);
+      obstacle_ = fmt::format("the property {} tells them apart", property.path.text(Indexes::Dropped));
       return false;
     }
     return std::ranges::all_of(system_.steps.ids(), [&](StepId id) {
@@ -146,7 +145,7 @@ class Finder {
       if (!is_touched[id]) return true;
       const auto image = steps_.find(renamed.of(step));
       if (image == steps_.end() || !renamed.is_consistent()) {
-        obstacle_ = fmt::format("the step {} tells them apart", step.name);
+        obstacle_ = fmt::format("the step {} tells them apart", step.path.text(Indexes::Dropped));
         return false;
       }
       if (image->second != id) images.emplace_back(id, image->second);

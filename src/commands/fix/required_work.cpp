@@ -1,0 +1,64 @@
+#include "commands/fix/required_work.h"
+
+#include <algorithm>
+
+#include "engines/explicit/engine.h"
+
+namespace unwedge::fix {
+
+namespace {
+
+bool fires_in_any(const Table<ScenarioId, Activity>& activities, const Step& step) {
+  return std::ranges::any_of(activities, [&](const Activity& activity) { return activity.fires(step); });
+}
+
+}  // namespace
+
+void RequiredWork::add(const Survey& survey, const CheckResult& result) {
+  const System& system = survey.system();
+  systems_.add(&system);
+  before_.add(Activity(system, outcome_of(survey.exploration()).coverage));
+  for (const StepId id : survey.routine_steps()) routine_.insert(system.steps[id].name);
+  for (const StepId id : survey.productive_steps()) {
+    if (has_effects(system, system.steps[id])) work_.push_back(&system.steps[id]);
+  }
+  for (const Explanation& finding : result.findings) {
+    if (const Step* hung = hung_work(system, finding)) work_.push_back(hung);
+  }
+}
+
+bool RequiredWork::has_step(SiteId site, const StepTest& test) const {
+  return std::ranges::any_of(before_.ids(), [&](ScenarioId scenario) {
+    return std::ranges::any_of(material_.sites[site].steps[scenario],
+                               [&](StepId id) { return test(material_.subject.system(scenario).steps[id]); });
+  });
+}
+
+bool RequiredWork::spares_its_steps(const Change& change, const StepTest& fires) const {
+  const auto fired = [&](const Step& step) { return fires_in_any(before_, step); };
+  const auto is_routine = [&](const Step& step) { return routine_.contains(step.name); };
+  bool follows_effects = false;
+  for (const SiteId site : change.sites) {
+    const bool has_effects = material_.sites[site].has_effects;
+    // What only a fault led to, and what then never ended well, is part of the hang. A wait goes with the
+    // step that it waits on.
+    const bool may_stop = has_effects ? has_step(site, fired) && !has_step(site, is_routine)
+                                      : follows_effects && !change.is_move();
+    if (!may_stop && !has_step(site, fires)) return false;
+    follows_effects = follows_effects || has_effects;
+  }
+  return true;
+}
+
+bool RequiredWork::is_done(const std::vector<Change>& changes,
+                           const Table<ScenarioId, Activity>& activities) const {
+  for (const ScenarioId scenario : before_.ids()) {
+    const auto earlier = [&]() -> const Activity& { return before_[scenario]; };
+    if (SkippedWork(*systems_[scenario], earlier, activities[scenario]).is_any()) return false;
+  }
+  const auto fires = [&](const Step& step) { return fires_in_any(activities, step); };
+  return std::ranges::all_of(work_, [&](const Step* step) { return fires(*step); }) &&
+         std::ranges::all_of(changes, [&](const Change& change) { return spares_its_steps(change, fires); });
+}
+
+}  // namespace unwedge::fix
