@@ -104,7 +104,7 @@ Fixed fix(const Subject& subject, const CheckOptions& options, const std::option
     }
     if (result.incomplete) report.limit = result.incomplete->limit;
     for (const InstanceId id : system.patchable) {
-      const std::string name = match_name(system.instances[id].name).pattern.path();
+      const std::string name = match_name(system.instances[id].path).pattern.path.text();
       if (std::ranges::count(report.patchable, name) == 0) report.patchable.push_back(name);
     }
   }

@@ -77,7 +77,7 @@ syntax::Program Subject::parse(const Edits& edits) const {
   syntax::Texts texts;
   for (std::size_t index = 0; index < program_.files.size(); ++index) {
     const FileId file(index);
-    if (!is_built_in(file)) texts[sources().path(file)] = edited(sources(), file, edits);
+    if (!sources().is_built_in(file)) texts[sources().path(file)] = edited(sources(), file, edits);
   }
   const std::string& path = sources().path(FileId(0));
   return syntax::load_program(path, texts.at(path), library_files(), texts);

@@ -124,7 +124,7 @@ ReplayReport replay_all(const Selection& selection, const CheckOptions& options)
     Replay& replay = report.replays.emplace_back(Replay{std::move(trace)});
     std::vector<Setting> settings;
     settings.reserve(replay.saved.options.size());
-    for (const auto& [name, value] : replay.saved.options) settings.push_back({name, to_text(value)});
+    for (const auto& [name, value, path] : replay.saved.options) settings.push_back({name, to_text(value)});
     settings.insert(settings.end(), selection.settings.begin(), selection.settings.end());
     replay.divergence = missing_scenario(spec, replay.saved, settings);
     if (replay.divergence) continue;

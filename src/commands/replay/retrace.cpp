@@ -21,7 +21,7 @@ using Values = std::map<std::string, std::string>;
 
 Values as_text(const std::vector<Binding>& bindings) {
   Values values;
-  for (const auto& [name, value] : bindings) values.emplace(name, to_text(value));
+  for (const auto& [name, value, path] : bindings) values.emplace(name, to_text(value));
   return values;
 }
 
