@@ -8,6 +8,7 @@
 #include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
+#include "explain/tuning.h"
 #include "explain/workarounds.h"
 #include "system/describe.h"
 #include "system/replay.h"
@@ -15,12 +16,6 @@
 
 namespace unwedge {
 namespace {
-
-/// Where the outcome keeps no states, each part of an explanation may cost this, and three checks more.
-constexpr std::uint64_t kLeastWorkAllowed = 2 * Work::kSecond;
-/// The waits are read from every state of the end. A larger one is kept as diagrams, with so much work.
-constexpr std::size_t kLargestListedEnd = 100'000;
-constexpr std::uint64_t kWorkForLargeEnd = 10 * Work::kSecond;
 
 bool is_hang(const Finding& finding) {
   return finding.verdict == Verdict::Deadlock || finding.verdict == Verdict::Livelock;
@@ -54,7 +49,9 @@ bool Explainer::has_graph() const {
 }
 
 std::uint64_t Explainer::work_allowed() const {
-  return outcome_.exploration ? Work::kUnlimited : kLeastWorkAllowed + 3 * outcome_.work;
+  return outcome_.exploration
+             ? Work::kUnlimited
+             : explain_limits::kLeastWorkPerPart + explain_limits::kChecksPerPart * outcome_.work;
 }
 
 Engine& Explainer::faultless_engine() {
@@ -130,8 +127,8 @@ const std::shared_ptr<const Model>& Explainer::plain_model() {
 
 Hang Explainer::hang_apart(const Finding& finding) {
   const State entry = replay(system_, *finding.path).back();
-  if (!outcome_.exploration && finding.end_size > kLargestListedEnd)
-    return {own_steps_, finding, entry, engine_.budget(), kWorkForLargeEnd};
+  if (!outcome_.exploration && finding.end_size > explain_limits::kLargestListedEnd)
+    return {own_steps_, finding, entry, engine_.budget(), explain_limits::kWorkForLargeEnd};
   return {plain_model(), entry, threads_, engine_.budget()};
 }
 

@@ -2,14 +2,9 @@
 
 #include <algorithm>
 
+#include "explain/tuning.h"
+
 namespace unwedge {
-namespace {
-
-constexpr int kOutsider = 2;
-constexpr int kGivingUp = 15;
-constexpr int kAfterTheWaiter = 30;
-
-}  // namespace
 
 const std::optional<Stall>& Helpers::find(ExprId condition, std::optional<StepId> waiter) {
   if (const auto known = found_.find({condition, waiter}); known != found_.end()) return known->second;
@@ -157,8 +152,8 @@ bool Helpers::review(const Request& request, const LocalSearch::Node& from, Move
   // A process that is free to go on is no obstacle on the way to a later move that is blocked.
   if (step.process) move.price = stall.kind == Stall::Kind::InVain ? 0 : stall.price;
   move.is_hopeless = stall.is_hopeless;
-  if (step.kind == Step::Kind::Timeout) move.price += kGivingUp;
-  if (step.instance != wanted.instance) move.penalty += kOutsider;
+  if (step.kind == Step::Kind::Timeout) move.price += price::kGivingUp;
+  if (step.instance != wanted.instance) move.penalty += price::kOutsider;
   if (stall.kind == Stall::Kind::Unreachable) {
     // Of the steps that a process has left behind, the last was its last chance.
     const std::vector<StepId>& writers = scene_.writes.writers(request.variables.front());
@@ -171,7 +166,7 @@ bool Helpers::review(const Request& request, const LocalSearch::Node& from, Move
   } else if (request.waiter &&
              (stall.step == request.waiter ||
               (stall.kind == Stall::Kind::Blocked && comes_after(stall.unmet, *request.waiter)))) {
-    move.price += kAfterTheWaiter;
+    move.price += price::kAfterTheWaiter;
   }
   if (wanted.role == Variable::Role::Lock) {
     // A restart frees a mutex too, but it is the holder that others wait for.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <array>
 
+#include "explain/tuning.h"
+
 namespace unwedge {
 namespace {
-
-constexpr std::size_t kMostAlternatives = 8;
 
 int total(const std::vector<Lack>& lacks) {
   int sum = 0;
@@ -75,11 +75,10 @@ ExprId Lacks::settled(ExprId id) {
 }
 
 void Lacks::collect_counted(ExprId id, bool more, std::vector<ExprId>& parts) {
-  constexpr std::uint32_t kDeepestSum = 24;
   const Expr expr = expressions_[settled(id)];
   if (expr.op == Op::Count) {
     for (const ExprId operand : expr.operands) parts.push_back(with_truth(operand, more));
-  } else if ((expr.op == Op::Add || expr.op == Op::Subtract) && expr.depth <= kDeepestSum) {
+  } else if ((expr.op == Op::Add || expr.op == Op::Subtract) && expr.depth <= explain_limits::kDeepestSum) {
     collect_counted(expr.operands[0], more, parts);
     collect_counted(expr.operands[1], more == (expr.op == Op::Add), parts);
   }
@@ -143,9 +142,9 @@ std::vector<Lack> Lacks::combine(Parts parts, const Pricing& surcharge, Memo& me
     }
     return lacks;
   }
-  if (surcharge && parts.conditions.size() > kMostAlternatives) {
+  if (surcharge && parts.conditions.size() > explain_limits::kMostAlternatives) {
     std::ranges::stable_sort(parts.conditions, {}, [&](ExprId part) { return total(of(part)); });
-    parts.conditions.resize(kMostAlternatives);
+    parts.conditions.resize(explain_limits::kMostAlternatives);
   }
   for (const ExprId part : parts.conditions) {
     const std::vector<Lack>& alternative = split(part, surcharge, memo);

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "explain/outlook.h"
+#include "explain/tuning.h"
 
 namespace unwedge {
 
@@ -17,17 +18,6 @@ struct Lack {
   bool definition_wanted = true;           ///< The truth that is wanted of that `def`.
   bool is_hopeless = false;  ///< No step of the system can make it true, whatever else is granted.
 };
-
-/// What accounts are ranked by. The unit is a tenth of one ordinary false condition.
-namespace price {
-constexpr int kOpen = 10;
-constexpr int kWiring = 10;
-constexpr int kCircular = 20;
-constexpr int kLost = 45;
-constexpr int kBackslide = 100;
-constexpr int kDormant = 200;
-constexpr int kLastResort = 2000;
-}  // namespace price
 
 /// Takes false conditions apart.
 class Lacks {

@@ -2,19 +2,17 @@
 
 #include <algorithm>
 
+#include "explain/tuning.h"
+
 namespace unwedge {
 namespace {
 
-constexpr std::size_t kMostNodes = 400;
-constexpr int kMostOutcomes = 32;
-constexpr std::uint32_t kDeepestValue = 64;
-
 /// Adds the conditions that must all have the wanted truth, looking into `def`s.
 void add_conjuncts(Expressions& expressions, ExprId id, bool wanted, std::vector<ExprId>& parts) {
-  constexpr std::size_t kMostParts = 64;
   const Expr expr = expressions[id];
   const bool divides = expr.op == Op::Not || expr.op == Op::Named || expr.op == (wanted ? Op::And : Op::Or);
-  if (!divides || parts.size() >= kMostParts) return parts.push_back(wanted ? id : expressions.negation(id));
+  if (!divides || parts.size() >= explain_limits::kMostConjuncts)
+    return parts.push_back(wanted ? id : expressions.negation(id));
   for (const ExprId operand : expr.operands)
     add_conjuncts(expressions, operand, wanted != (expr.op == Op::Not), parts);
 }
@@ -55,7 +53,7 @@ LocalSearch::LocalSearch(const Scene& scene, const std::vector<VariableId>& vari
     seen_.insert(values);
     settled_.push_back({std::move(values)});
   }
-  most_nodes_ = settled_.size() + kMostNodes;
+  most_nodes_ = settled_.size() + explain_limits::kMostPlanNodes;
 }
 
 const LocalSearch::Node* LocalSearch::node(std::size_t index) {
@@ -79,7 +77,7 @@ void LocalSearch::expand(const Node& from) {
       if (const auto followed = next.find(variable); followed != next.end())
         followed->second = substitute(value);
     }
-    int allowance = kMostOutcomes;
+    int allowance = explain_limits::kMostOutcomesOfStep;
     add_outcomes(from, *move, next, allowance);
   }
 }
@@ -106,7 +104,7 @@ void LocalSearch::add_outcomes(const Node& from, const Move& move, const Values&
   const auto is_unfit = [&](const auto& entry) {
     const auto value = expressions_.constant_value(entry.second);
     return value ? !scene_.system.variables[entry.first].range.contains(*value)
-                 : expressions_[entry.second].depth > kDeepestValue;
+                 : expressions_[entry.second].depth > explain_limits::kDeepestValue;
   };
   if (seen_.contains(next) || std::ranges::any_of(next, is_unfit)) return;
   Move made = move;
@@ -160,7 +158,6 @@ void LocalSearch::assess(const Node& from, Move& move) {
       }
     }
   }
-  // A step that is ready, and that only its wiring holds back, is as natural a helper as there can be.
   const auto is_wiring = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Needs; };
   if (std::ranges::all_of(move.unmet, is_wiring) || scene_.attempts.contains(move.step))
     move.price = std::min(move.price, price::kWiring);

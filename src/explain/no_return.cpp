@@ -4,6 +4,7 @@
 #include <map>
 
 #include "explain/narrate.h"
+#include "explain/tuning.h"
 #include "system/describe.h"
 #include "system/replay.h"
 
@@ -35,8 +36,6 @@ struct Alternatives {
 };
 
 Alternatives alternatives(const System& system, const State& before, StepId fatal, Prospects& prospects) {
-  // In a fleet, a few members speak for the rest.
-  constexpr int kMostAlike = 3;
   std::map<std::string, int> tried;
   Alternatives found;
   const Step& fatal_step = system.steps[fatal];
@@ -45,7 +44,7 @@ Alternatives alternatives(const System& system, const State& before, StepId fata
     const bool may_fire = step.kind != Step::Kind::Timeout || fatal_step.kind == Step::Kind::Timeout;
     if (&step == &fatal_step || !step.is_own() || !may_fire || !guard_holds(system, step, before)) continue;
     const State after = successor(system, step, before);
-    if (after == before || ++tried[step.path.text(Indexes::Dropped)] > kMostAlike ||
+    if (after == before || ++tried[step.path.text(Indexes::Dropped)] > explain_limits::kMostAlikeSteps ||
         !prospects.can_end_well(after))
       continue;
     const bool defuses = fatal_step.kind == Step::Kind::Timeout || !guard_holds(system, fatal_step, after) ||
@@ -59,10 +58,8 @@ Alternatives alternatives(const System& system, const State& before, StepId fata
 /// The first step of the lucky walk after which the fatal step can run and does no harm.
 std::string first_safeguard(const System& system, const Path& lucky, const Step& fatal,
                             Prospects& prospects) {
-  // Each question may take a search.
-  constexpr std::size_t kMostQuestions = 40;
   const std::vector<State> states = replay(system, lucky);
-  for (std::size_t at = 1; at < states.size() && at <= kMostQuestions; ++at) {
+  for (std::size_t at = 1; at < states.size() && at <= explain_limits::kMostReachabilityQuestions; ++at) {
     if (!guard_holds(system, fatal, states[at])) break;
     if (prospects.can_end_well(successor(system, fatal, states[at])))
       return system.steps[lucky.steps[at - 1]].name;

@@ -2,14 +2,9 @@
 
 #include <algorithm>
 
+#include "explain/tuning.h"
+
 namespace unwedge {
-namespace {
-
-/// A process does not wait at an `if`, so a step that it stands at is the better account.
-constexpr int kOtherBranch = 400;
-constexpr int kAbandoning = 60;
-
-}  // namespace
 
 std::vector<VariableId> ProcessPlans::variables_of(ProcessId process) const {
   const System& system = scene_.system;
@@ -44,9 +39,9 @@ bool ProcessPlans::review(ProcessId process, const LocalSearch::Node& from, Move
     return moved != outcome.end() && scene_.writes.expressions().constant_value(moved->second) &&
            move.price < price::kLost;
   }
-  if (step.kind == Step::Kind::Timeout) move.penalty = kAbandoning;
+  if (step.kind == Step::Kind::Timeout) move.penalty = price::kAbandoning;
   const auto is_test = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Branch; };
-  if (!from.is_past_a_block && std::ranges::any_of(move.unmet, is_test)) move.penalty = kOtherBranch;
+  if (!from.is_past_a_block && std::ranges::any_of(move.unmet, is_test)) move.penalty = price::kOtherBranch;
   return true;
 }
 

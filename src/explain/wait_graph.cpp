@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "explain/helpers.h"
+#include "explain/tuning.h"
 
 namespace unwedge {
 namespace {
@@ -11,12 +12,6 @@ namespace {
 using Node = WaitGraph::Node;
 using NodeId = WaitGraph::NodeId;
 using Link = WaitGraph::Link;
-
-// In a fleet, one more element seldom has another story to tell.
-constexpr std::size_t kMostPartsOfProperty = 32;
-constexpr std::size_t kMostPartsOfStep = 8;
-constexpr std::size_t kMostPricedOfProperty = 256;
-constexpr std::size_t kMostPricedOfStep = 16;
 
 class Builder {
  public:
@@ -57,7 +52,8 @@ class Builder {
     std::size_t priced = 0;
     const Lacks::Pricing way_there = [&](ExprId condition) {
       // A fleet-wide condition has a part for each element, and each element has such a condition.
-      if (++priced > (waiter ? kMostPricedOfStep : kMostPricedOfProperty)) return price::kDormant;
+      if (++priced > (waiter ? explain_limits::kMostPricedOfStep : explain_limits::kMostPricedOfProperty))
+        return price::kDormant;
       const std::optional<Stall>& stall = helpers_.find(condition, waiter);
       // A step does not wait for its own effect while there is another way to free it.
       const bool is_own_effect =
@@ -69,7 +65,9 @@ class Builder {
     std::set<ExprId> listed;
     for (const Conjunct& requirement : unmet) {
       for (const Lack& lack : scene_.lacks.of(requirement.condition, way_there)) {
-        if (listed.size() == (waiter ? kMostPartsOfStep : kMostPartsOfProperty)) return;
+        if (listed.size() ==
+            (waiter ? explain_limits::kMostPartsOfStep : explain_limits::kMostPartsOfProperty))
+          return;
         if (!listed.insert(lack.condition).second) continue;
         add_link(from, lack, requirement, helpers_.find(lack.condition, waiter));
       }
@@ -87,7 +85,8 @@ class Builder {
   /// What the rest of a way waits for would have to follow too.
   void add_later_helpers(Stall& stall) {
     for (const Conjunct& requirement : stall.unmet_later) {
-      for (const Lack& lack : scene_.lacks.of(requirement.condition) | std::views::take(kMostPartsOfStep)) {
+      for (const Lack& lack :
+           scene_.lacks.of(requirement.condition) | std::views::take(explain_limits::kMostPartsOfStep)) {
         const std::optional<Stall>& helper = helpers_.find(lack.condition, stall.step);
         if (helper && helper->kind == Stall::Kind::Blocked && helper->step != stall.step)
           stall.then.push_back(helper->step);
@@ -151,10 +150,9 @@ Table<NodeId, bool> find_hopeless(const WaitGraph& graph) {
 }
 
 WaitGraph build_wait_graph(const Scene& scene, ExprId property) {
-  constexpr int kMostRounds = 4;
   for (int round = 1;; ++round) {
     WaitGraph graph = Builder(scene).build(property);
-    if (round == kMostRounds || !learn_from(graph, scene)) return graph;
+    if (round == explain_limits::kMostWaitGraphRounds || !learn_from(graph, scene)) return graph;
   }
 }
 

@@ -154,7 +154,7 @@ Waits explain_waits(const System& system, Region region, Writes& writes, Propert
   const Scene wiser{system, writes, region, revised, find_attempts(scene, graph), !names_a_step};
   const std::vector<ExprId> backslides = find_backslides(scene, route, history);
   if (wiser.attempts.empty() && backslides.empty() && names_a_step) return cheapest;
-  for (const ExprId backslide : backslides) revised.raise(backslide, price::kBackslide);
+  for (const ExprId backslide : backslides) revised.raise(backslide, price::kReversal);
   const WaitGraph wiser_graph = build_wait_graph(wiser, condition);
   Waits waits = tell(wiser, wiser_graph, choose_route(wiser_graph), history);
   add_as_also_blocked(std::move(cheapest), waits);

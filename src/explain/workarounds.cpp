@@ -5,6 +5,7 @@
 #include "engines/explicit/engine.h"
 #include "engines/follow_ups.h"
 #include "explain/narrate.h"
+#include "explain/tuning.h"
 #include "system/tolerant.h"
 
 namespace unwedge {
@@ -37,10 +38,13 @@ class Trials {
         system_(engine.system()),
         hang_(hang),
         threads_(threads),
-        work_of_a_trial_(exploration_ != nullptr ? exploration_->model()->work_for(kStatesOfATrial)
-                                                 : system_.steps.size()),
-        work_allowed_(3 * outcome.work +
-                      (exploration_ != nullptr ? exploration_->model()->work_for(kLeastStates) : kLeastWork)),
+        work_of_a_trial_(exploration_ != nullptr
+                             ? exploration_->model()->work_for(explain_limits::kStatesPerRemedyTrial)
+                             : system_.steps.size()),
+        work_allowed_(explain_limits::kChecksPerPart * outcome.work +
+                      (exploration_ != nullptr
+                           ? exploration_->model()->work_for(explain_limits::kLeastStatesForRemedies)
+                           : explain_limits::kLeastWorkForRemedies)),
         follow_ups_(work_allowed_) {
     for (const StepId step : system_.steps.ids()) {
       if (system_.steps[step].kind == Step::Kind::Remedy) remedies_.push_back(step);
@@ -65,14 +69,9 @@ class Trials {
   }
 
  private:
-  /// All trials together may cost three checks, and this much more: in states if the check stored its own.
-  static constexpr std::size_t kLeastStates = 2'000'000;
-  static constexpr std::uint64_t kLeastWork = Work::kSecond;
-  static constexpr std::size_t kStatesOfATrial = 1'000;
-  static constexpr std::size_t kMostValues = 20'000'000;
-
   States states_of(const Hang& hang) {
-    std::optional<States> states = hang.states(kMostValues / (system_.variables.size() + 1));
+    std::optional<States> states =
+        hang.states(explain_limits::kMostUnpackedValues / (system_.variables.size() + 1));
     if (!states) result_.all_tried = false;
     return std::move(states).value_or(States());
   }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "commands/fix/tuning.h"
+
 namespace unwedge::fix {
 
 namespace {
@@ -92,12 +94,10 @@ Survey::Bits Clues::truth_on_arcs(SiteId site, ConditionId id) const {
 }
 
 int Clues::surcharge(SiteId id) const {
-  constexpr int kLibrary = 8;
-  constexpr int kPlatform = 18;
   const Site& site = material_.sites[id];
   if (site.origin == FileOrigin::User) return 0;
   // A remedy is a command that anyone's controller can issue, whoever wrote what it acts on.
-  return site.origin == FileOrigin::Library || site.is_remedy ? kLibrary : kPlatform;
+  return site.origin == FileOrigin::Library || site.is_remedy ? kLibrarySurcharge : kPlatformSurcharge;
 }
 
 }  // namespace unwedge::fix

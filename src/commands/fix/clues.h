@@ -2,6 +2,7 @@
 
 #include "commands/fix/counterexample.h"
 #include "commands/fix/survey.h"
+#include "commands/fix/tuning.h"
 
 namespace unwedge::fix {
 
@@ -54,9 +55,6 @@ class Clues {
   Table<ScenarioId, Table<SiteId, std::vector<std::size_t>>> arcs_;
   Table<ScenarioId, std::map<ExprId, Survey::Bits>> truths_;
 };
-
-/// What any one change costs at the least. The rest of a cost only decides among sets of about one size.
-constexpr int kChangeCost = 10;
 
 // One file each. They add to `candidates`.
 void suggest_needs(const Clues& clues, std::vector<Candidate>& candidates);

@@ -5,16 +5,13 @@
 #include <algorithm>
 #include <map>
 
+#include "commands/fix/tuning.h"
 #include "system/describe.h"
 
 namespace unwedge::fix {
 namespace {
 
 using Relation = Predicate::Relation;
-
-/// Past these, a number is tested only at its ends, and "all the others" is not offered.
-constexpr Value kMostThresholds = 8;
-constexpr std::size_t kMostOthers = 64;
 
 /// Lists the tests of single things, which Conditions then spreads over arrays.
 class TestLister {

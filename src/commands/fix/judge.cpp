@@ -3,16 +3,13 @@
 #include <algorithm>
 
 #include "commands/compare/work_doubts.h"
+#include "commands/fix/tuning.h"
 #include "commands/fix/writing.h"
 #include "engines/explicit/engine.h"
 #include "engines/portfolio.h"
 
 namespace unwedge::fix {
 namespace {
-
-/// Building a step costs about as much as visiting this many states.
-constexpr std::uint64_t kStatesPerStep = 100;
-constexpr std::uint64_t kWorkPerState = 4;
 
 /// Searches a changed system in the way that suited the one that was surveyed.
 Outcome search_like(const Survey& survey, const System& system, const CheckOptions& options, Budget& budget) {

@@ -4,20 +4,11 @@
 
 #include "commands/fix/chooser.h"
 #include "commands/fix/in_place.h"
+#include "commands/fix/tuning.h"
 #include "commands/fix/writing.h"
 
 namespace unwedge::fix {
 namespace {
-
-constexpr std::size_t kMostProposals = 3;
-constexpr unsigned kMostChanges = 4;
-constexpr std::size_t kMostStudies = 6;
-/// A limit that ends this many rechecks will end the rest too.
-constexpr std::size_t kMostUndecided = 25;
-constexpr std::uint64_t kMostEffort = 24'000'000;
-/// Once there is a fix, alternatives get this much more effort, and may cost this much more.
-constexpr std::uint64_t kEffortForAlternatives = 4'000'000;
-constexpr int kCostOfAlternatives = 2 * kChangeCost;
 
 class Search {
  public:

@@ -3,15 +3,11 @@
 #include <algorithm>
 
 #include "commands/fix/clues.h"
+#include "commands/fix/tuning.h"
 #include "system/positions.h"
 
 namespace unwedge::fix {
 namespace {
-
-constexpr std::size_t kLongestStretch = 8;
-constexpr std::size_t kMostSkipConditions = 3;
-/// A wait is a safeguard, against something that the spec may not state. Two other changes are better.
-constexpr int kForGivingUpAWait = kChangeCost + 6;
 
 /// The ways through one scenario's processes, onwards in the text and with nothing going wrong.
 class Routes {

@@ -4,16 +4,10 @@
 #include <algorithm>
 
 #include "commands/fix/clues.h"
+#include "commands/fix/tuning.h"
 
 namespace unwedge::fix {
 namespace {
-
-/// For each step.
-constexpr std::size_t kMostCures = 3;
-constexpr std::size_t kMostPartialCures = 2;
-constexpr std::size_t kMostGuesses = 6;
-/// For all steps together.
-constexpr std::size_t kMostArcsForecast = 400'000'000;
 
 /// The lost states that are left in all scenes, or nothing if there is a new one.
 std::optional<std::size_t> forecast(const Clues& clues, SiteId site, const Survey::Bits& truth) {

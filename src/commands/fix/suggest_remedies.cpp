@@ -4,12 +4,10 @@
 #include <algorithm>
 
 #include "commands/fix/clues.h"
+#include "commands/fix/tuning.h"
 
 namespace unwedge::fix {
 namespace {
-
-/// Of each kind of state, in each scene.
-constexpr std::size_t kMostOccasions = 200;
 
 /// A state in which one of a site's remedies is enabled.
 struct Occasion {
@@ -28,7 +26,7 @@ std::vector<Occasion> occasions_among(const Clues& clues, SiteId site,
     for (std::size_t state = 0; state < survey.size(); ++state) {
       if (is_wanted(survey, state)) wanted.push_back(state);
     }
-    for (std::size_t index = 0; index < wanted.size(); index += 1 + wanted.size() / kMostOccasions) {
+    for (std::size_t index = 0; index < wanted.size(); index += 1 + wanted.size() / kMostRemedyStates) {
       const State state = survey.exploration().space()->state(StateId(wanted[index]));
       for (const StepId id : sites[site].steps[scene.scenario]) {
         if (guard_holds(survey.system(), survey.system().steps[id], state))
@@ -41,10 +39,8 @@ std::vector<Occasion> occasions_among(const Clues& clues, SiteId site,
 
 /// More for a remedy that is not known to cure, and for a blunt one such as a reboot.
 int cost_of_remedy(const Clues& clues, SiteId id) {
-  constexpr int kUntried = 8;
-  constexpr std::size_t kMostForBluntness = 8;
   const Site& site = clues.material().sites[id];
-  int doubt = kUntried;
+  int doubt = kUntriedRemedySurcharge;
   std::size_t written = 0;
   for (const Scene& scene : clues.scenes()) {
     for (const StepId step : site.steps[scene.scenario])
@@ -62,7 +58,7 @@ int cost_of_remedy(const Clues& clues, SiteId id) {
     }
   }
   return kChangeCost + 2 + clues.surcharge(id) + doubt +
-         static_cast<int>(std::min(written / 2, kMostForBluntness));
+         static_cast<int>(std::min(written / 2, kMostBluntnessSurcharge));
 }
 
 void suggest_remedy(const Clues& clues, SiteId site, std::vector<Candidate>& candidates) {

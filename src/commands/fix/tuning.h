@@ -1,0 +1,58 @@
+#pragma once
+
+// The numbers behind `fix` that were chosen, not derived. They decide what is tried and in which order. None
+// can make a proposal wrong, since each is checked in full.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace unwedge::fix {
+
+// What a change costs. The cheapest set of changes is tried first.
+/// Any change. The rest of a cost only decides among sets of about one size.
+constexpr int kChangeCost = 10;
+/// A maintainer would rather change their own code than another operator, and that rather than Kubernetes.
+constexpr int kLibrarySurcharge = 8;
+constexpr int kPlatformSurcharge = 18;
+/// For a remedy that is not known to cure, and at most for one that changes much, such as a reboot.
+constexpr int kUntriedRemedySurcharge = 8;
+constexpr std::size_t kMostBluntnessSurcharge = 8;
+/// A wait is a safeguard, against something that the spec may not state. Two other changes are better.
+constexpr int kForGivingUpAWait = kChangeCost + 6;
+
+// What a person will read.
+constexpr std::size_t kMostProposals = 3;
+constexpr unsigned kMostChanges = 4;
+/// An alternative to the best fix is shown if it costs at most this much more.
+constexpr int kCostOfAlternatives = 2 * kChangeCost;
+/// Past these, a number is tested only at its ends, and "all the others" is not offered.
+constexpr std::int64_t kMostThresholds = 8;
+constexpr std::size_t kMostOthers = 64;
+/// How far a step may move, or a skip reach.
+constexpr std::size_t kLongestStretch = 8;
+
+// How many changes are suggested. Z3's choice and the rechecks grow with their number.
+/// The `needs` for each step.
+constexpr std::size_t kMostCures = 3;
+constexpr std::size_t kMostPartialCures = 2;
+constexpr std::size_t kMostGuesses = 6;
+constexpr std::size_t kMostSkipConditions = 3;
+/// The states of each kind, in each scenario, from which a remedy's condition is learnt.
+constexpr std::size_t kMostRemedyStates = 200;
+/// The edges visited to forecast all `needs` together.
+constexpr std::size_t kMostArcsForecast = 400'000'000;
+
+// When the search ends. Effort is counted in states, so that it ends at the same place on every machine.
+constexpr std::uint64_t kMostEffort = 24'000'000;
+/// Once there is a fix, for alternatives.
+constexpr std::uint64_t kEffortForAlternatives = 4'000'000;
+/// Building a step costs about as much as visiting this many states, and a state this much of an engine's
+/// work.
+constexpr std::uint64_t kStatesPerStep = 100;
+constexpr std::uint64_t kWorkPerState = 4;
+/// Partial fixes that are studied for new suggestions.
+constexpr std::size_t kMostStudies = 6;
+/// A limit that ends this many rechecks will end the rest too.
+constexpr std::size_t kMostUndecided = 25;
+
+}  // namespace unwedge::fix
