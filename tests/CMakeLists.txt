@@ -15,6 +15,7 @@ function(unwedge_tests folder)
   add_test(NAME ${folder} COMMAND ${folder}_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endfunction()
 
+unwedge_tests(base unwedge_base)
 unwedge_tests(system unwedge_system)
 
 file(GLOB random_sources CONFIGURE_DEPENDS random/*.cpp)

@@ -8,8 +8,7 @@ namespace unwedge {
 namespace {
 
 std::optional<Value> end_of(const System& system, VariableId position) {
-  const auto process = std::ranges::find(system.processes, position, &Process::position);
-  return process == system.processes.end() ? std::nullopt : process->done;
+  return system.processes[*system.variables[position].process].done;
 }
 
 }  // namespace
@@ -40,30 +39,9 @@ ExprId Translation::rebuild(const Expr& expr) {
   }
   std::vector<ExprId> operands = expr.operands;
   for (ExprId& operand : operands) operand = translate(operand);
-  switch (expr.op) {
-    case Op::Constant:
-      return pool.constant(expr.value);
-    case Op::Variable:
-      return read(expr.variable());
-    case Op::Named:
-      return operands[0];
-    case Op::Not:
-    case Op::And:
-    case Op::Or:
-    case Op::Count:
-    case Op::Equal:
-    case Op::Less:
-    case Op::LessEqual:
-    case Op::Add:
-    case Op::Subtract:
-    case Op::Multiply:
-    case Op::Divide:
-    case Op::Remainder:
-    case Op::IfElse:
-    case Op::Select:
-      break;
-  }
-  return pool.apply(expr.op, operands);
+  if (expr.op == Op::Constant) return pool.constant(expr.value);
+  if (expr.op == Op::Variable) return read(expr.variable());
+  return expr.op == Op::Named ? operands[0] : pool.apply(expr.op, operands);
 }
 
 VariableId Translation::counterpart(VariableId variable) const {
