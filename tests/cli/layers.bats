@@ -3,6 +3,7 @@
 
 # shellcheck disable=SC2154  # helpers.bash sets $project.
 load helpers
+bats_require_minimum_version 1.5.0
 
 @test "an include from a later layer fails the layer test, however it is written" {
   cp -r "$project/src" .
