@@ -38,10 +38,10 @@ unwedge_embed(unwedge_kubernetes FOLDER profiles FILES *.yaml
 unwedge_layer(commands HOT simulate/)
 unwedge_layer(report)
 unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
-  HEADER report/viewer.h FUNCTION unwedge::report::viewer_files)
+  HEADER report/document/viewer.h FUNCTION unwedge::report::viewer_files)
 unwedge_layer(cli LIBRARIES CLI11::CLI11)
 target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
-set_source_files_properties(src/report/sarif.cpp PROPERTIES COMPILE_DEFINITIONS UNWEDGE_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(unwedge_report PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 
 set_source_files_properties(src/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 

@@ -18,7 +18,7 @@ void add_check(Commands& commands) {
   commands.add("check", "Give a verdict, a trace and an explanation for each scenario", run_check)
       .paths()
       .selection()
-      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .formats(report::formats_for<CheckReport>())
       .search();
 }
 

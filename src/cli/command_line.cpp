@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <csignal>
+#include <filesystem>
 #include <sstream>
 
 #include "base/diagnostic.h"
+#include "base/lower_case.h"
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/shipped_files.h"
@@ -46,6 +49,17 @@ std::string help_footer() {
     text += "\nThe manual (docs), examples and real incidents (scenarios) are in " + printable(*folder);
   }
   return text;
+}
+
+void warn_of_extension(const std::string& path, const std::string& format_name,
+                       const std::vector<const report::Format*>& offered) {
+  const std::string extension = lower_case(std::filesystem::path(path).extension().string());
+  for (const report::Format* format : offered) {
+    const std::string& name = format->names.front();
+    if (name == format_name || std::ranges::count(format->extensions, extension) == 0) continue;
+    print_note(fmt::format("warning: '{}' will hold {}, the default format. For {}, add --format {}\n",
+                           printable(path), format_name, name, name));
+  }
 }
 
 class CommandLine final : public Commands {
@@ -156,20 +170,27 @@ Command& Command::selection() {
   return repeatable("--set", "NAME=VALUE", arguments_.settings, "Change an option");
 }
 
-Command& Command::format(const std::vector<std::string>& names) {
+Command& Command::format(const std::vector<const report::Format*>& offered, const std::string& default_name) {
+  std::vector<std::string> names{default_name};
+  for (const report::Format* each : offered) {
+    std::ranges::remove_copy(each->names, std::back_inserter(names), default_name);
+  }
   app_.add_option("--format", arguments_.format, "How to write the result")
       ->check(CLI::IsMember(names))
       ->type_name("")
-      ->default_str(names.front());
-  app_.parse_complete_callback([&chosen = arguments_.format, first = names.front()] {
-    if (chosen.empty()) chosen = first;
+      ->default_str(default_name);
+  app_.parse_complete_callback([&arguments = arguments_, offered, default_name] {
+    if (!arguments.format.empty()) return;
+    arguments.format = default_name;
+    if (arguments.output) warn_of_extension(*arguments.output, default_name, offered);
   });
   return *this;
 }
 
-Command& Command::formats(const std::vector<std::string>& names) {
-  return format(names).value("-o,--output", "FILE", arguments_.output,
-                             "Write the result there, not to standard output");
+Command& Command::formats(const std::vector<const report::Format*>& offered,
+                          const std::string& default_name) {
+  return format(offered, default_name)
+      .value("-o,--output", "FILE", arguments_.output, "Write the result there, not to standard output");
 }
 
 Command& Command::limits() {

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <functional>
-#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "cli/arguments.h"
 #include "cli/exit_code.h"
 #include "cli/manual/command_table.h"
+#include "report/format.h"
 
 namespace CLI {
 class App;
@@ -22,10 +25,12 @@ class Command {
   Command& paths();
   Command& files(const std::string& name, const std::string& help, int least, int most);
   Command& selection();
-  /// The first is the default.
-  Command& format(const std::vector<std::string>& names);
+  /// Without --format, it warns of an --output whose extension belongs to another of the formats.
+  Command& format(const std::vector<const report::Format*>& offered,
+                  const std::string& default_name = "text");
   /// That, and --output for the result.
-  Command& formats(const std::vector<std::string>& names);
+  Command& formats(const std::vector<const report::Format*>& offered,
+                   const std::string& default_name = "text");
   Command& limits();
   Command& fairness();
   Command& no_reduce();

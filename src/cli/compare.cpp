@@ -1,8 +1,10 @@
 #include "commands/compare/compare.h"
 
+#include <memory>
+
 #include "cli/commands.h"
 #include "cli/search_command.h"
-#include "report/comparison.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -33,7 +35,7 @@ void add_compare(Commands& commands) {
       .files("FILE", "A spec file, with --with; or the old file and the new one", 1, 2)
       .repeatable("--with", "NAME=VALUE", *proposal, "Change an option in the proposal only")
       .selection()
-      .formats({"text", "json", "markdown", "md"})
+      .formats(report::formats_for<CompareReport>())
       .search();
 }
 

@@ -1,6 +1,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 
+#include <memory>
+
 namespace unwedge::cli {
 namespace {
 

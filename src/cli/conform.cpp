@@ -6,13 +6,14 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
+#include <memory>
 
 #include "base/duration.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
-#include "report/conform/conformance.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -87,7 +88,7 @@ void add_conform(Commands& commands) {
       .value("--clock-skew", "DURATION", flags->clock_skew,
              "How far API servers' clocks differ (default: 0s)")
       .selection()
-      .formats({"text", "json", "markdown", "md"})
+      .formats(report::formats_for<Conformance>())
       .limits();
 }
 

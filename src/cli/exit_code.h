@@ -1,5 +1,7 @@
 #pragma once
 
+#include <initializer_list>
+
 #include "language/verdict.h"
 
 namespace unwedge::cli {

@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "commands/export/promela.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -10,7 +10,7 @@ ExitCode run_export(const Arguments& arguments) {
   require_writable(arguments.output, arguments.paths);
   const Input input = load_one_input(selection_of(arguments));
   require_untimed(input.system, "export");
-  write_output(arguments.output, to_promela(input.system));
+  write_output(arguments.output, report::render(input.system, arguments.format));
   return ExitCode::Ok;
 }
 
@@ -20,7 +20,7 @@ void add_export(Commands& commands) {
   commands.add("export", "Write one scenario as a model for SPIN", run_export)
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .formats({"promela"});
+      .formats(report::formats_for<System>(), "promela");
 }
 
 }  // namespace unwedge::cli

@@ -3,13 +3,14 @@
 #include <fmt/core.h>
 
 #include <filesystem>
+#include <memory>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
-#include "report/repair/proposals.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -66,7 +67,7 @@ void add_fix(Commands& commands) {
            [spec_output](const Arguments& arguments) { return run_fix(arguments, *spec_output); })
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .format({"text", "json", "markdown", "md", "diff"})
+      .format(report::formats_for<FixReport>())
       .value("-o,--output", "FILE", *spec_output, "Write the spec there, with the best proposal applied")
       .fairness()
       .limits()

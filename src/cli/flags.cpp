@@ -56,7 +56,6 @@ std::uint64_t count_of(const std::string& flag, const std::string& text, std::ui
 }
 
 Shard shard_of(const std::string& text) {
-  constexpr std::uint64_t kMostShards = 100'000;
   const std::size_t slash = text.find('/');
   if (slash == std::string::npos) refuse("--shard", text, "I/N, such as 2/8");
   const std::uint64_t count = count_of("the N of --shard", text.substr(slash + 1), kMostShards);
@@ -85,7 +84,7 @@ Selection selection_of(const Arguments& arguments) {
 }
 
 CheckOptions check_options_of(const Arguments& arguments) {
-  constexpr unsigned kMostThreads = 1024;
+  constexpr unsigned kMostThreads = 1024;  // More is a slip of the finger, and each has a stack.
   CheckOptions options{
       .reduce = !arguments.no_reduce, .keep_going = arguments.keep_going, .stats = arguments.stats};
   if (arguments.timed && arguments.engine == "symbolic")
@@ -97,9 +96,9 @@ CheckOptions check_options_of(const Arguments& arguments) {
                         ? static_cast<unsigned>(count_of("--threads", *arguments.threads, kMostThreads))
                         : usable_cores();
   Limits& limits = options.limits;
-  const std::size_t usable = usable_memory();
-  limits.max_memory =
-      memory_for_search(arguments.max_memory ? bytes_of(*arguments.max_memory) : usable / 10 * 8);
+  constexpr std::size_t kTenthsOfMemory = 8;  // The rest is for whatever else runs on the machine.
+  limits.max_memory = memory_for_search(arguments.max_memory ? bytes_of(*arguments.max_memory)
+                                                             : usable_memory() / 10 * kTenthsOfMemory);
   if (arguments.max_states)
     limits.max_states = count_of("--max-states", *arguments.max_states, Limits::kMostStates);
   if (arguments.timeout) {

@@ -2,11 +2,18 @@
 
 // From the text of flags to what the library takes. All of these throw InputError.
 
+#include <cstdint>
+#include <string>
+#include <vector>
+
 #include "cli/arguments.h"
 #include "commands/check/check.h"
 #include "commands/shard.h"
 
 namespace unwedge::cli {
+
+/// As many as an indexed Job of Kubernetes can run at once.
+inline constexpr int kMostShards = 100'000;
 
 std::uint64_t number_of(const std::string& flag, const std::string& text, std::uint64_t least,
                         std::uint64_t most);

@@ -2,7 +2,7 @@
 #include "cli/flags.h"
 #include "cli/output.h"
 #include "commands/graph/dependencies.h"
-#include "report/dependency_graph.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -20,7 +20,7 @@ void add_graph(Commands& commands) {
   commands.add("graph", "Draw the components and their dependencies, with a teardown order", run_graph)
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .formats({"mermaid", "dot", "json", "text"});
+      .formats(report::formats_for<DependencyGraph>(), "mermaid");
 }
 
 }  // namespace unwedge::cli

@@ -4,6 +4,8 @@
 #include "cli/output.h"
 #include "commands/library/library.h"
 
+#include <memory>
+
 namespace unwedge::cli {
 namespace {
 

@@ -1,7 +1,10 @@
 #include "commands/library/library.h"
+
+#include <memory>
+
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "report/reference.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -20,7 +23,7 @@ void add_library(Commands& commands) {
       .add("library", "Show the built-in components",
            [name](const Arguments& arguments) { return run_library(arguments, *name); })
       .value("NAME", "TEXT", *name, "A component, or a file as `import` names it (default: list all)")
-      .formats({"text", "json", "markdown", "md"});
+      .formats(report::formats_for<LibraryReference>());
 }
 
 }  // namespace unwedge::cli

@@ -1,10 +1,12 @@
 #include "commands/lint/lint.h"
 
+#include <memory>
+
 #include "base/diagnostic.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "report/lint/lint_report.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -35,7 +37,7 @@ void add_lint(Commands& commands) {
       .paths()
       .flag("--strict", *is_strict, "Exit with 1 if there is a warning")
       .selection()
-      .formats({"text", "json", "sarif", "junit"});
+      .formats(report::formats_for<LintReport>());
 }
 
 }  // namespace unwedge::cli

@@ -1,17 +1,19 @@
-#include <algorithm>
+#include "commands/merge/merge.h"
+
 #include <filesystem>
 
 #include "cli/commands.h"
+#include "cli/flags.h"
 #include "cli/output.h"
 #include "cli/sharding.h"
 #include "commands/replay/replay.h"
-#include "report/simulation/simulation.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
 
-std::vector<report::ShardFile> read_shards(const std::vector<std::string>& paths) {
-  std::vector<report::ShardFile> files;
+std::vector<merge::ShardFile> read_shards(const std::vector<std::string>& paths) {
+  std::vector<merge::ShardFile> files;
   for (const std::string& path : paths) {
     if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
       throw InputError("usage", "'" + path + "' is a folder", "name the shards in it, as with FOLDER/*.json");
@@ -23,28 +25,24 @@ std::vector<report::ShardFile> read_shards(const std::vector<std::string>& paths
 ExitCode run_merge(const Arguments& arguments) {
   constexpr const char* kVersion = UNWEDGE_VERSION;
   require_writable(arguments.output, arguments.paths);
-  const auto merged = report::merge_shards(read_shards(arguments.paths), kVersion);
+  const auto merged = merge::merge_shards(read_shards(arguments.paths), kVersion);
   if (const auto* simulated = std::get_if<SimulationReport>(&merged)) {
     const ExitCode code = conclude(*simulated);
     write_output(arguments.output, report::render(*simulated, arguments.format));
     return code;
   }
-  if (arguments.format != "json")
-    throw InputError("usage", "the shards of `test` can be merged only into json");
-  const auto& tested = std::get<report::MergedTests>(merged);
-  ExitCode code = tested.has_errors ? ExitCode::BadInput : ExitCode::Ok;
-  for (const Verdict verdict : tested.failures) code = worse(code, exit_code_of_failed_test(verdict));
-  write_output(arguments.output, tested.json);
+  const auto& tested = std::get<MergedTests>(merged);
+  const ExitCode code = conclude(tested.summary);
+  write_output(arguments.output, report::render(tested, arguments.format));
   return code;
 }
 
 }  // namespace
 
 void add_merge(Commands& commands) {
-  constexpr int kMostFiles = 100'000;
   commands.add("merge", "Join the shards of `simulate` or `test` into the whole result", run_merge)
-      .files("SHARD", "What each shard wrote with --format json, or - for standard input", 1, kMostFiles)
-      .formats({"json", "text", "markdown", "md", "html"});
+      .files("SHARD", "What each shard wrote with --format json, or - for standard input", 1, kMostShards)
+      .formats(report::formats_for<SimulationReport>(), "json");
 }
 
 }  // namespace unwedge::cli

@@ -6,7 +6,6 @@
 #include <cstdio>
 
 #include "base/phrases.h"
-#include "report/phrases.h"
 
 namespace unwedge::cli {
 namespace {
@@ -27,7 +26,7 @@ ProgressListener ProgressLine::listener() {
 void ProgressLine::show(const Progress& progress) {
   const Clock::time_point now = Clock::now();
   if (now < next_update_) return;
-  next_update_ = now + std::chrono::milliseconds(200);
+  next_update_ = now + kUpdatePeriod;
   shown_ = true;
   std::string covered = fmt::format("{} found, {} to check, depth {}", counted(progress.states, "state"),
                                     counted(progress.waiting, "state"), progress.depth);

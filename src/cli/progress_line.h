@@ -20,10 +20,15 @@ class ProgressLine {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// A search that is over by then shows nothing.
+  static constexpr std::chrono::milliseconds kFirstUpdate{500};
+  /// Any faster, and the numbers could not be read.
+  static constexpr std::chrono::milliseconds kUpdatePeriod{200};
+
   void show(const Progress& progress);
 
   Clock::time_point started_ = Clock::now();
-  Clock::time_point next_update_ = started_ + std::chrono::milliseconds(500);
+  Clock::time_point next_update_ = started_ + kFirstUpdate;
   bool shown_ = false;
 };
 

@@ -1,6 +1,7 @@
 #include "commands/prove/prove.h"
 
 #include <filesystem>
+#include <memory>
 
 #include "cli/commands.h"
 #include "cli/search_command.h"
@@ -52,7 +53,7 @@ void add_prove(Commands& commands) {
            [flags](const Arguments& arguments) { return run_prove(arguments, *flags); })
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
-      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .formats(report::formats_for<CheckReport>())
       .fairness()
       .limits()
       .value("--depth", "N", flags->depth, "Search no deeper than this")

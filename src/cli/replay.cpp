@@ -2,7 +2,7 @@
 
 #include "cli/commands.h"
 #include "cli/search_command.h"
-#include "report/replays.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -24,7 +24,7 @@ void add_replay(Commands& commands) {
   commands.add("replay", "Run saved traces against today's spec, and say where they diverge", run_replay)
       .files("FILE", "A spec file, then the output of `check --format json`; either may be -", 2, 2)
       .selection()
-      .formats({"text", "json"})
+      .formats(report::formats_for<ReplayReport>())
       .limits();
 }
 

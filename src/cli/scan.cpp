@@ -1,11 +1,12 @@
 #include "commands/scan/scan.h"
 
 #include <filesystem>
+#include <memory>
 
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/output.h"
-#include "report/scan/scan_report.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -13,10 +14,12 @@ namespace {
 constexpr const char* kDefaultScanConfig = ".unwedge.yaml";
 /// No check of a sound scan comes near this, so one that does is better cut short than waited for.
 constexpr std::uint64_t kDefaultScanStates = 5'000'000;
+/// Many times the largest cluster that Kubernetes supports.
+constexpr std::uint64_t kMostNodes = 100'000;
 
 struct ScanFlags {
   std::optional<std::string> nodes;
-  std::optional<std::string> space;
+  std::optional<std::string> default_namespace;
   std::optional<std::string> config;
   std::optional<std::string> emit_spec;
   std::vector<std::string> profiles;
@@ -30,16 +33,17 @@ kubernetes::ScanOptions scan_options_of(const Arguments& arguments, const ScanFl
       std::ranges::count(arguments.scenarios, "delete") == 0) {
     throw InputError("usage", "--ordered applies only to the scenario delete");
   }
-  if (flags.space && (flags.space->empty() || flags.space->starts_with('-'))) {
-    throw InputError("usage", "--namespace cannot be '" + *flags.space + "'");
+  if (flags.default_namespace &&
+      (flags.default_namespace->empty() || flags.default_namespace->starts_with('-'))) {
+    throw InputError("usage", "--namespace cannot be '" + *flags.default_namespace + "'");
   }
   kubernetes::ScanOptions options{.paths = arguments.paths,
                                   .scenarios = arguments.scenarios,
-                                  .space = flags.space,
+                                  .space = flags.default_namespace,
                                   .strict = flags.strict,
                                   .ordered = flags.ordered,
                                   .emit_spec = flags.emit_spec.has_value()};
-  if (flags.nodes) options.nodes = static_cast<int>(count_of("--nodes", *flags.nodes, 100'000));
+  if (flags.nodes) options.nodes = static_cast<int>(count_of("--nodes", *flags.nodes, kMostNodes));
   if (std::error_code ignored; flags.config || std::filesystem::exists(kDefaultScanConfig, ignored)) {
     options.config = kubernetes::load_config(flags.config.value_or(kDefaultScanConfig));
   }
@@ -109,7 +113,7 @@ void add_scan(Commands& commands) {
       .repeatable("--scenario", "NAME", *scenarios,
                   "Only drain, reboot, shutdown, delete, helm-uninstall or delete-namespace")
       .value("--nodes", "N", flags->nodes, "Nodes in the cluster (default: 3)")
-      .value("-n,--namespace", "NAME", flags->space, "The namespace of objects that name none")
+      .value("-n,--namespace", "NAME", flags->default_namespace, "The namespace of objects that name none")
       .flag("--strict", flags->strict, "Also fail on hangs that rest on a guess")
       .flag("--ordered", flags->ordered,
             "In the scenario delete, take each PATH in turn and wait until it is gone")
@@ -118,7 +122,7 @@ void add_scan(Commands& commands) {
       .repeatable("--profile", "PATH", flags->profiles, "What an operator creates at run time")
       .value("--emit-spec", "FILE", flags->emit_spec,
              "Also write the spec that was checked; - prints it instead of the report")
-      .formats({"text", "json", "markdown", "md", "html", "sarif", "junit"})
+      .formats(report::formats_for<ScanReport>())
       .limits();
 }
 

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 
+#include "cli/arguments.h"
 #include "cli/exit_code.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
+#include "commands/check/result.h"
 
 namespace unwedge::cli {
 

@@ -2,12 +2,12 @@
 
 #include "base/phrases.h"
 #include "cli/output.h"
-#include "report/phrases.h"
+#include "cli/search_command.h"
 
 namespace unwedge::cli {
 
 ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint) {
-  return {{report::kVersionField, std::string(UNWEDGE_VERSION)},
+  return {{kVersionField, std::string(UNWEDGE_VERSION)},
           {"the paths", listed(arguments.paths)},
           {"--scenario", listed(arguments.scenarios)},
           {"--set", listed(arguments.settings)},
@@ -34,6 +34,18 @@ ExitCode conclude(const SimulationReport& simulated) {
                                                       : ExitCode::Incomplete);
   }
   return !simulated.limit ? code : worse(code, ExitCode::Incomplete);
+}
+
+ExitCode conclude(const TestReport& tested) {
+  print_errors(tested.errors);
+  ExitCode code = tested.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
+  for (const TestCase& test : tested.cases) {
+    if (test.passed()) continue;
+    print_errors(test.result);
+    code = worse(code,
+                 test.result.verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(test.result.verdict));
+  }
+  return code;
 }
 
 }  // namespace unwedge::cli

@@ -6,18 +6,17 @@
 
 #include "cli/arguments.h"
 #include "cli/exit_code.h"
-#include "report/simulation/shards.h"
+#include "commands/shard.h"
+#include "commands/simulate/result.h"
+#include "commands/test/result.h"
 
 namespace unwedge::cli {
 
 /// The version, the specs, and the shared flags that can change a result.
 ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerprint);
 
-/// Prints the errors, and gives the exit code.
+// These print the errors, and give the exit code.
 ExitCode conclude(const SimulationReport& simulated);
-
-constexpr ExitCode exit_code_of_failed_test(Verdict verdict) {
-  return verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict);
-}
+ExitCode conclude(const TestReport& tested);
 
 }  // namespace unwedge::cli

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <memory>
 
 #include "base/duration.h"
 #include "base/phrases.h"
@@ -11,8 +12,8 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/sharding.h"
-#include "report/phrases.h"
-#include "report/simulation/simulation.h"
+#include "report/formats/shard.h"
+#include "report/render.h"
 
 namespace unwedge::cli {
 namespace {
@@ -44,7 +45,7 @@ std::vector<simulate::Sweep> sweeps_of(const SimulateFlags& flags, const Selecti
 
 simulate::SimulateOptions simulate_options_of(const Arguments& arguments, const SimulateFlags& flags,
                                               const Selection& selection) {
-  constexpr std::uint64_t kMostRuns = 100'000'000;
+  constexpr std::uint64_t kMostRuns = 100'000'000;  // The time to the goal of each is kept.
   constexpr std::uint64_t kMostSteps = 1'000'000'000;
   if (flags.run && (flags.runs || flags.shard || !flags.sweeps.empty()))
     throw InputError("usage", "--run replays one run, so it cannot go with --runs, --sweep or --shard");
@@ -83,8 +84,7 @@ ExitCode run_simulate(Arguments arguments, const SimulateFlags& flags) {
   require_writable(arguments.output, arguments.paths);
   const Selection selection = selection_of(arguments);
   const simulate::SimulateOptions options = simulate_options_of(arguments, flags, selection);
-  auto [simulated, fingerprint] = simulate::simulate_all(selection, options);
-  report::render_findings(simulated);
+  const auto [simulated, fingerprint] = simulate::simulate_all(selection, options);
   const ExitCode code = conclude(simulated);
   write_output(
       arguments.output,
@@ -110,7 +110,7 @@ void add_simulate(Commands& commands) {
       .repeatable("--sweep", "NAME=A..B", flags->sweeps,
                   "Simulate each value of an option, or of the horizon")
       .value("--shard", "I/N", flags->shard, "Only this part of the runs; `merge` joins the JSON")
-      .formats({"text", "json", "markdown", "md", "html"})
+      .formats(report::formats_for<SimulationReport>())
       .limits()
       .value("--max-steps", "N", flags->max_steps,
              "Give up on a run after this many steps (default: 10000000)")

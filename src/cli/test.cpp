@@ -2,7 +2,10 @@
 #include "cli/commands.h"
 #include "cli/search_command.h"
 #include "cli/sharding.h"
+#include "report/formats/shard.h"
 #include "report/render.h"
+
+#include <memory>
 
 namespace unwedge::cli {
 namespace {
@@ -14,13 +17,7 @@ ExitCode run_test(const Arguments& arguments, const std::optional<std::string>& 
         return test_shard(selection, options, shard);
       });
   const TestReport& tested = part.report;
-  print_errors(tested.errors);
-  ExitCode code = tested.errors.empty() ? ExitCode::Ok : ExitCode::BadInput;
-  for (const TestCase& test : tested.cases) {
-    if (test.passed()) continue;
-    print_errors(test.result);
-    code = worse(code, exit_code_of_failed_test(test.result.verdict));
-  }
+  const ExitCode code = conclude(tested);
   write_output(arguments.output,
                shard_text && arguments.format == "json"
                    ? report::shard_json(part, shard, identity_of(arguments, part.fingerprint))
@@ -38,7 +35,7 @@ void add_test(Commands& commands) {
       .paths()
       .selection()
       .value("--shard", "I/N", *shard, "Only this part of the lines; `merge` joins the JSON")
-      .formats({"text", "json", "markdown", "md", "sarif", "junit"})
+      .formats(report::formats_for<TestReport>())
       .search();
 }
 

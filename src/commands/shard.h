@@ -19,4 +19,7 @@ struct Shard {
 /// What must be the same in the shards of one command. Each value is named for the user, as in "--seed".
 using ShardIdentity = std::vector<Binding>;
 
+/// The name of the value that `merge` also holds against its own.
+inline constexpr const char* kVersionField = "the version of unwedge";
+
 }  // namespace unwedge

@@ -2,15 +2,37 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "commands/check/result.h"
-#include "commands/test/result.h"
+#include "base/diagnostic.h"
+#include "report/format.h"
+#include "report/results/documents.h"
 
 namespace unwedge::report {
 
-/// The formats are text, json, markdown (or md), html, sarif and junit. Throws InputError for any other.
-std::string render(const CheckReport& report, std::string_view format);
-/// The same, without html.
-std::string render(const TestReport& report, std::string_view format);
+template <class Result>
+concept HasDocument = requires(const Result& result) { document_of(result); };
+
+/// Those that can write this type of result, in the order of the table.
+template <class Result>
+std::vector<const Format*> formats_for() {
+  std::vector<const Format*> formats;
+  for (const Format& format : all_formats()) {
+    if (format.writer_for<Result>() || (HasDocument<Result> && format.writer_for<Document>()))
+      formats.push_back(&format);
+  }
+  return formats;
+}
+
+/// Throws InputError if the format is not one of those.
+template <class Result>
+std::string render(const Result& result, std::string_view format_name) {
+  const Format& format = format_named(format_name);
+  if (const auto write = format.writer_for<Result>()) return write(result);
+  if constexpr (HasDocument<Result>) {
+    if (const auto write = format.writer_for<Document>()) return write(document_of(result));
+  }
+  throw InputError("usage", "this result cannot be written as '" + std::string(format_name) + "'");
+}
 
 }  // namespace unwedge::report

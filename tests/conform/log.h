@@ -8,7 +8,8 @@
 #include <string>
 
 #include "commands/conform/conform.h"
-#include "report/conform/conformance.h"
+#include "report/render.h"
+#include "report/results/conform.h"
 #include "support/catch.h"
 #include "system/spec.h"
 

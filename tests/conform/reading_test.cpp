@@ -150,7 +150,7 @@ TEST_CASE("nothing of a body reaches the output") {
       R"({"metadata":{"deletionTimestamp":"hunter2","finalizers":["hunter2"]},"data":{"a":"hunter2"}})";
   const std::string log = log_of({{R"(eve\u001b[2J)", "delete", "secrets", "token", body}});
   for (const char* format : {"text", "json", "markdown"}) {
-    const std::string text = render(hold(spec, log), format);
+    const std::string text = report::render(hold(spec, log), format);
     CHECK(text.find("diverges") != std::string::npos);
     CHECK(text.find("hunter2") == std::string::npos);
     CHECK(text.find('\x1b') == std::string::npos);
@@ -173,7 +173,7 @@ TEST_CASE("a damaged log gives a verdict or an error in the input, and nothing e
     INFO("seed " << seed);
     try {
       const Conformance told = hold(system, log);
-      CHECK(render(told, "text").find(report::verdict_of(told)) != std::string::npos);
+      CHECK(report::render(told, "text").find(report::verdict_of(told)) != std::string::npos);
       ++judged;
     } catch (const InputError& error) {
       CHECK(error.diagnostics().front().code == "audit-log");

@@ -2,7 +2,7 @@
 
 #include "commands/check/check.h"
 #include "random/random_spec.h"
-#include "report/text.h"
+#include "report/results/check.h"
 #include "support/catch.h"
 
 namespace unwedge::testing {
@@ -235,7 +235,7 @@ TEST_CASE("where other steps only put the fatal one off, the step that makes it 
 }
 
 TEST_CASE("a long lead-in is cut short in text, and so are the resets that end a pass") {
-  const std::string text = report::render_text(check(lower_text(R"(
+  const std::string text = report::text_of(check(lower_text(R"(
     component Link(before: bool) {
       var on = false
       step set when before { on = true }
@@ -248,7 +248,7 @@ TEST_CASE("a long lead-in is cut short in text, and so are the resets that end a
       step rest
     }
     goal g: chain[19].on)"),
-                                                     {}));
+                                                 {}));
   CHECK(text.find("chain[19].set") != std::string::npos);
   CHECK(text.find("... through chain[17].set") != std::string::npos);
   CHECK(text.find("chain[10].set") == std::string::npos);

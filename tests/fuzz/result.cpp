@@ -1,9 +1,9 @@
+#include "commands/replay/result.h"
 #include "base/digest.h"
+#include "commands/merge/merge.h"
 #include "fuzz/harness.h"
 #include "language/lexer.h"
-#include "report/replays.h"
-#include "report/simulation/shards.h"
-#include "report/simulation/simulation.h"
+#include "report/render.h"
 
 namespace unwedge::fuzz {
 namespace {
@@ -27,18 +27,24 @@ std::string sealed(std::string_view text) {
   }
 }
 
-void merge(const std::string& text) {
-  const auto merged = report::merge_shards({{"shard.json", sealed(text)}}, "fuzz");
+template <class Result>
+void render_in_every_format(const Result& result) {
+  for (const report::Format* format : report::formats_for<Result>())
+    report::render(result, format->names.front());
+}
+
+void merge_text(const std::string& text) {
+  const auto merged = merge::merge_shards({{"shard.json", sealed(text)}}, "fuzz");
+  std::visit([](const auto& whole) { render_in_every_format(whole); }, merged);
   const auto* simulated = std::get_if<SimulationReport>(&merged);
   if (simulated == nullptr) return;
-  for (const Diagnostic& error : simulated->errors) report::render(error);
+  for (const Diagnostic& error : simulated->errors) render(error);
   for (const SimulatedScenario& study : simulated->studies) {
     worst_of(study);
     for (const ExampleRun& example : study.examples) {
-      if (example.error) report::render(*example.error);
+      if (example.error) render(*example.error);
     }
   }
-  for (const char* format : {"text", "json", "markdown", "html"}) report::render(*simulated, format);
 }
 
 void replay(const std::string& text) {
@@ -48,14 +54,14 @@ void replay(const std::string& text) {
     require(trace.property || trace.failing_step, "a finding has a property or a failing step");
     replayed.replays.push_back({.saved = trace, .options = trace.options});
   }
-  for (const char* format : {"text", "json"}) report::render(replayed, format);
+  render_in_every_format(replayed);
 }
 
 }  // namespace
 
 void result(const std::string& bytes) {
   const std::string text = syntax::decode(bytes);
-  if (!accepts(merge, text)) replay(text);
+  if (!accepts(merge_text, text)) replay(text);
 }
 
 }  // namespace unwedge::fuzz

@@ -96,7 +96,7 @@ results() {
   result timed check examples/kmm-drain.uw --timed
   shards sweep simulate tests/bench/fleet-drain.uw --runs 4 --seed 1 --sweep size=2,3
   shards test test examples/create-delete-loop.uw
-  dictionary result src/commands/replay/saved_traces.cpp src/report/simulation/shards.cpp src/language/verdict.h
+  dictionary result src/commands/replay/saved_traces.cpp src/commands/merge/{merge,shard_reader}.cpp src/language/verdict.h
   printf '"%s"\n' null true '[]' '{}' -1 1e308 9223372036854775807 18446744073709551615 >>"$seeds/result.dict"
 }
 

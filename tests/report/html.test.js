@@ -38,6 +38,10 @@ async function open(args, status = 1) {
 /** @param {string} selector */
 const texts = (selector) => page.locator(selector).allTextContents();
 
+/** The verdict of the result that is shown. */
+const verdict = () => texts(".results > :visible > .title .badge");
+const shownText = () => page.locator(".results").innerText();
+
 /** The counter, the step, and each changed variable as its name, old value and new value. */
 const position = () => texts(".counter, .details b, .changed dt, .changed del, .changed span");
 
@@ -91,9 +95,9 @@ test("every result, finding and error has its place in one file", async () => {
   const files = [write("verdicts.uw", specs.verdicts), write("two.uw", specs.twoFindings), write("bad.uw", specs.misspelt)];
   const address = await open([...files, "--keep-going"], 2);
   assert.match((await texts(".card pre"))[0], /unknown name 'raedy'/);
-  assert.deepEqual(await texts("header .badge"), ["violation"]);
+  assert.deepEqual(await verdict(), ["violation"]);
   const expected = {
-    "scenario ok": /Every property holds.*never fired.*over 3 states/s,
+    "scenario ok": /Every property holds.*over 3 states.*never fired/s,
     "scenario dead_end": /Dead end.*waits for lit.*nothing can make it true/s,
     "scenario livelock": /undone by: flip/,
     "scenario starvation": /this loop can repeat for ever.*now and then: escape/s,
@@ -103,17 +107,18 @@ test("every result, finding and error has its place in one file", async () => {
   };
   for (const [link, pattern] of Object.entries(expected)) {
     await follow(link);
-    assert.match((await texts("main"))[0], pattern);
+    assert.match(await shownText(), pattern);
   }
+  assert.doesNotMatch(await shownText(), /not_one can be broken|n would become 3/);
   await page.goto("about:blank");
   await page.goto(`${address}#4`);
-  assert.deepEqual(await texts("header .badge"), ["livelock"]);
+  assert.deepEqual(await verdict(), ["livelock"]);
 });
 
 test("an unfinished check is not shown as a pass", async () => {
   await open([write("verdicts.uw", specs.verdicts), "--scenario", "ok", "--max-states", "1"], 3);
-  assert.deepEqual(await texts("header .badge"), ["incomplete"]);
-  assert.match((await texts("header"))[0], /This is not a pass/);
+  assert.deepEqual(await verdict(), ["incomplete"]);
+  assert.match(await shownText(), /This is not a pass/);
 });
 
 test("descriptions, names and paths stay text", async () => {
@@ -158,11 +163,21 @@ test("the colours follow the reader's choice of light or dark", async () => {
   }
 });
 
-test("without scripts, the page shows the text report", async () => {
-  const text = specs.awkward[0].replace("<!--", "</noscript>");
-  const file = write("plain.uw", specs.specWith(text));
-  const address = await open([file]);
+test("a page with several traces steps through the one in use", async () => {
+  const files = [write("wrong.uw", specs.specWith("text")), write("verdicts.uw", specs.verdicts)];
+  const file = write("failures.html", unwedge(["test", ...files, "--format", "html"], 1));
+  await page.goto(pathToFileURL(join(scratch, file)).href);
+  assert.deepEqual(await texts(".counter"), ["Step 1 of 1", "Step 2 of 2"]);
+  await page.locator(".row[aria-current]").last().focus();
+  await page.keyboard.press("ArrowLeft");
+  assert.deepEqual(await texts(".counter"), ["Step 1 of 1", "Step 1 of 2"]);
+});
+
+test("without scripts, the page has the whole report, with the trace as text", async () => {
+  const text = specs.awkward[0].replace("<!--", "</pre>");
+  const address = await open([write("plain.uw", specs.specWith(text))]);
   const plain = await browser.newPage({ javaScriptEnabled: false });
   await plain.goto(address);
-  assert.equal(await plain.locator("pre").textContent(), unwedge(["check", file], 1));
+  assert.ok((await plain.locator(".viewer pre").innerText()).startsWith(`> 1. ${specs.stepNamed(text)}`));
+  assert.match(await plain.locator("main").innerText(), /Wait cycle[^]*lucky ordering[^]*Workaround[^]*Reproduce/);
 });

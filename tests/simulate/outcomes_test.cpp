@@ -5,7 +5,7 @@
 #include "commands/simulate/sample.h"
 #include "commands/simulate/simulate.h"
 #include "random/random_spec.h"
-#include "report/simulation/statistics.h"
+#include "report/results/statistics.h"
 #include "support/catch.h"
 #include "system/replay.h"
 
@@ -173,8 +173,7 @@ TEST_CASE("on random specs, no run finds what the checker rules out, and each fi
         simulate_system(system, {.runs = 6, .horizon = 30 * kSecond, .most_states = 3000});
     for (const ExampleRun& example : study.examples) {
       ++seen[example.ending];
-      if (example.ending <= RunEnding::Violation)
-        REQUIRE((verdict <= Verdict::Violation && !example.finding_text.empty()));
+      if (example.ending <= RunEnding::Violation) REQUIRE((verdict <= Verdict::Violation && example.finding));
       if (example.ending == RunEnding::Deadlock) REQUIRE(verdict <= Verdict::Deadlock);
       if (example.ending == RunEnding::Livelock) REQUIRE(verdict <= Verdict::Livelock);
     }

@@ -6,11 +6,13 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/json.h"
 #include "commands/check/result.h"
 
 namespace unwedge {
@@ -60,6 +62,12 @@ struct SimulatedStep {
   std::vector<Binding> changes;
 };
 
+/// A finding as a shard carries it, which is rendered. Both are empty if there is none.
+struct SavedFinding {
+  std::string text;
+  std::shared_ptr<const Json> json;
+};
+
 /// The first run with one ending.
 struct ExampleRun {
   RunEnding ending = RunEnding::Ok;
@@ -68,10 +76,8 @@ struct ExampleRun {
   std::string summary;
   std::vector<SimulatedStep> timeline;
   std::optional<CheckResult> finding;  ///< The checker's explanation.
-  // The same, ready made so that a shard can carry it. Empty if there is none.
-  std::string finding_text;
-  std::string finding_json;
-  std::optional<Diagnostic> error;  ///< Invalid: what could not be evaluated.
+  SavedFinding saved_finding;          ///< In place of that, if the run was read from a shard.
+  std::optional<Diagnostic> error;     ///< Invalid: what could not be evaluated.
 };
 
 /// The runs for one value of each swept name.

@@ -42,19 +42,6 @@ function button(classes, onClick, ...children) {
 }
 
 /**
- * @param {string} title
- * @param {...(Child | Child[])} children
- */
-function card(title, ...children) {
-  return el("section.card", el("h2", title), ...children);
-}
-
-/** @param {string} word A verdict, an effect or a kind of step. */
-function badge(word) {
-  return el("span.badge." + word, word);
-}
-
-/**
  * Marks one of the elements as the current one.
  * @param {Element[]} elements
  * @param {number} index
@@ -63,21 +50,17 @@ function choose(elements, index) {
   elements.forEach((element, at) => element.setAttribute("aria-current", String(at === index)));
 }
 
-/**
- * Text to run in a shell, with a button that copies it.
- * @param {string} text
- */
-function command(text) {
-  const code = el("code", text);
+/** @param {HTMLElement} code What it copies. */
+function copyButton(code) {
   const copy = button("", async () => {
     getSelection()?.selectAllChildren(code);
     try {
-      await navigator.clipboard.writeText(text);
+      await navigator.clipboard.writeText(code.textContent ?? "");
       copy.textContent = "Copied";
     } catch {
       copy.textContent = "Selected";
     }
   });
   copy.textContent = "Copy";
-  return el("div.command", code, copy);
+  return copy;
 }

@@ -11,25 +11,21 @@
 
 /**
  * The step in its own lane, and what it changes in the lanes of the others.
- * @param {Finding} finding
  * @param {Step} step
- * @param {(lane: number) => number} columnOf
+ * @param {(lane: string) => number} columnOf
  */
-function stepCells(finding, step, columnOf) {
-  /** @type {(lane: number, name: string) => string} */
-  const within = (lane, name) => (name.startsWith(`${finding.lanes[lane]}.`) ? name.slice(finding.lanes[lane].length + 1) : name);
-  const isTest = step.kind === "test";
+function stepCells(step, columnOf) {
   const own = el(
-    isTest ? "span.cell.test" : "span.cell.actor",
-    el("b", wrappable(isTest ? `if ${step.caption}` : within(step.lane, step.name))),
-    !isTest && step.kind !== "step" && badge(step.kind),
+    step.isTest ? "span.cell.test" : "span.cell.actor",
+    el("b", wrappable(step.isTest ? `if ${step.caption}` : step.short)),
+    ifText("span.badge.warning", step.tag),
     ifText("small", step.time && `at ${step.time}`),
   );
   const cells = new Map([[step.lane, own]]);
-  for (const [lane, name, value] of step.changes) {
+  for (const { lane, short, value } of step.changes) {
     const cell = cells.get(lane) ?? el("span.cell.target");
     cells.set(lane, cell);
-    cell.append(el("small", wrappable(`${within(lane, name)} = ${value}`)));
+    cell.append(el("small", wrappable(`${short} = ${value}`)));
   }
   const from = columnOf(step.lane);
   const links = [];
@@ -47,27 +43,30 @@ function stepCells(finding, step, columnOf) {
 }
 
 /**
- * @param {Finding} finding
+ * @param {Trace} trace
  * @param {Ordering} ordering
  * @param {(position: number) => void} go
  * @returns {{chart: HTMLElement, rows: HTMLElement[]}} Row 0 is the start.
  */
-function laneChart(finding, ordering, go) {
-  const used = new Set(ordering.steps.flatMap((step) => [step.lane, ...step.changes.map(([lane]) => lane)]));
-  const lanes = [...used].sort((a, b) => a - b);
+function laneChart(trace, ordering, go) {
+  /** @type {(steps: Step[]) => string[]} */
+  const lanesOf = (steps) => steps.flatMap((step) => [step.lane, ...step.changes.map((change) => change.lane)]);
+  // Both orderings have their lanes in the same order.
+  const used = new Set(lanesOf(ordering.steps));
+  const lanes = [...new Set(lanesOf([...trace.steps, ...trace.loop, ...trace.lucky]))].filter((lane) => used.has(lane));
   const columns = new Map(lanes.map((lane, index) => [lane, index + 2]));
   const rows = [button(".row.start", () => go(0), el("i", "0"), el("small", "start"))];
   const chart = el(
     ordering.isLucky ? "div.chart.lucky" : "div.chart.bad",
-    el("div.row.head", el("i"), lanes.map((lane) => el("b", wrappable(finding.lanes[lane])))),
+    el("div.row.head", el("i"), lanes.map((lane) => el("b", wrappable(lane)))),
     rows[0],
   );
   chart.style.setProperty("--lanes", `${Math.max(lanes.length, 1)}`);
   ordering.steps.forEach((step, index) => {
     const note = ordering.notes.get(index);
     if (note) chart.append(el("div.band", el("span", note)));
-    const cells = stepCells(finding, step, (lane) => columns.get(lane) ?? 2);
-    rows.push(button(index === finding.fork ? ".row.fork" : ".row", () => go(index + 1), el("i", `${index + 1}`), cells));
+    const cells = stepCells(step, (lane) => columns.get(lane) ?? 2);
+    rows.push(button(index === trace.fork ? ".row.fork" : ".row", () => go(index + 1), el("i", `${index + 1}`), cells));
     chart.append(rows[index + 1]);
   });
   for (const sentence of ordering.ending) chart.append(el("div.band", el("span", sentence)));

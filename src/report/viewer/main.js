@@ -1,93 +1,78 @@
-// The page: a list of results and findings, of which one is shown at a time.
+// Brings the page to life: a stepper for each trace, one result at a time, and buttons that copy.
 
-/** @typedef {{result: Result, finding?: Finding, number: number}} View */
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
 
-/** @param {View} view */
-function summaryOf({ result, finding }) {
-  return el(
-    "header",
-    el("p.subject", badge(finding?.verdict ?? result.verdict), el("span", result.subject)),
-    el("h1", finding?.headline ?? result.summary),
-    ifText("p.lead", finding?.certainty),
-    ifText("p.limit", result.limit),
-    ifText("p", result.description),
-    ifText("p", finding?.description),
-    ifText("pre", finding?.error),
-    finding?.property &&
-      el("p.facts", el("code", finding.property), finding.unmet && el("span", "Unmet: ", el("code", finding.unmet))),
-  );
-}
+/** The stepper of each viewer that has been shown. @type {Map<HTMLElement, ReturnType<typeof stepper>>} */
+const steppers = new Map();
 
-/** @param {Result} result */
-function closingCards(result) {
-  /** @type {(title: string, lines: string[]) => Child} */
-  const listCard = (title, lines) => lines.length > 0 && card(title, el("ul", lines.map((line) => el("li", line))));
-  return [
-    listCard("Warnings", result.warnings),
-    listCard("What was checked", result.coverage),
-    card("Reproduce", command(result.command)),
-  ];
+/** A page may have hundreds, so each waits until it is shown. */
+function openViewers() {
+  for (const viewer of all(".viewer")) {
+    if (steppers.has(viewer) || viewer.closest("[hidden]")) continue;
+    /** @type {Trace} */
+    const trace = JSON.parse(viewer.querySelector("script")?.textContent ?? "");
+    const steps = stepper(trace);
+    steppers.set(viewer, steps);
+    viewer.replaceChildren(steps.element);
+    /** @type {(ordering: number, position: number) => void} */
+    const jump = (ordering, position) => {
+      steps.show(ordering, position);
+      steps.element.scrollIntoView({ block: "nearest" });
+    };
+    viewer.closest(".open")?.querySelector("p.lucky")?.replaceWith(orderingsSideBySide(trace, jump));
+    steps.open();
+  }
 }
 
 /**
- * @param {HTMLElement} main
- * @param {View} view
+ * Keys go to the stepper that has the focus, or else to the first that has not been scrolled past.
+ * @param {KeyboardEvent} event
  */
-function showView(main, view) {
-  const { result, finding } = view;
-  const steps = finding && finding.verdict !== "unreachable" ? stepper(finding) : undefined;
-  /** @type {(ordering: number, position: number) => void} */
-  const jump = (ordering, position) => {
-    steps?.show(ordering, position);
-    steps?.element.scrollIntoView({ block: "nearest" });
-  };
-  const columns = finding ? [[waitsCard(finding), timingCard(finding)], [noReturnCard(finding, jump), workaroundCard(finding)]] : [];
-  const filled = columns.filter((cards) => cards.some(Boolean)).map((cards) => el("div", cards));
-  main.replaceChildren(
-    el("article", summaryOf(view), el("div.columns", filled), steps?.element, closingCards(result)),
-  );
-  steps?.open();
-  document.onkeydown = steps?.press ?? null;
+function passKey(event) {
+  const shown = all(".viewer").filter((viewer) => !viewer.closest("[hidden]"));
+  const viewer =
+    shown.find((each) => each.contains(document.activeElement)) ??
+    shown.find((each) => each.getBoundingClientRect().bottom > 0) ??
+    shown.at(-1);
+  if (viewer) steppers.get(viewer)?.press(event);
 }
 
-/** @param {CheckReport} report */
-function showReport(report) {
-  /** @type {View[]} */
-  const views = report.results.flatMap((result) =>
-    (result.findings.length > 0 ? result.findings : [undefined]).map((finding, index) => ({
-      result,
-      finding,
-      number: index + 1,
-    })),
-  );
-  const links = views.map(({ result, finding, number }, index) => {
-    const count = result.findings.length;
-    const title = count > 1 ? `${result.subject} (finding ${number} of ${count})` : result.subject;
-    const link = el("a", badge(finding?.verdict ?? result.verdict), el("span", title));
+/**
+ * Lists each result, or each part of one that has parts, and shows the one that the address names.
+ * @param {HTMLElement} results
+ */
+function showOneAtATime(results) {
+  const sections = all(".result", results);
+  const views = sections.filter((section) => !section.querySelector(".result"));
+  if (views.length < 2) return;
+  /** @type {(section: Element) => string} */
+  const subjectOf = (section) => section.querySelector(".subject")?.textContent ?? "";
+  const links = views.map((view, index) => {
+    const whole = view.parentElement?.closest(".result");
+    const title = whole ? `${subjectOf(whole)} (${subjectOf(view)})` : subjectOf(view);
+    const link = el("a", view.querySelector(".badge")?.cloneNode(true), el("span", title));
     link.setAttribute("href", `#${index + 1}`);
     return link;
   });
-  const main = el("main");
-  document.body.append(
-    el(
-      "div.page",
-      el("p.brand", "unwedge"),
-      report.errors.length > 0 && card("Errors in the input", report.errors.map((error) => el("pre", error))),
-      links.length > 1 && el("nav", links),
-      main,
-    ),
-  );
-  if (views.length === 0) return;
-  const firstBad = Math.max(0, views.findIndex(({ result }) => result.verdict !== "ok"));
+  results.before(el("nav", links));
+  const firstBad = Math.max(0, links.findIndex((link) => !link.querySelector(".good")));
   const followAddress = () => {
     const asked = Number(location.hash.slice(1)) - 1;
     const index = asked in views ? asked : firstBad;
     choose(links, index);
+    for (const section of sections) section.hidden = !section.contains(views[index]);
     links[index].scrollIntoView({ block: "nearest" });
-    showView(main, views[index]);
+    openViewers();
   };
   addEventListener("hashchange", followAddress);
   followAddress();
 }
 
-addEventListener("DOMContentLoaded", () => showReport(JSON.parse(document.getElementById("data")?.textContent ?? "")));
+addEventListener("DOMContentLoaded", () => {
+  for (const name of all(".box b")) name.replaceChildren(...wrappable(name.textContent ?? ""));
+  for (const code of all(".command code")) code.after(copyButton(code));
+  all(".results").forEach(showOneAtATime);
+  openViewers();
+  addEventListener("keydown", passKey);
+});

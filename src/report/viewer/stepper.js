@@ -1,28 +1,28 @@
-// Stepping through a finding's orderings, with the state beside them.
+// Stepping through a trace's orderings, with the state beside them.
 
 /**
- * @param {Finding} finding
+ * @param {Trace} trace
  * @returns {Ordering[]}
  */
-function orderingsOf(finding) {
-  const { trace, loop, fork, lucky } = finding;
-  const notes = new Map([[trace.length, "Then this loop can repeat for ever"]]);
+function orderingsOf(trace) {
+  const { loop, fork, lucky } = trace;
+  const notes = new Map([[trace.steps.length, trace.loopTitle]]);
   if (fork !== undefined) notes.set(fork, "Point of no return");
-  const bad = { title: "Bad ordering", steps: [...trace, ...loop], notes, ending: finding.aftermath, isLucky: false };
+  const bad = { title: "Bad ordering", steps: [...trace.steps, ...loop], notes, ending: trace.ending, isLucky: false };
   if (fork === undefined || lucky.length === 0) return [bad];
-  const steps = [...trace.slice(0, fork), ...lucky];
+  const steps = [...trace.steps.slice(0, fork), ...lucky];
   const parting = new Map([[fork, "The orderings part here"]]);
   return [bad, { title: "Lucky ordering", steps, notes: parting, ending: ["A good end."], isLucky: true }];
 }
 
 /**
  * The variables that some step changes come first, and the rest are folded away.
- * @param {Finding} finding
+ * @param {Trace} trace
  */
-function statePanel(finding) {
-  const everyStep = [...finding.trace, ...finding.loop, ...finding.lucky];
-  const changing = new Set(everyStep.flatMap((step) => step.changes.map(([, name]) => name)));
-  const start = finding.start;
+function statePanel(trace) {
+  const everyStep = [...trace.steps, ...trace.loop, ...trace.lucky];
+  const changing = new Set(everyStep.flatMap((step) => step.changes.map(({ name }) => name)));
+  const start = trace.start;
   const fixed = start.filter(([name]) => !changing.has(name));
   const list = el("dl");
   const element = el(
@@ -42,7 +42,7 @@ function statePanel(finding) {
     const before = new Map();
     for (const step of steps) {
       before.clear();
-      for (const [, name, value] of step.changes) {
+      for (const { name, value } of step.changes) {
         before.set(name, values.get(name));
         values.set(name, value);
       }
@@ -60,18 +60,14 @@ function statePanel(finding) {
   return { element, show };
 }
 
-/**
- * @param {Finding} finding
- * @param {Step | undefined} step
- */
-function stepDetails(finding, step) {
-  if (!step) return [el("b", "The start"), el("p", finding.startChoices && `Starting with ${finding.startChoices}.`)];
-  return [el("b", step.name), el("p", step.caption), el("small", step.place)];
+/** @param {Step | undefined} step */
+function stepDetails(step) {
+  return step ? [el("b", step.name), el("p", step.caption), el("small", step.place)] : [el("b", "The start")];
 }
 
-/** @param {Finding} finding */
-function stepper(finding) {
-  const orderings = orderingsOf(finding);
+/** @param {Trace} trace */
+function stepper(trace) {
+  const orderings = orderingsOf(trace);
   let current = 0;
   let position = 0;
   /** @type {HTMLElement[]} */
@@ -80,7 +76,7 @@ function stepper(finding) {
   const counter = el("span.counter");
   const details = el("div.details");
   details.setAttribute("aria-live", "polite");
-  const state = statePanel(finding);
+  const state = statePanel(trace);
   const back = button("", () => go(position - 1), "← Back");
   const next = button("", () => go(position + 1), "Next →");
   const tabs = orderings.map(({ title }, index) => button("", () => show(index, position), title));
@@ -98,7 +94,7 @@ function stepper(finding) {
     counter.textContent = `Step ${position} of ${steps.length}`;
     back.setAttribute("aria-disabled", `${position === 0}`);
     next.setAttribute("aria-disabled", `${position === steps.length}`);
-    details.replaceChildren(...stepDetails(finding, steps[position - 1]));
+    details.replaceChildren(...stepDetails(steps[position - 1]));
     state.show(steps.slice(0, position));
     reveal(frame, rows[position]);
   }
@@ -106,7 +102,7 @@ function stepper(finding) {
   /** @type {(ordering: number, wanted: number) => void} */
   function show(ordering, wanted) {
     current = ordering;
-    const drawn = laneChart(finding, orderings[current], go);
+    const drawn = laneChart(trace, orderings[current], go);
     rows = drawn.rows;
     frame.replaceChildren(drawn.chart);
     choose(tabs, current);
@@ -126,11 +122,11 @@ function stepper(finding) {
     element.scrollIntoView({ block: "nearest" });
   }
 
-  const element = card(
-    "How it happens",
+  const element = el(
+    "div",
     el("div.toolbar", tabs.length > 1 && el("div.tabs", tabs), back, next, counter, el("small", "or click a step, or press ← →")),
     el("div.stage", frame, el("aside", details, state.element)),
   );
-  const open = () => show(0, finding.fork === undefined ? finding.trace.length : finding.fork + 1);
+  const open = () => show(0, trace.fork === undefined ? trace.steps.length : trace.fork + 1);
   return { element, open, show, press };
 }

@@ -1,0 +1,232 @@
+#include "report/results/scan.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "base/phrases.h"
+#include "report/document/renderers.h"
+#include "report/results/documents.h"
+#include "report/results/parts.h"
+#include "report/results/steps.h"
+
+namespace unwedge::report {
+namespace {
+
+// Of the objects that share a cause: a line or two in a terminal, and a paragraph on a page.
+constexpr std::size_t kMostOthersInTerminal = 6;
+constexpr std::size_t kMostOthersOnPage = 50;
+/// More notes of one kind would bury those of the next.
+constexpr std::size_t kMostNotesOfACode = 8;
+
+using LevelCounts = std::array<std::uint64_t, 3>;
+
+/// A finding to show in full, and those with the same cause.
+struct Cause {
+  const ScanScenario* scenario = nullptr;
+  const ScanFinding* first = nullptr;
+  std::vector<std::string> others;  ///< Their first places.
+};
+
+void count_levels(const ScanScenario& scenario, LevelCounts& counts) {
+  for (const ScanFinding& finding : scenario.findings) ++counts[static_cast<std::size_t>(finding.level)];
+}
+
+std::string levels_text(const LevelCounts& counts) {
+  std::vector<std::string> parts;
+  if (counts[0] > 0) parts.push_back(counted(counts[0], "error"));
+  if (counts[1] > 0) parts.push_back(counted(counts[1], "warning"));
+  if (counts[2] > 0) parts.push_back(fmt::format("{} accepted", counts[2]));
+  return listed(parts);
+}
+
+std::string scan_conclusion(const ScanReport& report) {
+  if (!report.errors.empty()) return "The input has mistakes, so nothing was checked.";
+  LevelCounts counts{};
+  bool is_whole = true;
+  for (const ScanScenario& scenario : report.scenarios) {
+    count_levels(scenario, counts);
+    is_whole = is_whole && scenario.unfinished.empty();
+  }
+  const std::string found = levels_text(counts);
+  std::string text =
+      fmt::format("{} in {}: {}.", counted(report.objects, "object"), counted(report.files.size(), "file"),
+                  !found.empty() ? found
+                  : is_whole     ? "no hang found"
+                                 : "no verdict");
+  if (!is_whole) text += " The scan is incomplete, which is not a pass.";
+  if (counts[1] > 0 && !report.strict) text += " A warning rests on a guess, and fails only with --strict.";
+  return text;
+}
+
+/// The descriptions of the steps that can then never happen, from the symptom to the cause.
+std::vector<std::string> blocked_steps(const Explanation& explanation) {
+  std::vector<std::string> steps;
+  for (const std::vector<Wait>* waits : {&explanation.lead_in, &explanation.cycle}) {
+    for (const Wait& wait : *waits) {
+      // A step that has happened, and would help only by happening again, would read as a contradiction.
+      const bool has_happened =
+          std::ranges::count(explanation.trace, wait.description, &TraceStep::description) > 0;
+      if (wait.description.empty() || has_happened || std::ranges::count(steps, wait.description) > 0)
+        continue;
+      steps.push_back(wait.description);
+    }
+  }
+  return steps;
+}
+
+/// Errors first, then warnings, then what is accepted.
+std::vector<Cause> causes_of(const ScanReport& report) {
+  std::vector<Cause> causes;
+  std::map<std::string_view, std::size_t> by_id;
+  for (const ScanScenario& scenario : report.scenarios) {
+    for (const ScanFinding& finding : scenario.findings) {
+      if (finding.same_as.empty()) {
+        by_id[finding.id] = causes.size();
+        causes.push_back({&scenario, &finding});
+      } else {
+        causes[by_id.at(finding.same_as)].others.push_back(finding.places[0].what);
+      }
+    }
+  }
+  std::ranges::stable_sort(causes, {}, [](const Cause& cause) { return cause.first->level; });
+  return causes;
+}
+
+Blocks story_sections(const Explanation& explanation) {
+  Blocks sections;
+  List steps{.marker = List::Marker::Number};
+  for (const TraceStep& step : explanation.trace) steps.items.push_back({step.description});
+  if (const auto index = no_return_index(explanation); index && *index < steps.items.size()) {
+    Text& text = steps.items[*index].text;
+    text = text + in_terminal("  <- no way back from here") + on_page(" " + strong("No way back from here."));
+  }
+  const std::string how_often = explanation.certainty == Certainty::Always          ? ", every time"
+                                : explanation.certainty == Certainty::SomeOrderings ? ", in some orderings"
+                                                                                    : "";
+  if (!steps.items.empty()) sections.emplace_back(Section{"How it happens" + how_often, {std::move(steps)}});
+  if (const std::vector<std::string> blocked = blocked_steps(explanation); !blocked.empty()) {
+    const std::string why = explanation.cycle.empty() ? "" : ", each for want of another";
+    sections.emplace_back(Section{"What then never happens" + why, {list_of(blocked, List::Marker::Bullet)}});
+  }
+  return sections;
+}
+
+Blocks advice_sections(const ScanFinding& finding) {
+  Blocks sections{Section{"To prevent it", {Paragraph{finding.change}}}};
+  for (const ManualFix& workaround : finding.workarounds) {
+    Section section{&workaround == &finding.workarounds.front() ? "If it has happened" : "Or",
+                    {Commands{workaround.commands}}};
+    // It is a comment, so that it can be pasted with the commands.
+    if (!workaround.caveat.empty())
+      section.blocks.emplace_back(unwrapped(in_terminal("# ") + workaround.caveat));
+    sections.emplace_back(std::move(section));
+  }
+  return sections;
+}
+
+Blocks cause_details(const Cause& cause) {
+  const ScanFinding& finding = *cause.first;
+  List places;
+  for (const ManifestPlace& place : finding.places) {
+    const std::string source = place.source.empty() ? "" : fmt::format(" ({})", place.source);
+    places.items.push_back(unwrapped(code(file_and_line(place.location) + source) + ": " + place.what));
+  }
+  Blocks blocks{std::move(places), BlankLine(), Paragraph{finding.explanation}};
+  for (const std::string& assumption : finding.assumptions)
+    blocks.emplace_back(Paragraph{fmt::format("This assumes that {}.", assumption)});
+  if (!cause.others.empty()) {
+    blocks.emplace_back(Paragraph{"The same goes for " +
+                                  in_terminal(listed(cause.others, kMostOthersInTerminal)) +
+                                  on_page(listed(cause.others, kMostOthersOnPage)) + "."});
+  }
+  if (finding.account) blocks.emplace_back(Indented{story_sections(*finding.account)});
+  append(blocks, {Indented{advice_sections(finding)}, BlankLine(), unwrapped("id: " + code(finding.id))});
+  return blocks;
+}
+
+Section cause_section(const Cause& cause) {
+  constexpr std::array kTones = {Tone::Bad, Tone::Warning, Tone::Neutral};
+  const ScanFinding& finding = *cause.first;
+  const Text level =
+      badge({std::string(name_of(finding.level)), kTones[static_cast<std::size_t>(finding.level)]});
+  const std::string& scenario = cause.scenario->name;
+  Section section{
+      .title = finding.title,
+      .blocks = cause_details(cause),
+      .label = level + in_terminal("[" + scenario + "]") + on_page(" in " + code(scenario)) + ": "};
+  if (finding.level != ScanFinding::Level::Accepted) return section;
+  section.blocks = {labelled("Reason:", finding.reason), page_only(section.blocks)};
+  if (!cause.others.empty())
+    section.blocks.push_back(
+        terminal_only({labelled("Likewise:", listed(cause.others, kMostOthersInTerminal))}));
+  return section;
+}
+
+Section notes_section(const char* title, const std::vector<Warning>& notes) {
+  if (notes.empty()) return {};
+  List list{.marker = List::Marker::Bullet};
+  std::map<std::string_view, std::size_t> seen;
+  for (const Warning& note : notes) {
+    if (++seen[note.code] > kMostNotesOfACode) continue;
+    list.items.push_back({(note.location ? code(file_and_line(*note.location)) + ": " : "") + note.message});
+  }
+  if (list.items.size() < notes.size())
+    list.items.push_back(
+        {fmt::format("{} more like these are in --format json.", notes.size() - list.items.size())});
+  return {title, {std::move(list)}};
+}
+
+Table scenario_table(const ScanReport& report) {
+  // A terminal has the columns in the same place, whichever scenarios ran.
+  constexpr std::size_t kNameWidth = 16;
+  constexpr std::size_t kVerdictWidth = 10;
+  const auto padding = [](std::string_view word, std::size_t width) {
+    return in_terminal(std::string(width - std::min(word.size(), width), ' '));
+  };
+  Table table{.header = {"Scenario", "Verdict", "Details"}, .prose_columns = 1};
+  const auto add = [&](const std::string& name, const Status& status, const Text& details) {
+    table.rows.push_back({code(name) + padding(name, kNameWidth),
+                          badge(status) + padding(status.word, kVerdictWidth), details});
+  };
+  for (const ScanScenario& scenario : report.scenarios)
+    add(scenario.name, status_of(scenario.verdict),
+        on_page(scenario.description + Text(" ")) + tally(scenario));
+  for (const SkippedScenario& scenario : report.skipped) add(scenario.name, {"skipped"}, scenario.reason);
+  return table;
+}
+
+}  // namespace
+
+std::string_view name_of(ScanFinding::Level level) {
+  constexpr std::array<std::string_view, 3> kNames = {"error", "warning", "accepted"};
+  return kNames[static_cast<std::size_t>(level)];
+}
+
+std::string tally(const ScanScenario& scenario) {
+  LevelCounts counts{};
+  count_levels(scenario, counts);
+  std::string text = counted(scenario.checks, "check");
+  if (!scenario.findings.empty()) text += ": " + levels_text(counts);
+  return scenario.unfinished.empty() ? text : text + ". " + scenario.unfinished;
+}
+
+std::string text_of(const ScanScenario& scenario, const ScanFinding& finding) {
+  return render_text({.blocks = {cause_section({&scenario, &finding})}});
+}
+
+Document document_of(const ScanReport& report) {
+  const Paragraph answer{scan_conclusion(report)};
+  const Table scenarios = scenario_table(report);
+  Blocks blocks{page_only({answer, scenarios}), errors_of(report.errors)};
+  for (const Cause& cause : causes_of(report)) blocks.emplace_back(cause_section(cause));
+  blocks.emplace_back(notes_section("Not modelled, or assumed", report.not_modelled));
+  blocks.emplace_back(notes_section("Stale acceptances", report.stale_acceptances));
+  if (report.errors.empty()) blocks.push_back(terminal_only({BlankLine(), scenarios, BlankLine(), answer}));
+  return {"Teardown scan", {Section{on_page("Teardown scan"), std::move(blocks), Section::Frame::Open}}};
+}
+
+}  // namespace unwedge::report
