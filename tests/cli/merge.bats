@@ -40,6 +40,10 @@ shards() {
   exits 1 merge ./?.json
   cmp whole out
   (($(jq '.results | length' 1.json) < $(jq '.results | length' whole) / 2))
+  exits 1 test specs
+  grep -E '^  (pass|FAIL) |^specs/fails.uw:3: | passed, ' out >lines
+  exits 1 merge ./?.json --format text
+  grep -E '^  (pass|FAIL) |^specs/fails.uw:3: | passed, ' out | cmp - lines
 
   printf 'goal broken: nothing\n' >specs/mistake.uw
   printf 'option n = 1\nvar x: 0..n = 1\ngoal g: true\nexpect ok with n = 0\nexpect ok with n = 0\nexpect ok\n' >specs/late.uw
@@ -48,6 +52,8 @@ shards() {
   mv out whole
   exits 2 merge ./?.json
   cmp whole out
+  exits 2 merge ./?.json --format markdown
+  says "specs/mistake.uw:1:14: error: unknown name 'nothing'"
 }
 
 @test "missing, repeated, mismatched and damaged shards are refused" {

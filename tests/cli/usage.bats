@@ -86,3 +86,26 @@ load helpers
   refuses 'exists already' init link.uw
   refuses 'cannot write' init absent/new.uw
 }
+
+@test "an output named for another format keeps the default, with a warning" {
+  exits 1 check kmm-drain.uw
+  mv out text
+  for pair in html:html HTM:html md:markdown json:json sarif:sarif xml:junit; do
+    exits 1 check kmm-drain.uw -o "report.${pair%:*}"
+    has err "warning: 'report.${pair%:*}' will hold text, the default format. For ${pair#*:}, add --format ${pair#*:}"
+    cmp text "report.${pair%:*}"
+  done
+  exits 0 graph kmm-drain.uw -o graph.dot
+  has err "will hold mermaid, the default format. For dot, add --format dot"
+
+  quiet() {
+    exits "$@"
+    [[ ! -s err ]] || complain "unwedge ${*:2} warned"
+  }
+  quiet 1 check kmm-drain.uw -o report.html --format text
+  quiet 1 check kmm-drain.uw -o report.txt
+  quiet 1 check kmm-drain.uw -o report.dot
+  quiet 1 check kmm-drain.uw -o html
+  quiet 0 graph kmm-drain.uw -o graph.mmd
+  quiet 0 fix kmm-drain.uw -o fixed.md
+}
