@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "base/diagnostic.h"
+#include "base/encoding.h"
 
 namespace unwedge::cli {
 
@@ -10,20 +10,13 @@ std::string terminal_text(std::string_view text) {
   std::string safe;
   safe.reserve(text.size());
   while (!text.empty()) {
-    const auto lead = static_cast<unsigned char>(text[0]);
-    std::string_view character = text.substr(0, lead < 0xC0 ? 1 : lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4);
-    const auto last = static_cast<unsigned char>(character.back());
-    const bool is_plain =
-        (lead >= ' ' && lead <= '~') || lead == '\n' || lead == '\t' || text.starts_with("\r\n");
-    if (is_plain || printable(character) == character) {
-      safe += character;
-    } else if (lead < 0x80 || (lead == 0xC2 && last >= 0x80 && last < 0xA0)) {
-      safe += fmt::format("\\u{:04x}", last);
+    const Character character = first_character(text);
+    if (character.is_printable() || text[0] == '\n' || text[0] == '\t' || text.starts_with("\r\n")) {
+      safe += character.bytes;
     } else {
-      safe += "\uFFFD";
-      character = character.substr(0, 1);
+      safe += character.code ? fmt::format("\\u{:04x}", std::uint32_t{*character.code}) : "\uFFFD";
     }
-    text.remove_prefix(character.size());
+    text.remove_prefix(character.bytes.size());
   }
   return safe;
 }

@@ -149,10 +149,17 @@ void Naming::rename(StepRef& step, const Location& fallback) const {
 }
 
 Explanation Naming::named(Explanation finding, const Location& fallback) const {
+  const auto renamed = [&](const QualifiedName& path) {
+    return path.moved(path.root(), simple_name(as_code(path.root().text())));
+  };
   const auto rename_trace = [&](std::vector<TraceStep>& steps) {
     for (TraceStep& step : steps) {
       rename(step, fallback);
-      for (Binding& change : step.changes) change.name = as_code(change.name);
+      step.path = renamed(step.path);
+      for (Binding& change : step.changes) {
+        change.path = renamed(change.path);
+        change.name = as_code(change.name);
+      }
     }
   };
   Explanation named{.verdict = finding.verdict,
