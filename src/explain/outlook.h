@@ -1,10 +1,8 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "explain/region.h"
 #include "explain/writes.h"
+#include "system/value_set.h"
 
 namespace unwedge {
 
@@ -24,21 +22,16 @@ class Outlook {
   Chance of(ExprId condition);
 
  private:
-  /// Bit i stands for the i-th value of a range. A range that is too wide for that has every bit set.
-  using Mask = std::uint64_t;
-
   /// The values that each variable can have, and so each expression.
   struct Possible {
-    Table<VariableId, Mask> variables;
-    std::vector<Mask> known;  ///< By expression. Zero if it is not worked out.
+    Holdings variables;
+    Table<ExprId, ValueSet> known;  ///< As far as they have been asked for.
   };
 
-  Mask values(ExprId id, Possible& possible) const;
-  Mask compute(const Expr& expr, Possible& possible) const;
-  bool can_be(ExprId condition, Value value, Possible& possible) const;
-  Mask assigned(ExprId value, VariableId variable, Possible& possible) const;
+  ValueSet values(ExprId id, Possible& possible) const;
+  ValueSet assigned(ExprId value, VariableId variable, Possible& possible) const;
   /// `base`, and whatever a step can assign if `possible` holds.
-  Table<VariableId, Mask> advance(Table<VariableId, Mask> base, Possible& possible);
+  Holdings advance(Holdings base, Possible& possible);
 
   const System& system_;
   Writes& writes_;

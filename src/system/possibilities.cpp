@@ -34,52 +34,70 @@ Holdings full_holdings(const System& system) {
   return holdings;
 }
 
+struct Possibilities::Dependents {
+  Dependents(const System& system, const std::function<bool(const Step&)>& takes_part, Detail detail)
+      : reads(system.variables.size()),
+        users(system.expressions.size()),
+        steps_using(system.expressions.size()) {
+    for (const ExprId id : users.ids()) {
+      const Expr& expr = system.expressions[id];
+      if (expr.op == Op::Variable) reads[expr.variable()] = id;
+      for (const ExprId operand : expr.operands) users[operand].push_back(id);
+      size += 1 + expr.operands.size();
+    }
+    for (const StepId id : system.steps.ids()) {
+      const Step& step = system.steps[id];
+      if (!takes_part(step)) continue;
+      const auto use = [&](ExprId expr) {
+        steps_using[expr].push_back(id);
+        ++size;
+      };
+      for (const Conjunct& part : step.guard) use(part.condition);
+      for_each_effect(step, [&](const Effect& effect) { use(effect.expr); });
+      if (detail == Detail::Fine) {
+        for (const Wakeup& wakeup : step.wakeups) use(wakeup.watched);
+      }
+      steps.push_back(id);
+    }
+  }
+
+  std::vector<StepId> steps;
+  Table<VariableId, std::optional<ExprId>> reads;
+  Table<ExprId, std::vector<ExprId>> users;
+  Table<ExprId, std::vector<StepId>> steps_using;
+  std::size_t size = 0;
+};
+
 Possibilities::Possibilities(const System& system, Holdings start,
-                             const std::function<bool(const Step&)>& takes_part)
+                             const std::function<bool(const Step&)>& takes_part, Detail detail)
     : system_(system),
-      holdings_(std::move(start)),
-      nodes_(system.expressions.size()),
-      changes_(system.variables.size()),
-      reads_(system.variables.size()),
-      users_(system.expressions.size()),
-      steps_using_(system.expressions.size()) {
-  const auto evaluate_all = [&] {
-    for (const ExprId id : nodes_.ids()) nodes_[id] = evaluate(system.expressions[id]);
-  };
-  evaluate_all();
-  link(takes_part);
+      detail_(detail),
+      dependents_(std::make_shared<const Dependents>(system, takes_part, detail)),
+      holdings_(std::move(start)) {
   settle();
-  if (stale_steps_.empty()) return;
-  holdings_ = full_holdings(system);
-  evaluate_all();
+}
+
+Possibilities::Possibilities(const Possibilities& other, Holdings start)
+    : system_(other.system_),
+      detail_(other.detail_),
+      dependents_(other.dependents_),
+      holdings_(std::move(start)) {
+  settle();
 }
 
 bool Possibilities::might_be_enabled(const Step& step) const {
   return std::ranges::all_of(step.guard, [&](const Conjunct& part) { return nodes_[part.condition].has(1); });
 }
 
-void Possibilities::link(const std::function<bool(const Step&)>& takes_part) {
-  for (const ExprId id : nodes_.ids()) {
-    const Expr& expr = system_.expressions[id];
-    if (expr.op == Op::Variable) reads_[expr.variable()] = id;
-    for (const ExprId operand : expr.operands) users_[operand].push_back(id);
-    size_ += 1 + expr.operands.size();
-  }
-  for (const StepId id : system_.steps.ids()) {
-    const Step& step = system_.steps[id];
-    if (!takes_part(step)) continue;
-    const auto use = [&](ExprId expr) {
-      steps_using_[expr].push_back(id);
-      ++size_;
-    };
-    for (const Conjunct& part : step.guard) use(part.condition);
-    for_each_effect(step, [&](const Effect& effect) { use(effect.expr); });
-    stale_steps_.push_back(id);
-  }
-}
-
 void Possibilities::settle() {
-  while (!stale_steps_.empty() && work_ <= kWorkForEachPart * size_) {
+  nodes_ = Table<ExprId, ValueSet>(dependents_->users.size());
+  changes_ = Table<VariableId, int>(holdings_.size());
+  const auto evaluate_all = [&] {
+    for (const ExprId id : nodes_.ids()) nodes_[id] = evaluate(system_.expressions[id]);
+  };
+  evaluate_all();
+  stale_steps_ = dependents_->steps;
+  while (!stale_steps_.empty() && work_ <= kWorkForEachPart * dependents_->size) {
     std::vector<StepId> steps = std::exchange(stale_steps_, {});
     std::ranges::sort(steps);
     steps.erase(std::unique(steps.begin(), steps.end()), steps.end());
@@ -90,32 +108,45 @@ void Possibilities::settle() {
       refresh(id);
     }
   }
+  if (stale_steps_.empty()) return;
+  holdings_ = full_holdings(system_);
+  might_fail_ = true;
+  evaluate_all();
 }
 
 void Possibilities::take(const Step& step) {
   work_ += step.guard.size();
-  if (!might_be_enabled(step)) return;
+  if (!std::ranges::all_of(step.guard, [&](const Conjunct& part) { return read(part.condition).has(1); }))
+    return;
   run(step.effects);
   for (const std::vector<Effect>& reaction : step.reactions) run(reaction);
-  for (const Wakeup& wakeup : step.wakeups) add(wakeup.queued, ValueSet::only(1));
+  for (const Wakeup& wakeup : step.wakeups) {
+    if (!read(wakeup.watched).is_single() || detail_ == Detail::Coarse) add(wakeup.queued, ValueSet::only(1));
+  }
 }
 
 void Possibilities::run(const std::vector<Effect>& effects) {
   work_ += effects.size();
   for (const Effect& effect : effects) {
-    const ValueSet& values = nodes_[effect.expr];
+    const ValueSet& values = read(effect.expr);
     if (effect.target) add(*effect.target, values);
     if (values.has(1)) run(effect.if_true);
     if (values.has(0)) run(effect.if_false);
   }
 }
 
+const ValueSet& Possibilities::read(ExprId expr) {
+  if (system_.expressions[expr].can_fail) might_fail_ = true;
+  return nodes_[expr];
+}
+
 void Possibilities::add(VariableId variable, ValueSet values) {
   const ValueSet whole = ValueSet::all(system_.variables[variable].range);
+  if (!whole.bounds.contains(values.bounds)) might_fail_ = true;
   values = holdings_[variable].with(values.among(whole));
   if (values == holdings_[variable]) return;
   holdings_[variable] = ++changes_[variable] > kMostChanges ? whole : values;
-  if (reads_[variable]) stale_nodes_.push(*reads_[variable]);
+  if (const std::optional<ExprId> node = dependents_->reads[variable]) stale_nodes_.push(*node);
 }
 
 void Possibilities::refresh(ExprId id) {
@@ -123,53 +154,19 @@ void Possibilities::refresh(ExprId id) {
   work_ += expr.operands.size();
   const ValueSet values = nodes_[id].with(evaluate(expr));
   if (std::exchange(nodes_[id], values) == values) return;
-  for (const ExprId user : users_[id]) stale_nodes_.push(user);
-  stale_steps_.insert(stale_steps_.end(), steps_using_[id].begin(), steps_using_[id].end());
+  for (const ExprId user : dependents_->users[id]) stale_nodes_.push(user);
+  const std::vector<StepId>& steps = dependents_->steps_using[id];
+  stale_steps_.insert(stale_steps_.end(), steps.begin(), steps.end());
 }
 
 ValueSet Possibilities::evaluate(const Expr& expr) const {
-  const auto operand = [&](std::size_t at) -> const ValueSet& { return nodes_[expr.operands[at]]; };
-  const auto how_many_can_be = [&](Value truth) {
-    return std::ranges::count_if(expr.operands, [&](ExprId each) { return nodes_[each].has(truth); });
-  };
-  const Value operands = std::ssize(expr.operands);
-  switch (expr.op) {
-    case Op::Constant:
-      return ValueSet::only(expr.value);
-    case Op::Variable:
-      return holdings_[expr.variable()];
-    case Op::Named:
-      return operand(0);
-    case Op::Not:
-      return ValueSet::truths(operand(0).has(1), operand(0).has(0));
-    case Op::And:
-      return ValueSet::truths(how_many_can_be(0) > 0, how_many_can_be(1) == operands);
-    case Op::Or:
-      return ValueSet::truths(how_many_can_be(0) == operands, how_many_can_be(1) > 0);
-    case Op::Count:
-      return ValueSet::all({operands - how_many_can_be(0), how_many_can_be(1)});
-    case Op::Equal:
-      return ValueSet::truths(!operand(0).is_single() || operand(0) != operand(1),
-                              !operand(0).among(operand(1)).empty());
-    case Op::Less:
-      return ValueSet::truths(operand(0).bounds.high >= operand(1).bounds.low,
-                              operand(0).bounds.low < operand(1).bounds.high);
-    case Op::LessEqual:
-      return ValueSet::truths(operand(0).bounds.high > operand(1).bounds.low,
-                              operand(0).bounds.low <= operand(1).bounds.high);
-    case Op::IfElse:
-      return (operand(0).has(1) ? operand(1) : ValueSet{}).with(operand(0).has(0) ? operand(2) : ValueSet{});
-    case Op::Select: {
-      ValueSet chosen;
-      for (Value index = 0; index + 1 < operands; ++index) {
-        if (operand(0).has(index)) chosen = chosen.with(operand(index + 1));
-      }
-      // What can only fail is for `check` to report.
-      return chosen.empty() ? ValueSet::all(expr.range) : chosen;
-    }
-    default:
-      return ValueSet::all(expr.range);
-  }
+  const bool is_sum = expr.op == Op::Add || expr.op == Op::Subtract;
+  const bool is_product = expr.op == Op::Multiply || expr.op == Op::Divide || expr.op == Op::Remainder;
+  // A product would cost each pair of its operands' values, each time that either set grows.
+  if (is_product || (is_sum && detail_ == Detail::Coarse)) return ValueSet::all(expr.range);
+  const ValueSet values = possible_values(expr, holdings_, nodes_);
+  // What can only fail is for `check` to report.
+  return values.empty() ? ValueSet::all(expr.range) : values;
 }
 
 }  // namespace unwedge

@@ -6,6 +6,7 @@
 // impossible.
 
 #include <functional>
+#include <memory>
 #include <queue>
 #include <span>
 
@@ -21,33 +22,47 @@ Holdings full_holdings(const System& system);
 
 class Possibilities {
  public:
-  Possibilities(const System& system, Holdings start, const std::function<bool(const Step&)>& takes_part);
+  enum class Detail {
+    /// A sum gives any value of its range, and a step wakes all that it can. A counter takes one round.
+    Coarse,
+    /// Both are followed, which pays from a state in which little is left to happen.
+    Fine,
+  };
+
+  Possibilities(const System& system, Holdings start, const std::function<bool(const Step&)>& takes_part,
+                Detail detail = Detail::Coarse);
+  /// The same analysis from another start, which costs less than a new one.
+  Possibilities(const Possibilities& other, Holdings start);
 
   const ValueSet& operator[](ExprId expr) const { return nodes_[expr]; }
   const ValueSet& operator[](VariableId variable) const { return holdings_[variable]; }
   bool might_be_enabled(const Step& step) const;
+  /// Whether some step that takes part might be invalid.
+  bool might_fail() const { return might_fail_; }
 
  private:
-  void link(const std::function<bool(const Step&)>& takes_part);
+  /// What to look at again when a set grows.
+  struct Dependents;
+
   void settle();
   void take(const Step& step);
   void run(const std::vector<Effect>& effects);
+  const ValueSet& read(ExprId expr);
   void add(VariableId variable, ValueSet values);
   void refresh(ExprId id);
   ValueSet evaluate(const Expr& expr) const;
 
   const System& system_;
+  Detail detail_;
+  std::shared_ptr<const Dependents> dependents_;
   Holdings holdings_;
   Table<ExprId, ValueSet> nodes_;
   Table<VariableId, int> changes_;
-  Table<VariableId, std::optional<ExprId>> reads_;
-  Table<ExprId, std::vector<ExprId>> users_;
-  Table<ExprId, std::vector<StepId>> steps_using_;
   std::vector<StepId> stale_steps_;
   /// The lowest comes first, so operands are refreshed before their users.
   std::priority_queue<ExprId, std::vector<ExprId>, std::greater<>> stale_nodes_;
-  std::size_t size_ = 0;
   std::size_t work_ = 0;
+  bool might_fail_ = false;
 };
 
 }  // namespace unwedge

@@ -26,6 +26,7 @@ struct ValueSet {
   }
 
   bool empty() const { return remainders == 0; }
+  bool is_exact() const { return bounds.high - bounds.low < 64; }
   bool is_single() const { return bounds.low == bounds.high; }
   bool has(Value value) const { return bounds.contains(value) && (remainders & bit(value)) != 0; }
 
@@ -45,5 +46,9 @@ struct ValueSet {
 };
 
 using Holdings = Table<VariableId, ValueSet>;
+
+/// At least the values that the expression can have, given those of the variables and, in `known`, those of
+/// its operands. To fail is no value, so the set may be empty.
+ValueSet possible_values(const Expr& expr, const Holdings& variables, const Table<ExprId, ValueSet>& known);
 
 }  // namespace unwedge

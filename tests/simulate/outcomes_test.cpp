@@ -197,21 +197,21 @@ TEST_CASE("threads that share a judge tally what one thread does") {
   }
 }
 
-TEST_CASE("the rough outlook allows all that a search finds") {
+TEST_CASE("the rough forecast allows all that a search finds") {
   int ruled_out = 0;
   for (std::uint64_t seed = 0; seed < testing::seed_count(300); ++seed) {
     INFO("seed " << seed);
     const System system = testing::lower_text(testing::random_spec(seed));
     const State state = replay(system, sample_run(system, seed, seed % 20).path).back();
     Forecaster forecaster(system, true, {});
-    const Outlook rough = forecaster.rough(state);
+    const Forecast rough = forecaster.rough(state);
     if (!rough.may_be_invalid) {
       const System ahead = as_simulated(system, true);
       Budget budget({.max_states = 3000});
       REQUIRE(Exploration(ahead, {.keep_going = true, .starts = {state}, .with_trace = false}, budget)
                   .verdict() != Verdict::Invalid);
     }
-    const std::optional<Outlook> exact = forecaster.searched(state, 3000);
+    const std::optional<Forecast> exact = forecaster.searched(state, 3000);
     if (!exact) continue;
     for (const PropertyId id : system.properties.ids()) {
       REQUIRE((rough.properties[id].may_hold || !exact->properties[id].may_hold));

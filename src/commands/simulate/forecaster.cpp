@@ -5,15 +5,25 @@
 namespace unwedge::simulate {
 namespace {
 
-Outlook outlook_in(const Exploration& exploration) {
-  Outlook outlook{.may_be_invalid = false};
+Forecast forecast_from(const Exploration& exploration) {
+  Forecast forecast{.may_be_invalid = false};
   for (const StateSpace::Seen& seen : exploration.space()->seen)
-    outlook.properties.add({seen.first_true != kNoState, seen.first_false != kNoState});
+    forecast.properties.add({seen.first_true != kNoState, seen.first_false != kNoState});
   if (exploration.ends() != nullptr) {
     const End& end = exploration.ends()->all().front();
-    if (end.size == exploration.states() && end.verdict == Verdict::Livelock) outlook.flapping = end.property;
+    if (end.size == exploration.states() && end.verdict == Verdict::Livelock)
+      forecast.flapping = end.property;
   }
-  return outlook;
+  return forecast;
+}
+
+Forecast forecast_from(const System& system, const Possibilities& possible) {
+  Forecast forecast{.may_be_invalid = possible.might_fail()};
+  for (const Property& property : system.properties) {
+    forecast.properties.add({possible[property.condition].has(1), possible[property.condition].has(0)});
+    if (system.expressions[property.condition].can_fail) forecast.may_be_invalid = true;
+  }
+  return forecast;
 }
 
 }  // namespace
@@ -28,16 +38,26 @@ System as_simulated(System system, bool with_faults) {
   return system;
 }
 
-Outlook Forecaster::rough(const State& state) {
+Forecaster::Forecaster(const System& system, bool with_faults, const Limits& limits)
+    : system_(system),
+      with_faults_(with_faults),
+      limits_(limits),
+      from_start_(
+          system, initial_holdings(system),
+          [&](const Step& step) { return with_faults ? is_simulated(step) : step.is_own(); },
+          Possibilities::Detail::Fine),
+      model_budget_(limits) {}
+
+Forecast Forecaster::rough(const State& state) {
   Known known = recall(state);
   if (!known.rough) {
-    known.rough = rough_outlook(system_, state, with_faults_);
+    known.rough = forecast_from(system_, Possibilities(from_start_, holdings_of({&state, 1})));
     remember(state, known);
   }
   return *known.rough;
 }
 
-std::optional<Outlook> Forecaster::searched(const State& state, std::uint64_t most_states) {
+std::optional<Forecast> Forecaster::searched(const State& state, std::uint64_t most_states) {
   Known known = recall(state);
   if (!known.searched && known.states < most_states) {
     Budget budget(limits_);
@@ -45,7 +65,7 @@ std::optional<Outlook> Forecaster::searched(const State& state, std::uint64_t mo
         model(), {.keep_going = true, .starts = {state}, .most_states = most_states, .with_trace = false},
         budget);
     if (exploration.limit() != Limit::States) exploration.require_complete();
-    if (exploration.is_exhaustive()) known.searched = outlook_in(exploration);
+    if (exploration.is_exhaustive()) known.searched = forecast_from(exploration);
     known.states = known.searched ? exploration.states() : most_states;
     remember(state, known);
   }

@@ -6,10 +6,23 @@
 #include <mutex>
 #include <optional>
 
-#include "commands/simulate/outlook.h"
 #include "engines/explicit/exploration.h"
+#include "system/possibilities.h"
 
 namespace unwedge::simulate {
+
+/// What may yet happen from one state, whatever the durations. Where it errs, it says that too much may.
+struct Forecast {
+  struct Possible {
+    bool may_hold = true;
+    bool may_break = true;
+  };
+
+  Table<PropertyId, Possible> properties;
+  bool may_be_invalid = true;
+  /// A goal that comes and goes, if the state is in an end where one does.
+  std::optional<PropertyId> flapping;
+};
 
 /// The system whose plain check takes every step that a simulation could: timeouts need not wait for quiet,
 /// and faults that never fire are dormant.
@@ -20,17 +33,17 @@ System as_simulated(System system, bool with_faults);
 class Forecaster {
  public:
   /// `limits` are for each search.
-  Forecaster(const System& system, bool with_faults, const Limits& limits)
-      : system_(system), with_faults_(with_faults), limits_(limits), model_budget_(limits) {}
+  Forecaster(const System& system, bool with_faults, const Limits& limits);
 
-  Outlook rough(const State& state);
+  /// Found without a search, so for a fleet of any size.
+  Forecast rough(const State& state);
   /// Exact. Absent unless fewer than `most_states` can be reached, none of them invalid. Throws LimitReached.
-  std::optional<Outlook> searched(const State& state, std::uint64_t most_states);
+  std::optional<Forecast> searched(const State& state, std::uint64_t most_states);
 
  private:
   struct Known {
-    std::optional<Outlook> rough;
-    std::optional<Outlook> searched;
+    std::optional<Forecast> rough;
+    std::optional<Forecast> searched;
     std::uint64_t states = 0;  ///< How many can be reached; at least that many if the search gave up.
   };
 
@@ -41,6 +54,7 @@ class Forecaster {
   const System& system_;
   bool with_faults_;
   Limits limits_;
+  Possibilities from_start_;
   std::mutex mutex_;
   std::map<State, Known> known_;
   Budget model_budget_;

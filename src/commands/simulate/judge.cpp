@@ -55,32 +55,32 @@ std::optional<Ruling> Judge::foregone(const Run& run) {
   const State state = run.machine().state();
   if (const auto ruling = foregone(run, with_faults_.rough(state))) return ruling;
   // A search may cost about as much as the run has so far.
-  const auto outlook =
+  const auto forecast =
       with_faults_.searched(state, std::min<std::uint64_t>(limits_.most_states, run.now().event.index));
-  return outlook ? foregone(run, *outlook) : std::nullopt;
+  return forecast ? foregone(run, *forecast) : std::nullopt;
 }
 
-std::optional<Ruling> Judge::foregone(const Run& run, const Outlook& outlook) const {
-  if (outlook.may_be_invalid) return std::nullopt;
+std::optional<Ruling> Judge::foregone(const Run& run, const Forecast& forecast) const {
+  if (forecast.may_be_invalid) return std::nullopt;
   for (const PropertyId id : system_.properties.ids()) {
     const Property::Kind kind = system_.properties[id].kind;
-    if (kind == Property::Kind::Invariant && outlook.properties[id].may_break) return std::nullopt;
+    if (kind == Property::Kind::Invariant && forecast.properties[id].may_break) return std::nullopt;
     if (kind == Property::Kind::Reachable && !run.properties()[id].has_held() &&
-        outlook.properties[id].may_hold)
+        forecast.properties[id].may_hold)
       return std::nullopt;
   }
-  if (const auto hang = hang_in(run, outlook, Stop::Decided)) return hang;
-  if (std::ranges::any_of(aims_, [&](PropertyId id) { return outlook.properties[id].may_break; }))
+  if (const auto hang = hang_in(run, forecast, Stop::Decided)) return hang;
+  if (std::ranges::any_of(aims_, [&](PropertyId id) { return forecast.properties[id].may_break; }))
     return std::nullopt;
   return Ruling{RunEnding::Ok, Stop::Decided};
 }
 
-std::optional<Ruling> Judge::hang_in(const Run& run, const Outlook& outlook, Stop stop) const {
+std::optional<Ruling> Judge::hang_in(const Run& run, const Forecast& forecast, Stop stop) const {
   for (const PropertyId id : aims_) {
-    if (!outlook.properties[id].may_hold) return Ruling{RunEnding::Deadlock, stop, id};
+    if (!forecast.properties[id].may_hold) return Ruling{RunEnding::Deadlock, stop, id};
   }
-  if (outlook.flapping && run.properties()[*outlook.flapping].losses >= kLossesInLivelock)
-    return Ruling{RunEnding::Livelock, stop, outlook.flapping};
+  if (forecast.flapping && run.properties()[*forecast.flapping].losses >= kLossesInLivelock)
+    return Ruling{RunEnding::Livelock, stop, forecast.flapping};
   return std::nullopt;
 }
 
@@ -96,8 +96,8 @@ Ruling Judge::at_stop(const Run& run, Stop stop) {
   } else if (std::ranges::any_of(aims_, is_in_doubt)) {
     const State state = run.machine().state();
     if (const auto hang = hang_in(run, without_faults_.rough(state), stop)) return *hang;
-    const auto outlook = without_faults_.searched(state, limits_.most_states);
-    if (const auto hang = outlook ? hang_in(run, *outlook, stop) : std::nullopt) return *hang;
+    const auto forecast = without_faults_.searched(state, limits_.most_states);
+    if (const auto hang = forecast ? hang_in(run, *forecast, stop) : std::nullopt) return *hang;
   }
   if (stop == Stop::StepLimit || stop == Stop::Standstill) return {RunEnding::Incomplete, stop};
   for (const PropertyId id : aims_) {

@@ -40,9 +40,9 @@ class Judge {
 
  private:
   std::optional<Ruling> foregone(const Run& run);
-  std::optional<Ruling> foregone(const Run& run, const Outlook& outlook) const;
+  std::optional<Ruling> foregone(const Run& run, const Forecast& forecast) const;
   Ruling at_stop(const Run& run, Ruling::Stop stop);
-  std::optional<Ruling> hang_in(const Run& run, const Outlook& outlook, Ruling::Stop stop) const;
+  std::optional<Ruling> hang_in(const Run& run, const Forecast& forecast, Ruling::Stop stop) const;
 
   const System& system_;
   RunLimits limits_;
