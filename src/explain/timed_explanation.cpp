@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <deque>
 #include <set>
 
 #include "base/duration.h"
@@ -11,7 +10,7 @@
 #include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "system/describe.h"
-#include "system/tolerant.h"
+#include "system/search_tree.h"
 
 namespace unwedge::timed {
 namespace {
@@ -48,23 +47,20 @@ const Move* missed_way_out(const Places& places, const Rut& rut, const std::vect
                            ExprId condition) {
   constexpr std::size_t kMostValues = 2'000'000;
   const System& system = places.system();
-  std::set<State> seen;
-  for (const StateId place : rut.places) seen.insert(places.state(place));
-  std::deque<std::pair<const State*, const Move*>> open;
-  const auto take = [&](StepId step, const State& state, const Move* first) {
-    std::optional<State> next = try_step(system, step, state);
-    if (!next) return;
-    if (const auto [stored, is_new] = seen.insert(std::move(*next)); is_new)
-      open.emplace_back(&*stored, first);
-  };
-  for (const Move* move : outrun) take(move->step, places.state(move->from), move);
-  for (; !open.empty() && seen.size() * system.variables.size() < kMostValues; open.pop_front()) {
+  SearchTree<> seen;
+  for (const StateId place : rut.places) seen.add(places.state(place));
+  const std::size_t first_outside = seen.size();
+  std::vector<const Move*> way_to_root(first_outside);
+  for (const Move* move : outrun) {
+    std::optional<State> next = try_step(system, move->step, places.state(move->from));
+    if (next && seen.add(std::move(*next)).second) way_to_root.push_back(move);
+  }
+  for (std::size_t at = first_outside;
+       at < seen.size() && seen.size() * system.variables.size() < kMostValues; ++at) {
     places.budget().check_time();
-    const auto [state, first] = open.front();
-    if (is_true(system.expressions, condition, *state)) return first;
-    for (const StepId step : system.steps.ids()) {
-      if (system.steps[step].is_own()) take(step, *state, first);
-    }
+    if (is_true(system.expressions, condition, seen[at]))
+      return way_to_root[at < way_to_root.size() ? at : seen.path_to(at).front().node];
+    seen.expand(system, at, &Step::is_own);
   }
   return nullptr;
 }

@@ -13,21 +13,20 @@ Moves::Moves(const System& system, Budget& budget)
 }
 
 PlaceId Moves::add(State state) {
-  const auto [known, is_new] = ids_.try_emplace(std::move(state), places_.size());
-  if (!is_new) return known->second;
+  if (const std::optional<std::size_t> known = states_.find(state)) return PlaceId(*known);
   if (places_.size() >= budget_.limits().max_states) throw LimitReached(Limit::States);
   constexpr std::size_t kOverhead = 256;
-  charge_.add(kOverhead + known->first.size() * sizeof(Value) + view().fields.size() / 8);
+  charge_.add(kOverhead + state.size() * sizeof(Value) + view().fields.size() / 8);
   budget_.check_time();
 
   Picture picture(view().fields.size(), false);
   for (const AuditedObject& object : view().objects) {
-    if (object.presence && !holds(system_, view().fields[*object.presence].condition, known->first)) continue;
+    if (object.presence && !holds(system_, view().fields[*object.presence].condition, state)) continue;
     for (const FieldId field : object.fields)
-      picture[field] = holds(system_, view().fields[field].condition, known->first);
+      picture[field] = holds(system_, view().fields[field].condition, state);
   }
-  places_.push_back({&known->first, std::move(picture)});
-  return known->second;
+  places_.push_back({std::move(picture)});
+  return PlaceId(states_.add(std::move(state)).first);
 }
 
 const std::vector<Move>& Moves::from(PlaceId place) {
@@ -36,8 +35,8 @@ const std::vector<Move>& Moves::from(PlaceId place) {
   std::vector<Move> moves;
   for (const StepId id : system_.steps.ids()) {
     const Step& step = system_.steps[id];
-    if (step.kind == Step::Kind::DormantFault || !guard_holds(system_, step, *here.state)) continue;
-    Move move{id, add(successor(system_, step, *here.state))};
+    if (step.kind == Step::Kind::DormantFault || !guard_holds(system_, step, state(place))) continue;
+    Move move{id, add(successor(system_, step, state(place)))};
     for (const FieldId field : view().fields.ids()) {
       if (picture(move.to)[field] != picture(place)[field]) move.changes.push_back(field);
     }

@@ -4,13 +4,12 @@
 // API. It is built on demand, by the interpreter.
 
 #include <deque>
-#include <map>
 #include <optional>
 #include <vector>
 
 #include "base/budget.h"
 #include "system/audit.h"
-#include "system/interpreter.h"
+#include "system/search_tree.h"
 
 namespace unwedge::conform {
 
@@ -41,7 +40,7 @@ class Moves {
   /// whenever its condition holds, as a real timer does.
   const std::vector<Move>& from(PlaceId place);
 
-  const State& state(PlaceId place) const { return *places_[place.index].state; }
+  const State& state(PlaceId place) const { return states_[place.index]; }
   const Picture& picture(PlaceId place) const { return places_[place.index].picture; }
   /// The step's declarations, as indexes of the view's writes.
   const std::vector<std::size_t>& writes_of(StepId step) const { return writes_[step]; }
@@ -50,7 +49,6 @@ class Moves {
 
  private:
   struct Place {
-    const State* state;
     Picture picture;
     std::optional<std::vector<Move>> moves;
   };
@@ -59,8 +57,8 @@ class Moves {
   Budget& budget_;
   Charge charge_;
   Table<StepId, std::vector<std::size_t>> writes_;
-  std::map<State, PlaceId> ids_;
-  std::deque<Place> places_;
+  SearchTree<> states_;
+  std::deque<Place> places_;  ///< For each of the states.
 };
 
 /// "node.cordoned", or "!node.cordoned"

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "system/positions.h"
+#include "system/search_tree.h"
 
 namespace unwedge::fix {
 namespace {
@@ -32,22 +33,14 @@ Counterexample::Counterexample(const Material& material, ScenarioId scenario, co
 }
 
 void Counterexample::sample_end(const System& system, const State& entry, bool with_steps) {
-  std::set<State> seen = {entry};
-  stalls_.push_back(entry);
-  for (std::size_t index = stalls_.size() - 1; index < stalls_.size(); ++index) {
-    const State state = stalls_[index];
+  SearchTree<> end;
+  end.add(entry);
+  for (std::size_t at = 0; at < std::min(end.size(), kMostSampled); ++at) {
+    if (end.size() < kMostSampled) end.expand(system, at, &Step::is_own);
+    stalls_.push_back(end[at]);
     for (const StepId id : system.steps.ids()) {
-      const Step& step = system.steps[id];
-      try {
-        if (!step.is_own() || !guard_holds(system, step, state)) continue;
-        if (with_steps) moments_.push_back({state, original_of(system, id)});
-        if (seen.size() == kMostSampled) continue;
-        if (const auto [next, is_new] = seen.insert(successor(system, step, state)); is_new)
-          stalls_.push_back(*next);
-      } catch (const EvaluationError&) {
-        // Only a timeout that is not due here can fail, and it is no part of the end.
-        if (step.kind != Step::Kind::Timeout && !has_timeouts(system)) throw;
-      }
+      if (with_steps && system.steps[id].is_own() && is_enabled(system, system.steps[id], end[at]))
+        moments_.push_back({end[at], original_of(system, id)});
     }
   }
 }

@@ -2,7 +2,7 @@
 // the first, to all the states in which the same step is an exit too.
 
 #include <algorithm>
-#include <set>
+#include <ranges>
 
 #include "base/diagnostic.h"
 #include "engines/smt/suspects.h"
@@ -27,33 +27,26 @@ bool Suspects::is_exit(const State& from, const State& to, bool is_quiet) const 
 std::optional<std::vector<Suspects::Hop>> Suspects::nearest_exit(const State& start, bool is_quiet) {
   const System& system = encoding_.system;
   // What prompt steps reach from a quiet state is quiet. What a timeout reaches may not be.
-  using Place = std::pair<State, bool>;
-  struct Visit {
-    const Place* place = nullptr;
-    std::size_t parent = 0;
-    StepId step;
-  };
-  std::set<Place> seen{{start, is_quiet}};
-  std::vector<Visit> visits{{&*seen.begin()}};
+  SearchTree<std::pair<State, bool>> seen;
+  seen.add({start, is_quiet});
   Charge memory(effort_.session().budget());
-  for (std::size_t at = 0; at < visits.size() && visits.size() < most_nearby_states(system); ++at) {
-    const auto& [state, quiet] = *visits[at].place;
+  for (std::size_t at = 0; at < seen.size() && seen.size() < most_nearby_states(system); ++at) {
+    const auto& [state, quiet] = seen[at];
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];
       if (!(quiet ? step.is_own() : is_prompt(step))) continue;
       const std::optional<State> next = try_step(system, id, state);
       if (!next) continue;
-      const auto [place, is_new] = seen.emplace(*next, quiet && is_prompt(step));
+      const auto [to, is_new] = seen.add({*next, quiet && is_prompt(step)}, {{id, at}});
       if (!is_new) continue;
       effort_.spend(1 + (system.steps.size() + measures_.size() + cleared_.size()) / 8);
-      memory.add(sizeof(Place) + sizeof(Visit) + state.size() * sizeof(Value));
-      visits.push_back({&*place, at, id});
-      if (!is_exit(state, *next, place->second)) continue;
+      memory.add(2 * sizeof(seen[to]) + state.size() * sizeof(Value));
+      if (!is_exit(state, *next, seen[to].second)) continue;
+      const auto path = seen.path_to(to);
       std::vector<Hop> hops;
-      for (std::size_t back = visits.size() - 1; back != 0; back = visits[back].parent) {
-        const Place& from = *visits[visits[back].parent].place;
-        hops.push_back({from.first, visits[back].step, from.second});
-      }
+      hops.reserve(path.size());
+      for (const auto& [taken, from] : path | std::views::reverse)
+        hops.push_back({seen[from].first, taken, seen[from].second});
       return hops;
     }
   }

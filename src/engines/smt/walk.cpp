@@ -30,22 +30,24 @@ std::size_t most_nearby_states(const System& system) {
 }
 
 std::size_t Neighbourhood::number(const State& state) {
-  if (const auto known = numbers_.find(state); known != numbers_.end()) return known->second;
-  nodes_.push_back({&numbers_.emplace(state, nodes_.size()).first->first});
-  memory_.add(2 * sizeof(Node) + state.size() * sizeof(Value));
-  return nodes_.size() - 1;
+  const std::size_t node = states_.add(state).first;
+  add_new_nodes();
+  return node;
+}
+
+void Neighbourhood::add_new_nodes() {
+  memory_.add((states_.size() - nodes_.size()) *
+              (2 * sizeof(Node) + system_.variables.size() * sizeof(Value)));
+  nodes_.resize(states_.size());
 }
 
 Neighbourhood::Edges Neighbourhood::edges(std::size_t node, bool with_timeouts) {
-  const State& state = *nodes_[node].state;
   const auto steps_from_here = [&](bool timeouts) {
     if (nodes_.size() > most_nearby_states(system_) + system_.steps.size()) throw TooLarge();
     effort_.spend(1 + system_.steps.size() / 4);
-    Edges found;
-    for (const StepId id : system_.steps.ids()) {
-      if (!system_.steps[id].is_own() || is_prompt(system_.steps[id]) == timeouts) continue;
-      if (const auto next = try_step(system_, id, state)) found.emplace_back(id, number(*next));
-    }
+    Edges found = states_.expand(
+        system_, node, [&](const Step& step) { return step.is_own() && is_prompt(step) != timeouts; });
+    add_new_nodes();
     return found;
   };
   if (!nodes_[node].prompt) {
@@ -70,7 +72,8 @@ bool Neighbourhood::is_quiet(std::size_t node) {
   return *nodes_[node].is_quiet;
 }
 
-/// Tarjan's algorithm, up to the first component that it completes: nothing leads out of that one.
+/// Tarjan's algorithm, up to the first component that it completes: nothing leads out of that one. All that
+/// can be reached is mostly far too much to list, as base/strong_components.h would need.
 std::vector<std::size_t> Neighbourhood::first_end(std::size_t start, bool with_timeouts) {
   struct Visit {
     std::size_t rank = 0;
@@ -88,7 +91,7 @@ std::vector<std::size_t> Neighbourhood::first_end(std::size_t start, bool with_t
   for (enter(start);;) {
     Visit& visit = stack.back();
     if (!visit.left.empty()) {
-      const std::size_t to = visit.left.back().second;
+      const std::size_t to = visit.left.back().node;
       visit.left.pop_back();
       if (const auto seen = ranks.find(to); seen != ranks.end()) {
         visit.lowest = std::min(visit.lowest, seen->second);
@@ -110,20 +113,15 @@ Neighbourhood::End Neighbourhood::end_from(const State& state, bool with_timeout
   const std::set<std::size_t> members(found.begin(), found.end());
 
   // The shortest way in, among the states whose steps are known.
-  std::unordered_map<std::size_t, std::pair<StepId, std::size_t>> parents{{start, {}}};
-  std::vector<std::size_t> queue{start};
-  std::size_t at = 0;
-  for (; !members.contains(queue[at]); ++at) {
-    const std::optional<Edges>& known = with_timeouts ? nodes_[queue[at]].all : nodes_[queue[at]].prompt;
-    for (const auto& [step, to] : known.value_or(Edges())) {
-      if (parents.try_emplace(to, step, queue[at]).second) queue.push_back(to);
-    }
+  SearchTree<std::size_t> ways;
+  std::size_t at = ways.add(start).first;
+  for (; !members.contains(ways[at]); ++at) {
+    const std::optional<Edges>& known = with_timeouts ? nodes_[ways[at]].all : nodes_[ways[at]].prompt;
+    for (const auto& [step, to] : known.value_or(Edges())) ways.add(to, {{step, at}});
   }
-  End end{.entry = *nodes_[queue[at]].state};
-  for (std::size_t node = queue[at]; node != start; node = parents[node].second)
-    end.way_in.push_back(parents[node].first);
-  std::ranges::reverse(end.way_in);
-  for (const std::size_t member : members) end.members.push_back(*nodes_[member].state);
+  End end{.entry = states_[ways[at]]};
+  for (const auto& edge : ways.path_to(at)) end.way_in.push_back(edge.step);
+  for (const std::size_t member : members) end.members.push_back(states_[member]);
   return end;
 }
 

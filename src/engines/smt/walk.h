@@ -3,17 +3,14 @@
 // The interpreter's view of the states near one state. Z3 says where to look, and this says what is there.
 
 #include <functional>
-#include <map>
 #include <optional>
 #include <random>
 
 #include "engines/smt/effort.h"
 #include "system/finding.h"
-#include "system/tolerant.h"
+#include "system/search_tree.h"
 
 namespace unwedge::smt {
-
-using StepFilter = std::function<bool(const Step&)>;
 
 /// One of the system's own steps that need not wait for quiet.
 inline bool is_prompt(const Step& step) {
@@ -45,15 +42,15 @@ class Neighbourhood {
   bool is_quiet(const State& state) { return is_quiet(number(state)); }
 
  private:
-  using Edges = std::vector<std::pair<StepId, std::size_t>>;
+  using Edges = std::vector<SearchTree<>::Edge>;
   struct Node {
-    const State* state = nullptr;
     std::optional<Edges> prompt;
     std::optional<Edges> all;
     std::optional<bool> is_quiet;
   };
 
   std::size_t number(const State& state);
+  void add_new_nodes();
   Edges edges(std::size_t node, bool with_timeouts);
   bool is_quiet(std::size_t node);
   std::vector<std::size_t> first_end(std::size_t start, bool with_timeouts);
@@ -61,8 +58,8 @@ class Neighbourhood {
   const System& system_;
   Effort& effort_;
   Charge memory_;
-  std::map<State, std::size_t> numbers_;
-  std::vector<Node> nodes_;
+  SearchTree<> states_;
+  std::vector<Node> nodes_;  ///< For each of the states.
 };
 
 /// Drops steps from the path, each with those that it enabled, for as long as `stands` accepts what is left.
