@@ -22,12 +22,12 @@ pkg_check_modules(Z3 REQUIRED IMPORTED_TARGET z3)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
 
 # Each layer may use those before it.
-unwedge_layer(base LIBRARIES fmt::fmt nlohmann_json::nlohmann_json)
+unwedge_layer(base LIBRARIES Boost::headers fmt::fmt nlohmann_json::nlohmann_json)
 unwedge_layer(language)
 unwedge_embed(unwedge_language FOLDER model FILES *.uw HEADER language/library.h FUNCTION unwedge::library_files)
 unwedge_layer(system)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
-unwedge_layer(engines LIBRARIES Boost::headers Threads::Threads PkgConfig::Z3
+unwedge_layer(engines LIBRARIES Threads::Threads PkgConfig::Z3
   HOT runs/ simulate/ symbolic/ explicit/batch explicit/expander explicit/pruner explicit/state_log
       explicit/state_store explicit/reduce/sorter explicit/reduce/stubborn)
 unwedge_layer(explain)
@@ -43,7 +43,9 @@ unwedge_layer(cli LIBRARIES CLI11::CLI11)
 target_compile_definitions(unwedge_cli PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(unwedge_report PRIVATE UNWEDGE_VERSION="${PROJECT_VERSION}")
 
-set_source_files_properties(src/cli/command_line.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# Their heavy headers would slow every change to the rest of the folder.
+set_source_files_properties(src/base/strong_components.cpp src/cli/command_line.cpp
+  PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_executable(unwedge src/cli/main.cpp)
 target_link_libraries(unwedge PRIVATE unwedge_cli)

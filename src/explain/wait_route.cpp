@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <boost/graph/adjacency_list.hpp>
 #include <boost/graph/dijkstra_shortest_paths_no_color_map.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <limits>
 
 #include "base/diagnostic.h"
+#include "base/strong_components.h"
 
 namespace unwedge {
 namespace {
@@ -87,16 +87,21 @@ std::pair<long, Links> shortest_cycle(const Graph& graph, std::size_t through) {
 std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
   // One hopeless part of the property does not make another part's cycle less real.
   const Graph graph = graph_of(waits, [&](const Link& link) { return !hopeless[link.to]; });
-  std::vector<std::size_t> component(waits.nodes.size());
-  std::vector<std::size_t> sizes(boost::strong_components(graph, component.data()));
-  for (const std::size_t index : component) ++sizes[index];
+  std::vector<NumberedEdge> edges;
+  edges.reserve(boost::num_edges(graph));
+  for (const auto edge : boost::make_iterator_range(boost::edges(graph)))
+    edges.emplace_back(boost::source(edge, graph), boost::target(edge, graph));
+  const std::vector<std::size_t> component = strong_components(waits.nodes.size(), edges);
+  std::vector<bool> is_on_cycle(component.size());
+  for (const auto& [from, to] : edges) {
+    if (component[from] == component[to]) is_on_cycle[from] = true;
+  }
 
   const ShortestPaths from_root(graph, 0);
   std::vector<std::size_t> entries;
   for (const NodeId id : waits.nodes.ids()) {
     const Node& node = waits.nodes[id];
-    if (node.kind == Node::Kind::Step &&
-        (sizes[component[id.index]] > 1 || boost::edge(id.index, id.index, graph).second) &&
+    if (node.kind == Node::Kind::Step && is_on_cycle[id.index] &&
         from_root.distance(id.index) != kUnreachable) {
       entries.push_back(id.index);
     }

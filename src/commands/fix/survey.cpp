@@ -1,10 +1,9 @@
 #include "commands/fix/survey.h"
 
 #include <algorithm>
-#include <boost/graph/compressed_sparse_row_graph.hpp>
-#include <boost/graph/strong_components.hpp>
 #include <numeric>
 
+#include "base/strong_components.h"
 #include "engines/portfolio.h"
 #include "system/replay.h"
 
@@ -15,18 +14,6 @@ constexpr std::size_t kMostPlainStates = 200'000;
 constexpr std::size_t kMostEndsShown = 12;
 constexpr std::uint64_t kWorkForWholeGraph = 10 * Work::kSecond;
 constexpr std::size_t kStatesAroundTraces = 30'000;
-
-std::vector<std::size_t> component_of_each(std::size_t states, const std::pmr::vector<Survey::Arc>& arcs) {
-  std::vector<std::pair<std::size_t, std::size_t>> pairs;
-  pairs.reserve(arcs.size());
-  for (const Survey::Arc& arc : arcs) pairs.emplace_back(arc.from, arc.to);
-  const boost::compressed_sparse_row_graph<> graph(boost::edges_are_sorted, pairs.begin(), pairs.end(),
-                                                   states);
-  std::vector<std::size_t> components(states);
-  boost::strong_components(
-      graph, boost::make_iterator_property_map(components.begin(), get(boost::vertex_index, graph)));
-  return components;
-}
 
 }  // namespace
 
@@ -241,7 +228,10 @@ std::set<StepId> Survey::productive_steps() const {
   const Bits hopeful =
       leading_to(good, [&](std::size_t arc) { return is_own(arc) && kind_of(arc) != Step::Kind::Timeout; });
   const Charge scratch(budget_, 32 * arcs_.size() + 64 * size());
-  const std::vector<std::size_t> component = component_of_each(size(), arcs_);
+  std::vector<NumberedEdge> edges;
+  edges.reserve(arcs_.size());
+  for (const Arc& arc : arcs_) edges.emplace_back(arc.from, arc.to);
+  const std::vector<std::size_t> component = strong_components(size(), edges);
   std::set<StepId> steps;
   for (std::size_t index = 0; index < arcs_.size(); ++index) {
     const Arc& arc = arcs_[index];

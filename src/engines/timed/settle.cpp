@@ -1,42 +1,33 @@
 #include "engines/timed/settle.h"
 
 #include <algorithm>
-#include <ranges>
-#include <set>
+#include <map>
+
+#include "base/strong_components.h"
 
 namespace unwedge::timed {
 namespace {
 
-/// Adds what the moves that were made lead to from `start`, or lead from to it.
-void spread(const Reach& reach, StateId start, Direction direction, std::set<StateId>& marked) {
-  std::vector<StateId> open{start};
-  marked.insert(start);
-  const auto visit = [&](const Move& move, StateId next) {
-    if (reach.has_made(move) && marked.insert(next).second) open.push_back(next);
-  };
-  while (!open.empty()) {
-    const Place& place = reach.places()[open.back()];
-    open.pop_back();
-    if (direction == Direction::Forwards) {
-      for (const Move& move : place.moves) visit(move, move.to);
-    } else {
-      for (const Move* move : place.arrivals) visit(*move, move->from);
+/// The first node in a component that cannot be left. Of several, it takes the one that the search had all
+/// of first.
+NodeId first_in_terminal_component(const Reach& reach) {
+  const auto& firsts = reach.firsts();
+  std::map<StateId, std::size_t> numbers;
+  for (const NodeId id : firsts) numbers.emplace(reach.tree()[id].place, numbers.size());
+  std::vector<NumberedEdge> edges;
+  for (std::size_t from = 0; from < firsts.size(); ++from) {
+    for (const Move& move : reach.places()[reach.tree()[firsts[from]].place].moves) {
+      if (reach.has_made(move)) edges.emplace_back(from, numbers.at(move.to));
     }
   }
-}
-
-/// A component that cannot be left. The last place that has no way to an earlier pick lies in one.
-std::set<StateId> closed_component(const Reach& reach) {
-  std::set<StateId> upstream;
-  StateId last;
-  for (const NodeId id : reach.firsts() | std::views::reverse) {
-    if (upstream.contains(reach.tree()[id].place)) continue;
-    last = reach.tree()[id].place;
-    spread(reach, last, Direction::Backwards, upstream);
+  const std::vector<std::size_t> component = strong_components(firsts.size(), edges);
+  // By component. One that can be left counts as never complete.
+  std::vector<std::size_t> last_member(firsts.size(), SIZE_MAX);
+  for (std::size_t at = 0; at < firsts.size(); ++at) last_member[component[at]] = at;
+  for (const auto& [from, to] : edges) {
+    if (component[from] != component[to]) last_member[component[from]] = SIZE_MAX;
   }
-  std::set<StateId> component;
-  spread(reach, last, Direction::Forwards, component);
-  return component;
+  return firsts[std::ranges::find(component, component[std::ranges::min(last_member)]) - component.begin()];
 }
 
 }  // namespace
@@ -47,8 +38,8 @@ Rut settle(Places& places, Run& run) {
     Reach reach(places, {.with_faults = false});
     reach.start_at(run.end);
     reach.search();
-    const std::set<StateId> component = closed_component(reach);
-    if (component.contains(run.end.place)) {
+    const NodeId nearest = first_in_terminal_component(reach);
+    if (reach.tree()[nearest].place == run.end.place) {
       Rut rut;
       for (const NodeId id : reach.firsts()) {
         rut.places.push_back(reach.tree()[id].place);
@@ -58,8 +49,6 @@ Rut settle(Places& places, Run& run) {
       }
       return rut;
     }
-    const NodeId nearest = *std::ranges::find_if(
-        reach.firsts(), [&](NodeId id) { return component.contains(reach.tree()[id].place); });
     const Run further = reach.run_to(nearest, reach.tree()[nearest].zone);
     run.waits.back() += further.waits.front();
     run.waits.insert(run.waits.end(), further.waits.begin() + 1, further.waits.end());
