@@ -40,4 +40,9 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Finds the orderings in which a drain, rebo
 explains each hang, and checks that a proposed fix removes it.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-include(CPack)
+# A package has every command.
+if(UNWEDGE_Z3)
+  include(CPack)
+else()
+  file(REMOVE ${PROJECT_BINARY_DIR}/CPackConfig.cmake)
+endif()

@@ -12,15 +12,22 @@ function(unwedge_compile_by_folder target)
   endforeach()
 endfunction()
 
-# unwedge_layer(NAME [LIBRARIES target...] [HOT prefix...])
+# unwedge_layer(NAME [LIBRARIES target...] [HOT prefix...] [NEEDS_Z3 prefix...])
 # Makes src/NAME a library that links the layer declared before it. tests/layers.sh holds the includes to the
 # same order. HOT names the folders and files in which a long run spends its time: only they gain from -O2.
+# NEEDS_Z3 names those that a build without Z3 leaves out. It compiles each without_z3.cpp in their place.
 function(unwedge_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "LIBRARIES;HOT")
+  cmake_parse_arguments(PARSE_ARGV 1 layer "" "" "LIBRARIES;HOT;NEEDS_Z3")
   get_property(below GLOBAL PROPERTY UNWEDGE_LAST_LAYER)
   set_property(GLOBAL PROPERTY UNWEDGE_LAST_LAYER unwedge_${name})
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(UNWEDGE_Z3)
+    list(FILTER sources EXCLUDE REGEX "/without_z3\\.cpp$")
+  elseif(layer_NEEDS_Z3)
+    list(JOIN layer_NEEDS_Z3 "|" z3_prefixes)
+    list(FILTER sources EXCLUDE REGEX "/src/${name}/(${z3_prefixes})")
+  endif()
 
   set(parts unwedge_${name})
   if(layer_HOT)

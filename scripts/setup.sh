@@ -84,8 +84,8 @@ install_missing() {
 # configure [CMAKE_ARGUMENT...]. UNWEDGE_WERROR=ON in the environment makes warnings errors.
 configure() {
   local log
-  log=$(cd "$root" && cmake --preset release ${UNWEDGE_WERROR:+"-DUNWEDGE_WERROR=$UNWEDGE_WERROR"} "$@" \
-    </dev/null 2>&1) && return
+  log=$(cd "$root" && cmake --preset release -DUNWEDGE_Z3=ON \
+    ${UNWEDGE_WERROR:+"-DUNWEDGE_WERROR=$UNWEDGE_WERROR"} "$@" </dev/null 2>&1) && return
   say "$log"
   fail "could not configure the build. If the checkout has moved, remove $root/build."
 }
