@@ -8,6 +8,13 @@
 
 namespace unwedge {
 
+struct EngineOptions {
+  /// One that `--engine` takes. Without, and with `reduce`, portfolio.h chooses.
+  std::optional<EngineKind> forced;
+  bool reduce = true;
+  unsigned threads = 1;
+};
+
 struct Query {
   enum class Aim {
     Verdict,
@@ -30,7 +37,8 @@ struct Query {
   ProgressListener on_progress;
 };
 
-/// A way to check one system. It may keep what it has compiled from one query to the next.
+/// A way to check one system. It may keep what it has compiled from one query to the next. registry.cpp lists
+/// them.
 class Engine {
  public:
   /// Both must outlive this.

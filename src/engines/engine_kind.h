@@ -1,17 +1,21 @@
 #pragma once
 
-#include <array>
-#include <cstddef>
+#include <optional>
+#include <string>
 #include <string_view>
+#include <vector>
 
 namespace unwedge {
 
-/// What decided a verdict.
+/// What decided a verdict: a row of the table in registry.cpp. A further row needs a name here only if other
+/// code is to treat it specially.
 enum class EngineKind { Explicit, Symbolic, Runs, Timed, Smt };
 
-constexpr std::string_view name_of(EngineKind engine) {
-  constexpr std::array<std::string_view, 5> kNames = {"explicit", "symbolic", "runs", "timed", "smt"};
-  return kNames[static_cast<std::size_t>(engine)];
-}
+/// As in the JSON.
+std::string_view name_of(EngineKind engine);
+/// What `--engine` takes.
+std::vector<std::string> engine_choices();
+/// Nothing unless the name is one of those.
+std::optional<EngineKind> engine_named(std::string_view name);
 
 }  // namespace unwedge

@@ -5,6 +5,7 @@
 #include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
 #include "engines/race.h"
+#include "engines/registry.h"
 #include "engines/runs/engine.h"
 #include "engines/simplify.h"
 #include "engines/stages.h"
@@ -76,9 +77,9 @@ Outcome Portfolio::check(const Query& query) {
 }
 
 Outcome Portfolio::check_first(const Query& query) {
-  if (options_.forced == EngineKind::Symbolic)
-    return SymbolicEngine(system(), {.reduce = options_.reduce}, budget()).check(query);
-  if (!options_.reduce) return ExplicitEngine(system(), {}, options_.threads, budget()).check(query);
+  // The explicit engine's reductions start with the tries below.
+  if (options_.forced && (options_.forced != EngineKind::Explicit || !options_.reduce))
+    return check_with(*options_.forced, system(), options_, query, budget());
   if (std::optional<Outcome> outcome = check_if_small(query)) {
     check_luck(query, *outcome);
     return std::move(*outcome);
@@ -179,14 +180,13 @@ void Portfolio::check_luck(const Query& query, Outcome& pass) {
 }
 
 void Portfolio::add_covered_stages(const Query& query, Outcome& outcome) {
-  if (options_.forced == EngineKind::Symbolic) return;
+  if (options_.forced && options_.forced != EngineKind::Explicit) return;
   if (outcome.limit == Limit::Memory) outcome.exploration = nullptr;
   std::optional<Value>& covered = outcome.coverage.passes_with_faults;
   for (Value faults = covered ? *covered + 1 : 0; faults < most_faults(system()); ++faults) {
     const System stage = with_at_most_faults(system(), faults);
-    ExplicitEngine engine(stage, options_.reduce ? Reductions::all() : Reductions(), options_.threads,
-                          budget());
-    if (engine.check({.with_trace = false, .on_progress = query.on_progress}).verdict != Verdict::Ok) return;
+    const Query any{.with_trace = false, .on_progress = query.on_progress};
+    if (check_with(EngineKind::Explicit, stage, options_, any, budget()).verdict != Verdict::Ok) return;
     covered = faults;
   }
 }
@@ -202,7 +202,9 @@ Coverage cover(const System& system, EngineOptions options, const ProgressListen
     const Outcome stored = unreduced.check(bounded(query, kWorkToCoverExplicitly));
     if (stored.limit != Limit::Effort) return stored.coverage;
   }
-  return SymbolicEngine(system, {}, budget).check(bounded(query, kWorkToCover)).coverage;
+  const EngineKind kind = options.forced.value_or(EngineKind::Symbolic);
+  return check_with(kind, system, {.threads = options.threads}, bounded(query, kWorkToCover), budget)
+      .coverage;
 }
 
 }  // namespace unwedge

@@ -17,13 +17,6 @@ namespace symbolic {
 class Abstraction;
 }
 
-struct EngineOptions {
-  /// Explicit or Symbolic. Without, and with `reduce`, the engine is chosen as above.
-  std::optional<EngineKind> forced;
-  bool reduce = true;
-  unsigned threads = 1;
-};
-
 class Portfolio : public Engine {
  public:
   Portfolio(const System& system, EngineOptions options, Budget& budget);

@@ -97,9 +97,12 @@ CheckResult check(const System& system, const CheckOptions& options) {
   require_property(system);
   if (system.timed) {
     CheckResult result = check_timed(system, options, describe_check(system));
-    if (options.engine == EngineKind::Symbolic)
+    if (options.engine && options.engine != EngineKind::Explicit) {
       result.warnings.push_back(
-          {"engine-not-used", "The symbolic engine knows no durations, so the timed one made this check."});
+          {"engine-not-used",
+           fmt::format("The {} engine knows no durations, so the timed one made this check.",
+                       name_of(*options.engine))});
+    }
     return result;
   }
   const auto started = std::chrono::steady_clock::now();

@@ -13,7 +13,7 @@ struct CheckOptions {
   Limits limits;
   unsigned threads = 1;
   bool reduce = true;
-  /// Explicit or Symbolic. Without, it is chosen: see engines/portfolio.h.
+  /// One that `--engine` takes. Without, it is chosen: see engines/portfolio.h.
   std::optional<EngineKind> engine;
   bool keep_going = false;
   bool stats = false;

@@ -80,6 +80,12 @@ void list_every_finding(Outcome& outcome) {
   outcome.findings = std::move(findings);
 }
 
+std::unique_ptr<Engine> make_explicit_engine(const System& system, const EngineOptions& options,
+                                             Budget& budget) {
+  return std::make_unique<ExplicitEngine>(system, options.reduce ? Reductions::all() : Reductions(),
+                                          options.threads, budget);
+}
+
 ExplicitEngine::ExplicitEngine(const System& system, Reductions reductions, unsigned threads, Budget& budget)
     : Engine(system, budget), reductions_(reductions), threads_(threads) {}
 

@@ -39,6 +39,9 @@ class ExplicitEngine : public Engine {
   std::optional<std::shared_ptr<Exploration>> unreduced_;
 };
 
+std::unique_ptr<Engine> make_explicit_engine(const System& system, const EngineOptions& options,
+                                             Budget& budget);
+
 /// What the exploration has found, with no further search.
 Outcome outcome_of(const std::shared_ptr<Exploration>& exploration);
 /// The same, for an exploration that outlives the outcome.

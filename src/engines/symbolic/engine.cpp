@@ -101,6 +101,11 @@ Outcome SymbolicEngine::check(const Query& query) {
   return outcome;
 }
 
+std::unique_ptr<Engine> make_symbolic_engine(const System& system, const EngineOptions& options,
+                                             Budget& budget) {
+  return std::make_unique<SymbolicEngine>(system, SymbolicEngine::Options{.reduce = options.reduce}, budget);
+}
+
 std::unique_ptr<Engine> SymbolicEngine::for_variant(const System& variant) const {
   return std::make_unique<SymbolicEngine>(variant, options_, budget());
 }

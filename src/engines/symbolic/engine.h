@@ -24,4 +24,7 @@ class SymbolicEngine : public Engine {
   Options options_;
 };
 
+std::unique_ptr<Engine> make_symbolic_engine(const System& system, const EngineOptions& options,
+                                             Budget& budget);
+
 }  // namespace unwedge
