@@ -11,6 +11,7 @@
 #include "engines/stages.h"
 #include "engines/symbolic/abstraction.h"
 #include "engines/symbolic/engine.h"
+#include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
@@ -37,7 +38,7 @@ Query bounded(Query query, std::uint64_t work) {
 bool is_hopeless(const System& system, std::span<const State> starts) {
   const Possibilities possible = possibilities_from(system, starts);
   return std::ranges::any_of(system.properties, [&](const Property& property) {
-    return judge_end(property.kind, possible[property.condition].has(1), true) != Verdict::Ok;
+    return judge_end(property.kind, {possible[property.condition].has(1), true}) != Verdict::Ok;
   });
 }
 

@@ -7,6 +7,7 @@
 #include "engines/rival.h"
 #include "engines/simplify.h"
 #include "engines/symbolic/engine.h"
+#include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {

@@ -154,9 +154,7 @@ bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
   }
   const bool is_reduced = exploration->reductions() != Reductions();
   std::size_t count = 0;
-  for (const End& end :
-       exploration->ends() != nullptr ? exploration->ends()->all() : std::span<const End>()) {
-    if (end.verdict == Verdict::Ok) break;
+  for (const End& end : exploration->bad_ends()) {
     if (is_reduced && ++count > ExplicitEngine::kMostReducedEnds) return false;
     const auto make_finding = [&] { return exploration->finding_in(end); };
     if (!visit(is_reduced ? cause_of(make_finding()) : Hang(*exploration, end).cause(writes_), make_finding))

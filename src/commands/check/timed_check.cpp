@@ -8,6 +8,7 @@
 #include "commands/check/description.h"
 #include "commands/check/doubts.h"
 #include "explain/timed_explanation.h"
+#include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {

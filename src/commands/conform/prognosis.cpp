@@ -5,6 +5,7 @@
 
 #include "explain/explainer.h"
 #include "explain/narrate.h"
+#include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge::conform {

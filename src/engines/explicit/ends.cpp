@@ -7,12 +7,6 @@
 
 namespace unwedge {
 
-Verdict judge_end(Property::Kind kind, bool holds_somewhere, bool holds_throughout) {
-  if (kind != Property::Kind::Goal && kind != Property::Kind::Recurring) return Verdict::Ok;
-  if (!holds_somewhere) return Verdict::Deadlock;
-  return kind == Property::Kind::Goal && !holds_throughout ? Verdict::Livelock : Verdict::Ok;
-}
-
 Ends::Ends(StateGraph& graph)
     : ends_(&graph.space().budget), members_(&graph.space().budget), is_good_(graph.space().size()) {
   Batch batch(graph.space().model, graph.space().marks);
@@ -25,16 +19,13 @@ Ends::Ends(StateGraph& graph)
 
   const auto values = graph.space().evaluate(members_);
   for (End& end : ends_) {
-    for (const PropertyId property : values.ids()) {
+    const EndVerdict worst = judge_end(graph.space().system, [&](PropertyId property) {
       const auto first = values[property].begin() + end.first_member;
       const auto met = std::count(first, first + end.size, true);
-      const Verdict verdict =
-          judge_end(graph.space().system.properties[property].kind, met > 0, met == end.size);
-      if (verdict < end.verdict) {
-        end.verdict = verdict;
-        end.property = property;
-      }
-    }
+      return TruthInEnd{met > 0, met == end.size};
+    });
+    end.verdict = worst.verdict;
+    end.property = worst.property.value_or(PropertyId());
     if (graph.space().model.stubborn() != nullptr && end.verdict != Verdict::Ok) {
       end.distance = static_cast<std::uint32_t>(graph.space().distance_to(members(end).front()));
     }
@@ -42,12 +33,6 @@ Ends::Ends(StateGraph& graph)
   }
   std::ranges::sort(
       ends_, {}, [&](const End& end) { return std::tuple(end.verdict, end.distance, members(end).front()); });
-}
-
-bool has_end_property(const System& system) {
-  return std::ranges::any_of(system.properties, [](const Property& property) {
-    return property.kind == Property::Kind::Goal || property.kind == Property::Kind::Recurring;
-  });
 }
 
 }  // namespace unwedge

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engines/explicit/state_graph.h"
+#include "system/end_verdict.h"
 
 namespace unwedge {
 
@@ -37,11 +38,5 @@ class Ends {
   std::pmr::vector<StateId> members_;
   std::vector<bool> is_good_;
 };
-
-/// What an end makes of one property.
-Verdict judge_end(Property::Kind kind, bool holds_somewhere, bool holds_throughout);
-
-/// Whether any property of the system speaks of its ends.
-bool has_end_property(const System& system);
 
 }  // namespace unwedge

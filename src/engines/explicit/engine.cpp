@@ -5,6 +5,7 @@
 
 #include "base/diagnostic.h"
 #include "engines/explicit/savings.h"
+#include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
@@ -65,16 +66,14 @@ void list_every_finding(Outcome& outcome) {
   if (outcome.findings.empty() || outcome.verdict == Verdict::Invalid) return;
   const Exploration& exploration = *outcome.exploration;
   std::vector<Finding> findings;
-  outcome.has_more_ends = limit_met_by([&] {
-                            findings = exploration.violations();
-                            for (const End& end : exploration.ends() != nullptr ? exploration.ends()->all()
-                                                                                : std::span<const End>()) {
-                              if (end.verdict == Verdict::Ok) break;
-                              if (findings.size() >= ExplicitEngine::kMostReducedEnds)
-                                throw LimitReached(Limit::Effort);
-                              findings.push_back(exploration.finding_in(end));
-                            }
-                          }).has_value();
+  const std::optional<Limit> limit = limit_met_by([&] {
+    findings = exploration.violations();
+    for (const End& end : exploration.bad_ends()) {
+      if (findings.size() >= ExplicitEngine::kMostReducedEnds) throw LimitReached(Limit::Effort);
+      findings.push_back(exploration.finding_in(end));
+    }
+  });
+  outcome.has_more_ends = limit.has_value();
   if (findings.empty() && outcome.verdict != Verdict::Unreachable) findings = outcome.findings;
   if (exploration.is_exhaustive()) std::ranges::move(exploration.unreached(), std::back_inserter(findings));
   outcome.findings = std::move(findings);

@@ -7,6 +7,7 @@
 #include "engines/explicit/savings.h"
 #include "engines/explicit/trim.h"
 #include "engines/explicit/waves.h"
+#include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge {
@@ -203,6 +204,11 @@ void Exploration::explore() {
 StateGraph& Exploration::graph() {
   if (!graph_) graph_.emplace(*space_);
   return *graph_;
+}
+
+std::span<const End> Exploration::bad_ends() const {
+  if (!ends_) return {};
+  return {ends_->all().begin(), std::ranges::find(ends_->all(), Verdict::Ok, &End::verdict)};
 }
 
 Path Exploration::path_to(StateId state) const {

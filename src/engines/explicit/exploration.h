@@ -62,6 +62,8 @@ class Exploration {
   StateGraph& graph();
   /// Null unless the ends were searched for.
   const Ends* ends() const { return ends_ ? &*ends_ : nullptr; }
+  /// The worst and nearest first. None unless the ends were searched for.
+  std::span<const End> bad_ends() const;
   Path path_to(StateId state) const;
   /// For each step, false only if it is enabled in no reachable state. The search must have been exhaustive.
   Table<StepId, bool> fired() const;

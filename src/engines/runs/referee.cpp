@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engines/engine.h"
+#include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge::runs {
@@ -51,14 +52,10 @@ bool Referee::enter(Future& future, Walker& walker, bool prefers_good, Work& wor
 
 std::optional<Finding> Referee::enter_end(Walker& walker, bool prefers_good, Work& work) {
   if (walker.choices().empty() && timeouts_.empty() && !walker.has_alarm()) {
-    Finding finding{.verdict = Verdict::Ok, .path = walker.path(), .end_size = 1};
-    for (const PropertyId id : system_.properties.ids()) {
-      const Verdict verdict = judge_end(system_.properties[id].kind, walker.holds(id), walker.holds(id));
-      if (verdict >= finding.verdict) continue;
-      finding.verdict = verdict;
-      finding.property = id;
-    }
-    return finding;
+    const EndVerdict worst =
+        judge_end(system_, [&](PropertyId id) { return TruthInEnd{walker.holds(id), walker.holds(id)}; });
+    return Finding{
+        .verdict = worst.verdict, .property = worst.property, .path = walker.path(), .end_size = 1};
   }
   if (!own_) own_ = {own_steps_of(system_, true)};
   return enter(*own_, walker, prefers_good, work) ? known_end(walker) : std::nullopt;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "engines/explicit/ends.h"
 #include "engines/symbolic/diagrams/saturation.h"
 #include "engines/symbolic/ordering.h"
+#include "system/end_verdict.h"
 #include "system/tolerant.h"
 
 namespace unwedge::symbolic {
@@ -81,7 +81,7 @@ bool Abstraction::is_hopeless(std::span<const State> starts) {
   if (starts.empty() || !encode() || !covers(starts)) return false;
   std::vector<ExprId> parts;
   for (const Property& property : system_.properties) {
-    if (judge_end(property.kind, false, false) != Verdict::Ok)
+    if (judge_end(property.kind, {}) != Verdict::Ok)
       std::ranges::copy(false_parts(system_.expressions, property.condition, starts.front()),
                         std::back_inserter(parts));
   }

@@ -75,14 +75,9 @@ Outcome SymbolicEngine::check(const Query& query) {
                   symbolic::Abstraction(searched, simplified->possible(), budget()).is_safe(query.starts);
       return *is_safe;
     };
-    while (true) {
-      try {
-        return symbolic::decide(encoding.emplace(searched, domains, order, work), query, may_stop_at_hang,
-                                outcome);
-      } catch (symbolic::WiderDomains& wider) {
-        domains = std::move(wider.domains);
-      }
-    }
+    symbolic::widen_until_done(std::move(domains), [&](const symbolic::Domains& wide) {
+      symbolic::decide(encoding.emplace(searched, wide, order, work), query, may_stop_at_hang, outcome);
+    });
   });
   encoding.reset();
   if (ends_command(limit)) budget().start_grace_period();

@@ -67,16 +67,11 @@ LargeEnd::LargeEnd(const System& own_steps, const State& entry, Budget& budget, 
   const std::span<const State> starts(&entry, 1);
   Domains domains = first_domains(own_steps, possibilities_from(own_steps, starts), starts);
   const std::vector<VariableId> order = annealed_order(own_steps, domains, 0, diagrams_->work);
-  while (true) {
+  widen_until_done(std::move(domains), [&](const Domains& wide) {
     diagrams_->reachable.reset();
-    Encoding& encoding = diagrams_->encoding.emplace(own_steps, domains, order, diagrams_->work);
-    try {
-      diagrams_->reachable.emplace(encoding, encoding.starts(starts)).add_stage();
-      return;
-    } catch (WiderDomains& wider) {
-      domains = std::move(wider.domains);
-    }
-  }
+    Encoding& encoding = diagrams_->encoding.emplace(own_steps, wide, order, diagrams_->work);
+    diagrams_->reachable.emplace(encoding, encoding.starts(starts)).add_stage();
+  });
 }
 
 LargeEnd::~LargeEnd() = default;

@@ -14,6 +14,18 @@ struct WiderDomains {
   Domains domains;
 };
 
+/// Calls `search` with the domains, and again with wider ones for as long as it throws them.
+template <class Search>
+void widen_until_done(Domains domains, Search search) {
+  while (true) {
+    try {
+      return search(domains);
+    } catch (WiderDomains& wider) {
+      domains = std::move(wider.domains);
+    }
+  }
+}
+
 class Reachability {
  public:
   struct Stage {

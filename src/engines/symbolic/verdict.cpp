@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "engines/explicit/ends.h"
 #include "engines/symbolic/diagrams/count.h"
 #include "engines/symbolic/ends.h"
 #include "engines/symbolic/fairness.h"
 #include "engines/symbolic/reachability.h"
 #include "engines/symbolic/shortest_path.h"
+#include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge::symbolic {
@@ -171,21 +171,17 @@ class Decision {
 
   /// The finding of the nearest of these ends, which is also taken out of `rest` unless that is null.
   Finding finding_in(const Set& ends, Set* rest) {
-    Finding finding{.verdict = Verdict::Ok};
-    if (query_.with_trace) finding.path = path_to(ends);
-    const Set entry =
-        encoding_.only(finding.path ? replay(system_, *finding.path).back() : encoding_.state_in(ends));
+    std::optional<Path> path;
+    if (query_.with_trace) path = path_to(ends);
+    const Set entry = encoding_.only(path ? replay(system_, *path).back() : encoding_.state_in(ends));
     const Set end = own_steps().forward(encoding_.without_fault_counts(entry));
-    finding.end_size = clipped_count(count_states(encoding_.sets, end));
-    for (const PropertyId id : system_.properties.ids()) {
+    const std::size_t size = clipped_count(count_states(encoding_.sets, end));
+    const EndVerdict worst = judge_end(system_, [&](PropertyId id) {
       const Set met = where(end, system_.properties[id], true);
-      const Verdict verdict = judge_end(system_.properties[id].kind, !met.empty(), met == end);
-      if (verdict >= finding.verdict) continue;
-      finding.verdict = verdict;
-      finding.property = id;
-    }
+      return TruthInEnd{!met.empty(), met == end};
+    });
     if (rest != nullptr) *rest = *rest - end;
-    return finding;
+    return {.verdict = worst.verdict, .property = worst.property, .path = std::move(path), .end_size = size};
   }
 
   void list_findings() {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "system/end_verdict.h"
 
 namespace unwedge::timed {
 
