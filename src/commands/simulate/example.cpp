@@ -59,9 +59,11 @@ std::string summary_of(const Run& run, const Ruling& ruling, Time horizon, std::
           "By {}, {} was out of reach. What is left of the run has too many states to explain within "
           "--max-states, or can be invalid.",
           now, property);
-    default:
-      return fmt::format("It went wrong at {}.", now);
+    case RunEnding::Invalid:
+    case RunEnding::Violation:
+      break;
   }
+  return fmt::format("It went wrong at {}.", now);
 }
 
 }  // namespace

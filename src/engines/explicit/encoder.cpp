@@ -1,5 +1,7 @@
 #include "engines/explicit/encoder.h"
 
+#include "base/diagnostic.h"
+
 namespace unwedge {
 
 Encoder::Condition Encoder::condition(ExprId expr) {
@@ -130,9 +132,17 @@ Encoder::Number Encoder::compute(const Expr& expr, View& view) {
     }
     case Op::Select:
       return select(expr, view);
-    default:
-      return binary(expr, view);
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+      break;
   }
+  return binary(expr, view);
 }
 
 Encoder::Number Encoder::junction(const Expr& expr, View& view) {
@@ -176,12 +186,24 @@ Encoder::Number Encoder::binary(const Expr& expr, View& view) {
       return {arithmetic_.subtract(left.bits, right.bits), fails};
     case Op::Multiply:
       return {arithmetic_.multiply(left.bits, right.bits), fails};
-    default: {
+    case Op::Divide:
+    case Op::Remainder: {
       const auto [quotient, remainder] = arithmetic_.divide(left.bits, right.bits);
       return {expr.op == Op::Divide ? quotient : remainder,
               circuit_.either(fails, arithmetic_.equal(right.bits, Arithmetic::constant(0)))};
     }
+    case Op::Constant:
+    case Op::Variable:
+    case Op::Named:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Count:
+    case Op::IfElse:
+    case Op::Select:
+      break;
   }
+  throw InternalError("not a binary operator");
 }
 
 }  // namespace unwedge

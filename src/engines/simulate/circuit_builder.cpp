@@ -69,7 +69,18 @@ CellId CircuitBuilder::build(const Expr& expr) {
       return expr.can_fail ? chain(expr.op, expr.operands) : tally(Cell::Kind::Any, expr.operands);
     case Op::Count:
       return expr.can_fail ? chain(expr.op, expr.operands) : tally(Cell::Kind::Count, expr.operands);
-    default:
+    case Op::Named:
+    case Op::Not:
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+    case Op::IfElse:
+    case Op::Select:
       break;
   }
   std::vector<CellId> operands;

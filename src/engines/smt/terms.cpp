@@ -191,9 +191,17 @@ z3::expr Reader::compute(const Expr& expr) {
       }
       return result;
     }
-    default:
-      return arithmetic(expr);
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
+      break;
   }
+  return arithmetic(expr);
 }
 
 /// Item k says that at least k of these operands are true, up to `most`.

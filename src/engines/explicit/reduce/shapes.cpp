@@ -117,7 +117,18 @@ Shape Shapes::Renamed::compute(const Expr& expr, ValueMap map) {
       }
       return shapes_.intern(std::move(parts));
     }
-    default:
+    case Op::Not:
+    case Op::And:
+    case Op::Or:
+    case Op::Count:
+    case Op::Equal:
+    case Op::Less:
+    case Op::LessEqual:
+    case Op::Add:
+    case Op::Subtract:
+    case Op::Multiply:
+    case Op::Divide:
+    case Op::Remainder:
       break;
   }
   if (map != nullptr) consistent_ = false;
