@@ -11,23 +11,11 @@
 #include "engines/stages.h"
 #include "engines/symbolic/abstraction.h"
 #include "engines/symbolic/engine.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
-
-/// Enough for the shipped scenarios, and too little to notice before a large spec.
-constexpr std::uint64_t kWorkForFirstTry = Work::kSecond / 4;
-constexpr std::uint64_t kWorkForFirstRuns = Work::kSecond / 4;
-// An explanation asks dozens of questions, so each cheap way to an answer gets only a moment.
-constexpr std::uint64_t kWorkForFollowUpRuns = Work::kSecond / 100;
-constexpr std::uint64_t kWorkForFewStates = Work::kSecond / 20;
-constexpr std::uint64_t kWorkForSample = Work::kSecond / 20;
-/// After runs have found a hang, the search for a violation gets this much.
-constexpr std::uint64_t kWorkForWorseFinding = 2 * Work::kSecond;
-// Coverage only backs warnings, and says so if it is partial.
-constexpr std::uint64_t kWorkToCoverExplicitly = 2 * Work::kSecond;
-constexpr std::uint64_t kWorkToCover = 30 * Work::kSecond;
 
 Query bounded(Query query, std::uint64_t work) {
   query.most_work = std::min(query.most_work, work);
@@ -70,7 +58,7 @@ Outcome Portfolio::check(const Query& query) {
     small_ = std::make_unique<ExplicitEngine>(*outcome.exploration, options_.threads);
   }
   if (outcome.limit && outcome.sample.empty() && !runs_)
-    limit_met_by([&] { play_runs({.with_trace = false}, kWorkForSample); });
+    limit_met_by([&] { play_runs({.with_trace = false}, tuning::kWorkForSample); });
   if (outcome.limit && runs_ && !runs_->sample().empty()) outcome.sample = runs_->sample();
   if (outcome.limit && outcome.findings.empty() && !ends_command(outcome.limit))
     add_covered_stages(query, outcome);
@@ -92,11 +80,11 @@ Outcome Portfolio::check_first(const Query& query) {
 
 std::optional<Outcome> Portfolio::check_if_small(const Query& query) {
   ExplicitEngine engine(system(), Reductions::all(), options_.threads, budget());
-  Outcome outcome = engine.check(bounded(query, kWorkForFirstTry));
+  Outcome outcome = engine.check(bounded(query, tuning::kWorkForFirstTry));
   if (outcome.limit != Limit::Effort && outcome.limit != Limit::Memory) return outcome;
   outcome = {};
   // Where the user's own bound on states is so low, there is nothing to race for.
-  if (budget().limits().max_states <= ExplicitEngine::kSmall) return engine.check(query);
+  if (budget().limits().max_states <= tuning::kSmallSystem) return engine.check(query);
   outcome = engine.try_as_small(query);
   if (!outcome.limit) return engine.check(query);
   return ends_command(outcome.limit) ? std::optional(std::move(outcome)) : std::nullopt;
@@ -117,7 +105,7 @@ Outcome Portfolio::play_runs(Query query, std::uint64_t work) {
 }
 
 Outcome Portfolio::check_large(const Query& query) {
-  Outcome outcome = play_runs(query, kWorkForFirstRuns);
+  Outcome outcome = play_runs(query, tuning::kWorkForFirstRuns);
   if (outcome.limit == Limit::Effort) outcome = race(query, true);
   if (outcome.engine == EngineKind::Runs && !outcome.findings.empty())
     return settle_precedence(query, std::move(outcome));
@@ -129,7 +117,7 @@ Outcome Portfolio::check_follow_up(const Query& query) {
   if (query.aim == Query::Aim::GoodEnd && is_hopeless(system(), query.starts))
     return {.work = 4 * size, .can_end_well = false};
   // A few whole runs, however long those are.
-  Outcome played = play_runs(query, kWorkForFollowUpRuns + size * size / 50);
+  Outcome played = play_runs(query, tuning::kWorkForFollowUpRuns + size * size / 50);
   const bool is_answered =
       query.aim == Query::Aim::GoodEnd ? played.can_end_well.has_value() : !played.findings.empty();
   if (ends_command(played.limit) ||
@@ -144,10 +132,10 @@ Outcome Portfolio::check_follow_up(const Query& query) {
   if (is_answered && (query.aim == Query::Aim::Verdict || !query.with_trace))
     return settle_precedence(query, std::move(played));
   if (!unreduced_) unreduced_ = std::make_unique<ExplicitEngine>(system(), Reductions(), 1, budget());
-  if (Outcome few = unreduced_->check(bounded(query, kWorkForFewStates)); few.limit != Limit::Effort)
+  if (Outcome few = unreduced_->check(bounded(query, tuning::kWorkForFewStates)); few.limit != Limit::Effort)
     return few;
   Outcome raced = race(query, false);
-  raced.work += played.work + kWorkForFewStates;
+  raced.work += played.work + tuning::kWorkForFewStates;
   return raced.limit == Limit::Effort && is_answered ? played : raced;
 }
 
@@ -158,9 +146,10 @@ Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
     limit_met_by([&] { found.may_hide_worse = !abstraction().is_safe(query.starts); });
     found.work += abstraction().work_done() - before;
   }
-  const bool is_too_wide = Model::work_to_build(system(), Reductions::all()) > kWorkForWorseFinding / 4;
+  const bool is_too_wide =
+      Model::work_to_build(system(), Reductions::all()) > tuning::kWorkForWorseFinding / 4;
   if (!lists_all && (!found.may_hide_worse || is_too_wide)) return found;
-  Outcome whole = race(lists_all ? query : bounded(query, kWorkForWorseFinding), false);
+  Outcome whole = race(lists_all ? query : bounded(query, tuning::kWorkForWorseFinding), false);
   whole.work = found.work += whole.work;
   const bool is_worse = !whole.findings.empty() && whole.findings.front().verdict < found.verdict;
   if (whole.limit) return is_worse ? whole : found;
@@ -176,7 +165,7 @@ Outcome Portfolio::race(const Query& query, bool with_runs) {
 void Portfolio::check_luck(const Query& query, Outcome& pass) {
   if (!lacks_luck_check(system(), query, pass) || options_.forced) return;
   const Stopwatch stopwatch;
-  pass.luck = SymbolicEngine(system(), {}, budget()).check(bounded(query, kWorkForLuckAlone)).luck;
+  pass.luck = SymbolicEngine(system(), {}, budget()).check(bounded(query, tuning::kWorkForLuckAlone)).luck;
   pass.luck.seconds = stopwatch.seconds();
 }
 
@@ -200,11 +189,11 @@ Coverage cover(const System& system, EngineOptions options, const ProgressListen
   if (options.forced ? options.forced == EngineKind::Explicit : !options.reduce)
     return unreduced.check(query).coverage;
   if (!options.forced) {
-    const Outcome stored = unreduced.check(bounded(query, kWorkToCoverExplicitly));
+    const Outcome stored = unreduced.check(bounded(query, tuning::kWorkToCoverExplicitly));
     if (stored.limit != Limit::Effort) return stored.coverage;
   }
   const EngineKind kind = options.forced.value_or(EngineKind::Symbolic);
-  return check_with(kind, system, {.threads = options.threads}, bounded(query, kWorkToCover), budget)
+  return check_with(kind, system, {.threads = options.threads}, bounded(query, tuning::kWorkToCover), budget)
       .coverage;
 }
 

@@ -7,17 +7,11 @@
 #include "engines/rival.h"
 #include "engines/simplify.h"
 #include "engines/symbolic/engine.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
-
-/// The engines are compared each time the work has grown by a quarter, and first here.
-constexpr std::uint64_t kFirstComparison = Work::kSecond / 20;
-/// Runs get one part in this many of the symbolic engine's work.
-constexpr std::uint64_t kShareOfRuns = 20;
-/// Of the memory, in fifths. The explicit engine has it all again if it is left alone and runs out.
-constexpr std::size_t kExplicitFifths = 2;
 
 /// Values that only some members of a fleet can have would make them differ once constants are dropped.
 bool keeps_symmetry(const System& original, const System& simplified, const Budget& budget) {
@@ -40,7 +34,7 @@ class Race {
 
   Outcome run() {
     Limits limits = budget_.limits();
-    limits.max_memory = rivals_memory_ = budget_.memory_left() / 5 * kExplicitFifths;
+    limits.max_memory = rivals_memory_ = budget_.memory_left() / 5 * tuning::kExplicitFifths;
     reserved_.add(rivals_memory_);
     rival_.emplace(
         [this](Budget& own, const ProgressListener& on_progress) {
@@ -81,7 +75,7 @@ class Race {
       both.states_covered = progress.states_covered;
       query_.on_progress(both);
     }
-    if (winner_ && progress.work > winner_->work + kWorkForLuckAlone) throw Beaten();
+    if (winner_ && progress.work > winner_->work + tuning::kWorkForLuckAlone) throw Beaten();
     if (winner_ || progress.work < next_comparison_) return;
     const std::uint64_t since_last = next_comparison_ / 5;
     const Outcome* other = rival_->outcome_within(next_comparison_, budget_);
@@ -94,9 +88,9 @@ class Race {
     }
     next_comparison_ += next_comparison_ / 4;
     rival_->allow(next_comparison_);
-    if (runs_ == nullptr || since_last < Work::kSecond / 4) return;
+    if (runs_ == nullptr || since_last < tuning::kLeastWorkBetweenRuns) return;
     Query query = query_;
-    query.most_work = since_last / kShareOfRuns;
+    query.most_work = since_last / tuning::kShareOfRuns;
     Outcome played = runs_->check(query);
     if (ends_command(played.limit)) throw LimitReached(*played.limit);
     if (played.findings.empty()) return;
@@ -137,7 +131,7 @@ class Race {
   unsigned threads_;
   Engine* runs_;
   Budget& budget_;
-  std::uint64_t next_comparison_ = kFirstComparison;
+  std::uint64_t next_comparison_ = tuning::kFirstComparison;
   Outcome symbolic_;
   std::optional<Outcome> winner_;
   Stopwatch since_win_;

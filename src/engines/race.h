@@ -4,9 +4,6 @@
 
 namespace unwedge {
 
-/// Where the explicit engine has passed a system, the symbolic one may take this long to check it for luck.
-constexpr std::uint64_t kWorkForLuckAlone = 60 * Work::kSecond;
-
 /// Whether this is a pass that the query wants checked for luck, and that has not been.
 bool lacks_luck_check(const System& system, const Query& query, const Outcome& outcome);
 

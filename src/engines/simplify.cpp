@@ -3,16 +3,11 @@
 #include "engines/engine.h"
 #include "engines/explicit/exploration.h"
 #include "engines/symbolic/merging.h"
+#include "engines/tuning.h"
 #include "system/folding.h"
 #include "system/replay.h"
 
 namespace unwedge {
-namespace {
-
-/// The interpreter does not count a larger end either.
-constexpr std::uint64_t kLargestEndCounted = 200'000;
-
-}  // namespace
 
 Possibilities possibilities_from(const System& system, std::span<const State> starts) {
   return {system, starts.empty() ? initial_holdings(system) : holdings_of(starts),
@@ -57,7 +52,7 @@ void Simplified::restore(Finding& finding, Budget& budget) const {
   const Exploration end(own_steps,
                         {.keep_going = true,
                          .starts = {replay(original_, *finding.path).back()},
-                         .most_states = kLargestEndCounted,
+                         .most_states = tuning::kLargestEndCounted,
                          .with_trace = false},
                         budget);
   finding.end_size = std::max(finding.end_size, end.states());

@@ -5,6 +5,7 @@
 
 #include "base/phrases.h"
 #include "engines/explicit/engine.h"
+#include "engines/tuning.h"
 #include "explain/end_account.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
@@ -155,7 +156,7 @@ bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
   const bool is_reduced = exploration->reductions() != Reductions();
   std::size_t count = 0;
   for (const End& end : exploration->bad_ends()) {
-    if (is_reduced && ++count > ExplicitEngine::kMostReducedEnds) return false;
+    if (is_reduced && ++count > tuning::kMostReducedEnds) return false;
     const auto make_finding = [&] { return exploration->finding_in(end); };
     if (!visit(is_reduced ? cause_of(make_finding()) : Hang(*exploration, end).cause(writes_), make_finding))
       break;

@@ -3,6 +3,7 @@
 
 #include "engines/simulate/portable_math.h"
 #include "engines/simulate/run.h"
+#include "engines/tuning.h"
 #include "random/random_spec.h"
 #include "simulate/naive.h"
 #include "support/catch.h"
@@ -158,7 +159,7 @@ TEST_CASE("every run of a shipped scenario is a path that the interpreter accept
     const Spec spec = Spec::load("scenarios/" + file + ".uw");
     for (const std::string& scenario : spec.scenarios()) {
       INFO(file << " " << scenario);
-      CHECK(audit(spec.lower(scenario), Plan::kLeastGroup, 3, 150).empty());
+      CHECK(audit(spec.lower(scenario), tuning::kLeastStepsPerGate, 3, 150).empty());
     }
   }
 }
@@ -174,7 +175,7 @@ TEST_CASE("wide expressions that may fail, in guards and in effects, mean what t
     step careful when pods.all(p, p.node == none || p.node.up)
     step careless when seen > 30 && pods.exists(p, !p.node.up)
     goal bound: pods.all(p, p.node != none))");
-  CHECK(audit(system, Plan::kLeastGroup, 10, 120).empty());
+  CHECK(audit(system, tuning::kLeastStepsPerGate, 10, 120).empty());
 }
 
 TEST_CASE("a group's steps fire as they would with a clock each") {

@@ -7,6 +7,7 @@
 
 #include "base/phrases.h"
 #include "engines/explicit/savings.h"
+#include "engines/tuning.h"
 #include "system/describe.h"
 
 namespace unwedge {
@@ -40,7 +41,7 @@ std::string partial_order_note(const Exploration& exploration) {
   if (space.system.weak_fairness) return kNotWithFairness;
   if (exploration.gave_up_partial_order()) return "a trial showed that the search is quicker without it";
   if (space.model.stubborn() == nullptr)
-    return "there are more than " + counted(kMostStepsForPartialOrder, "step");
+    return "there are more than " + counted(tuning::kMostStepsForPartialOrder, "step");
   const double share = share_left_out(space);
   if (share == 0) return "the steps that are enabled together all depend on one another";
   return fmt::format("it left out about {:.0f}% of the enabled steps", 100 * share);

@@ -2,16 +2,16 @@
 
 #include <algorithm>
 
+#include "engines/tuning.h"
+
 namespace unwedge {
 
 bool worth_closing_diamonds(const System& system) {
-  constexpr std::size_t kMostSteps = 5'000;
-  return system.steps.size() <= kMostSteps;
+  return system.steps.size() <= tuning::kMostStepsForDiamonds;
 }
 
 std::vector<Wire> closes_diamond(const System& system, std::span<const StepId> steps,
                                  std::span<const Wire> arrived_by, Circuit& circuit) {
-  constexpr std::size_t kMostReads = 64;
   // Each is about the steps after the one in hand: whether the state was arrived at by one of them at all,
   // by one that writes the variable, or by one that reads or writes it.
   Wire by_later = kFalse;
@@ -24,7 +24,7 @@ std::vector<Wire> closes_diamond(const System& system, std::span<const StepId> s
     const std::vector<VariableId> writes = writes_of(step);
     std::vector<VariableId> reads = reads_of(system, step);
     // Whether a timeout is enabled depends on the whole state. Such a step is independent of none.
-    if (step.kind == Step::Kind::Timeout || reads.size() > kMostReads) continue;
+    if (step.kind == Step::Kind::Timeout || reads.size() > tuning::kMostReadsForDiamonds) continue;
     std::erase_if(reads, [&](VariableId variable) { return std::ranges::binary_search(writes, variable); });
 
     closes[index] = by_later;

@@ -5,15 +5,11 @@
 
 #include "base/diagnostic.h"
 #include "engines/explicit/savings.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
-
-/// Looking for luck takes every edge of the graph, which costs several times the search.
-constexpr std::size_t kMostStatesForLuck = 200'000;
-/// A system so wide that its first kSmall states cost more is not small.
-constexpr std::uint64_t kMostWorkIfSmall = 2 * Work::kSecond;
 
 bool has_witness(const System& system) {
   return std::ranges::count(system.properties, Property::Kind::Reachable, &Property::kind) > 0;
@@ -69,7 +65,7 @@ void list_every_finding(Outcome& outcome) {
   const std::optional<Limit> limit = limit_met_by([&] {
     findings = exploration.violations();
     for (const End& end : exploration.bad_ends()) {
-      if (findings.size() >= ExplicitEngine::kMostReducedEnds) throw LimitReached(Limit::Effort);
+      if (findings.size() >= tuning::kMostReducedEnds) throw LimitReached(Limit::Effort);
       findings.push_back(exploration.finding_in(end));
     }
   });
@@ -117,8 +113,8 @@ std::shared_ptr<Exploration> ExplicitEngine::explore(const Query& query) {
 Outcome ExplicitEngine::try_as_small(const Query& query) {
   ExploreOptions options = options_for(query);
   options.reductions = {};
-  options.most_states = kSmall;
-  options.most_work = kMostWorkIfSmall;
+  options.most_states = tuning::kSmallSystem;
+  options.most_work = tuning::kMostWorkIfSmall;
   auto plain = std::make_shared<Exploration>(system(), options, budget());
   unreduced_ = plain->limit() ? nullptr : plain;
   return outcome_of(plain);
@@ -127,12 +123,13 @@ Outcome ExplicitEngine::try_as_small(const Query& query) {
 std::shared_ptr<Exploration> ExplicitEngine::explore_unreduced(const Exploration& reduced,
                                                                const Query& query) {
   if (unreduced_) return *unreduced_;
-  if (reduced.limit() || reduced.states() > kSmall) return nullptr;
-  if (reduced.reductions().symmetry && log_states_represented(*reduced.space()) > std::log10(10 * kSmall))
+  if (reduced.limit() || reduced.states() > tuning::kSmallSystem) return nullptr;
+  if (reduced.reductions().symmetry &&
+      log_states_represented(*reduced.space()) > std::log10(10 * tuning::kSmallSystem))
     return nullptr;
   ExploreOptions options = options_for(query);
   options.reductions = {};
-  options.most_states = kSmall;
+  options.most_states = tuning::kSmallSystem;
   options.most_work = Work::kUnlimited;
   options.on_progress = {};
   auto plain = std::make_shared<Exploration>(system(), options, budget());
@@ -141,10 +138,10 @@ std::shared_ptr<Exploration> ExplicitEngine::explore_unreduced(const Exploration
 
 void ExplicitEngine::check_luck(const std::shared_ptr<Exploration>& exploration, const Query& query,
                                 Luck& luck) {
-  if (exploration->states() > kMostStatesForLuck) return;
+  if (exploration->states() > tuning::kMostStatesForLuck) return;
   const auto whole =
       exploration->reductions() == Reductions() ? exploration : explore_unreduced(*exploration, query);
-  if (!whole || whole->states() > kMostStatesForLuck) return;
+  if (!whole || whole->states() > tuning::kMostStatesForLuck) return;
   limit_met_by([&] {
     if (const auto loop = find_starving_loop(whole->graph())) luck.loop = whole->finding_in(*loop);
     luck.is_checked = true;

@@ -8,12 +8,6 @@ namespace unwedge {
 /// The explorer, which stores states one by one.
 class ExplicitEngine : public Engine {
  public:
-  /// After reductions, each end takes searches of its own to make whole.
-  static constexpr std::size_t kMostReducedEnds = 300;
-  /// A space with no more states than this is searched without reductions for a trace, which is then a
-  /// shortest one.
-  static constexpr std::size_t kSmall = 300'000;
-
   ExplicitEngine(const System& system, Reductions reductions, unsigned threads, Budget& budget);
   /// Goes on with the exploration's model.
   ExplicitEngine(const Exploration& exploration, unsigned threads);
@@ -28,7 +22,7 @@ class ExplicitEngine : public Engine {
  private:
   ExploreOptions options_for(const Query& query) const;
   std::shared_ptr<Exploration> explore(const Query& query);
-  /// Null if that has more than kSmall states, is likely to by far, or meets a limit.
+  /// Null if that has more than tuning::kSmallSystem states, is likely to by far, or meets a limit.
   std::shared_ptr<Exploration> explore_unreduced(const Exploration& reduced, const Query& query);
   void check_luck(const std::shared_ptr<Exploration>& exploration, const Query& query, Luck& luck);
 

@@ -7,20 +7,11 @@
 #include "engines/explicit/savings.h"
 #include "engines/explicit/trim.h"
 #include "engines/explicit/waves.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge {
-namespace {
-
-// A stubborn set costs as much as dozens of states do. So partial order gets a trial, and if that does not
-// finish the search, it must leave out a fair share of the steps of a search that would be large without it.
-constexpr std::size_t kStatesInTrial = 4'000;
-constexpr double kLeastShareLeftOut = 0.3;
-constexpr std::size_t kLargeGroup = 4;
-constexpr std::size_t kFewStatesWithout = 300'000;
-
-}  // namespace
 
 Exploration::Exploration(const System& system, ExploreOptions options, Budget& budget)
     : system_(system), options_(std::move(options)), budget_(budget) {
@@ -145,14 +136,14 @@ bool Exploration::search_with_partial_order(std::uint64_t most_states) {
 }
 
 bool Exploration::partial_order_pays() {
-  if (share_left_out(*space_) < kLeastShareLeftOut) return false;
+  if (share_left_out(*space_) < tuning::kLeastShareLeftOut) return false;
   // Sorting a large group costs as much as a stubborn set.
   if (std::ranges::any_of(model_->symmetry().groups,
-                          [](const Group& group) { return group.size() >= kLargeGroup; }))
+                          [](const Group& group) { return group.size() >= tuning::kLargeSymmetryGroup; }))
     return true;
   ExploreOptions without = options_;
   without.reductions.partial_order = false;
-  without.most_states = std::min<std::uint64_t>(options_.most_states, kFewStatesWithout);
+  without.most_states = std::min<std::uint64_t>(options_.most_states, tuning::kFewStatesWithoutPartialOrder);
   without.with_trace = false;
   without.most_work = work_left();
   without.on_progress = {};
@@ -185,8 +176,8 @@ void Exploration::explore() {
   }
   if (model_->stubborn() == nullptr) {
     search_in_order();
-  } else if (has_given_model_ ||
-             !search_with_partial_order(std::min<std::uint64_t>(options_.most_states, kStatesInTrial))) {
+  } else if (has_given_model_ || !search_with_partial_order(
+                                     std::min<std::uint64_t>(options_.most_states, tuning::kStatesInTrial))) {
     gave_up_partial_order_ = !has_given_model_ && !partial_order_pays();
     const bool met_loops =
         !has_given_model_ && !options_.reductions.favour_progress && full_->size() > quiet_->size();

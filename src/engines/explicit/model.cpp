@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engines/tuning.h"
+
 namespace unwedge {
 
 Model::Model(const System& system, Reductions allowed, Budget& budget) : original_(system) {
@@ -12,7 +14,7 @@ Model::Model(const System& system, Reductions allowed, Budget& budget) : origina
   if (allowed != Reductions()) reduced_ = system;
   if (allowed.slicing) slice_ = unwedge::slice(*reduced_);
   if (allowed.symmetry) symmetry_ = find_symmetry(*reduced_, budget);
-  if (allowed.partial_order && system.steps.size() <= kMostStepsForPartialOrder) {
+  if (allowed.partial_order && system.steps.size() <= tuning::kMostStepsForPartialOrder) {
     stubborn_.emplace(*reduced_, find_interference(*reduced_, budget), allowed.favour_progress);
     favours_progress_ = allowed.favour_progress;
   }
@@ -35,7 +37,7 @@ Model::Model(const System& system, Reductions allowed, Budget& budget) : origina
 std::uint64_t Model::work_to_build(const System& system, Reductions allowed) {
   const std::uint64_t steps = system.steps.size();
   const bool compares_pairs =
-      allowed.partial_order && !system.weak_fairness && steps <= kMostStepsForPartialOrder;
+      allowed.partial_order && !system.weak_fairness && steps <= tuning::kMostStepsForPartialOrder;
   return (allowed == Reductions() ? 40 : 300) * steps + (compares_pairs ? steps * steps / 20 : 0);
 }
 

@@ -57,9 +57,6 @@ class Model {
   std::uint64_t work_per_state_ = 1;
 };
 
-/// Analysing every pair of steps is slow past this many.
-constexpr std::size_t kMostStepsForPartialOrder = 20'000;
-
 /// The system's own steps alone, and with no regard for fairness.
 System without_faults(System system);
 

@@ -9,12 +9,10 @@
 
 #include "engines/explicit/expander.h"
 #include "engines/explicit/workers.h"
+#include "engines/tuning.h"
 
 namespace unwedge {
 namespace {
-
-/// Enough that a thread seldom waits for an earlier batch to be added.
-constexpr std::size_t kJobsPerWorker = 4;
 
 /// One batch of the queue, from the time a thread takes it until its successors are stored.
 struct Job : Expansion {
@@ -48,7 +46,7 @@ class Search {
       // Most specs are small, and done before a thread would have started.
       run_with(1, 1, options_.threads > 1 ? 2 * options_.most_lanes : kNoState.index);
       if (!finished_) {
-        std::size_t batches = options_.threads * kJobsPerWorker;
+        std::size_t batches = options_.threads * tuning::kJobsPerWorker;
         while (batches > 1 && space_.lanes_for(batches) < kWordBits) batches /= 2;
         const std::size_t threads = std::min<std::size_t>(options_.threads, batches);
         run_with(threads, batches / threads, kNoState.index);

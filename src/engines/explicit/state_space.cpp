@@ -3,14 +3,14 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "engines/tuning.h"
 
 namespace unwedge {
 namespace {
 
 std::size_t workspace_size(const Kernel& kernel, const Budget& budget) {
-  constexpr std::size_t kAmple = std::size_t{256} << 20;
   const std::size_t needed = Batch::fixed_bytes(kernel) + Batch::bytes_per_lane(kernel);
-  return std::max(needed, std::min(kAmple, budget.limits().max_memory / 16));
+  return std::max(needed, std::min(tuning::kMostBatchMemory, budget.limits().max_memory / 16));
 }
 
 const StateSpace::Family& family_of(const std::vector<StateSpace::Family>& families, StateId child) {

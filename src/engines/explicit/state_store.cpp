@@ -9,6 +9,7 @@
 #include <bit>
 
 #include "engines/explicit/workers.h"
+#include "engines/tuning.h"
 
 namespace unwedge {
 namespace {
@@ -229,8 +230,7 @@ void StateStore::grow(unsigned threads) {
   buckets_ = buckets;
   capacity_ = capacity;
 
-  constexpr std::size_t kStatesPerThread = 20'000;
-  const std::size_t parts = std::clamp<std::size_t>(size_ / kStatesPerThread, 1, threads);
+  const std::size_t parts = std::clamp<std::size_t>(size_ / tuning::kStatesPerRehashThread, 1, threads);
   std::vector<std::vector<StateId>> left_over(parts);
   run_workers(parts, [&](std::size_t part) { place_again(part, parts, left_over[part]); });
   for (const auto& ids : left_over) {

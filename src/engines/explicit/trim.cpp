@@ -5,13 +5,11 @@
 #include "base/diagnostic.h"
 #include "engines/explicit/components.h"
 #include "engines/explicit/exploration.h"
+#include "engines/tuning.h"
 #include "system/replay.h"
 
 namespace unwedge {
 namespace {
-
-/// What slicing dropped may make the end far larger than all that was searched.
-constexpr std::uint64_t kWorkToSettle = 8'000'000;
 
 class Trimmer {
  public:
@@ -125,7 +123,7 @@ void settle(const System& system, Finding& finding, Budget& budget) {
                                {.reductions = {.partial_order = true},
                                 .keep_going = true,
                                 .starts = {replay(system, *finding.path).back()},
-                                .most_work = kWorkToSettle,
+                                .most_work = tuning::kWorkToSettle,
                                 .with_trace = false},
                                budget);
   from_there.require_complete();

@@ -5,18 +5,12 @@
 
 #include "engines/runs/shorten.h"
 #include "engines/simulate/random.h"
+#include "engines/tuning.h"
 
 namespace unwedge {
 namespace {
 
 constexpr std::uint64_t kSeed = 1;
-/// After a finding, this many more runs look for a shorter one.
-constexpr std::size_t kRunsAfterFinding = 300;
-constexpr std::size_t kMostFaultsInRun = 6;
-constexpr std::size_t kMostTimeoutsInRun = 64;
-/// A run that has seen nothing new for this long is taken to the referee.
-constexpr std::size_t kMostRevisits = 48;
-constexpr std::uint32_t kStepsBetweenSamples = 16;
 
 /// Lower is better.
 struct Rank {
@@ -56,8 +50,8 @@ class RunsEngine::Run {
     const bool seeks_good_end = query_.aim == Query::Aim::GoodEnd;
     for (std::size_t revisits = 0, timeouts = 0; walker_.path().steps.size() <= longest;) {
       if (walker_.has_alarm() && !seeks_good_end) return referee_.diagnose(walker_, false);
-      const bool is_at_rest =
-          walker_.choices().empty() || revisits > kMostRevisits || walker_.steps_taken() > most_steps();
+      const bool is_at_rest = walker_.choices().empty() || revisits > tuning::kMostRevisits ||
+                              walker_.steps_taken() > most_steps();
       std::optional<StepId> step;
       if (!fault_times_.empty() && (is_at_rest || fault_times_.back() <= walker_.steps_taken())) {
         fault_times_.pop_back();
@@ -65,7 +59,7 @@ class RunsEngine::Run {
         if (!step) continue;
       } else if (!is_at_rest) {
         step = choose_step();
-      } else if (!referee_.timeouts().empty() && ++timeouts <= kMostTimeoutsInRun) {
+      } else if (!referee_.timeouts().empty() && ++timeouts <= tuning::kMostTimeoutsInRun) {
         if (!referee_.enter_quiet_state(walker_, work_)) return std::nullopt;
         step = any_enabled(referee_.timeouts());
       }
@@ -107,7 +101,7 @@ class RunsEngine::Run {
       const auto is_allowed = [&](StepId step) { return system_.steps[step].is_explored(); };
       if (std::ranges::any_of(allowance.faults, is_allowed)) allowed += allowance.max;
     }
-    for (std::size_t count = below(std::min(allowed, kMostFaultsInRun) + 1); count > 0; --count)
+    for (std::size_t count = below(std::min(allowed, tuning::kMostFaultsInRun) + 1); count > 0; --count)
       fault_times_.push_back(below(engine_.usual_length_ + 1));
     std::ranges::sort(fault_times_, std::greater());
   }
@@ -144,7 +138,7 @@ class RunsEngine::Run {
 
   void take_sample() {
     if (!query_.starts.empty() || engine_.sample_.size() >= sample_size(system_)) return;
-    if ((walker_.steps_taken() + number_) % kStepsBetweenSamples == 0)
+    if ((walker_.steps_taken() + number_) % tuning::kStepsBetweenSamples == 0)
       engine_.sample_.push_back(walker_.state());
   }
 
@@ -177,7 +171,7 @@ Outcome RunsEngine::check(const Query& query) {
   Rank best_rank;
   std::uint64_t steps = 0;
   outcome.limit = limit_met_by([&] {
-    for (std::size_t later_runs = 0; later_runs < (query.with_trace ? kRunsAfterFinding : 1);
+    for (std::size_t later_runs = 0; later_runs < (query.with_trace ? tuning::kRunsAfterFinding : 1);
          later_runs += best ? 1 : 0) {
       const std::size_t longest = best && best_rank.faults == 0 ? 2 * best->path->steps.size() : SIZE_MAX;
       std::optional<Finding> found = Run(*this, query, work).play(longest);

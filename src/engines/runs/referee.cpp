@@ -3,13 +3,12 @@
 #include <algorithm>
 
 #include "engines/engine.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge::runs {
 namespace {
-
-constexpr std::uint64_t kWorkForAnEnd = Work::kSecond / 20;
 
 /// The own steps, with a goal that always holds, so that ends are sought whatever the properties.
 System own_steps_of(const System& system, bool with_timeouts) {
@@ -32,10 +31,12 @@ Referee::Referee(const System& system) : system_(system) {
 bool Referee::enter(Future& future, Walker& walker, bool prefers_good, Work& work) {
   if (future.ends.contains(walker.fingerprint())) return true;
   if (!future.model) future.model = std::make_shared<const Model>(future.system, Reductions(), work.budget());
-  const Exploration ahead(
-      future.model,
-      {.keep_going = true, .starts = {walker.state()}, .most_work = kWorkForAnEnd, .with_trace = false},
-      work.budget());
+  const Exploration ahead(future.model,
+                          {.keep_going = true,
+                           .starts = {walker.state()},
+                           .most_work = tuning::kWorkForAnEnd,
+                           .with_trace = false},
+                          work.budget());
   if (ends_command(ahead.limit())) ahead.require_complete();
   work.spend(200 + system_.steps.size() / 4 + ahead.work());
   if (ahead.limit() || !ahead.is_exhaustive()) return false;

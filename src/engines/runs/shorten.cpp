@@ -3,15 +3,12 @@
 #include <algorithm>
 
 #include "engines/engine.h"
+#include "engines/tuning.h"
 #include "system/replay.h"
 #include "system/tolerant.h"
 
 namespace unwedge::runs {
 namespace {
-
-constexpr std::uint64_t kWorkForShortening = Work::kSecond / 2;
-/// Running on may go round in circles for this long before it is clear that it is over.
-constexpr std::size_t kSlack = 64;
 
 class Shortener {
  public:
@@ -73,9 +70,9 @@ class Shortener {
   }
 
   std::optional<Finding> run_on() {
-    for (std::size_t revisits = 0; !walker_.choices().empty() && revisits < kSlack;) {
+    for (std::size_t revisits = 0; !walker_.choices().empty() && revisits < tuning::kSlackInShortening;) {
       if (auto end = referee_.known_end(walker_)) return end;
-      if (walker_.path().steps.size() > length() + kSlack) return std::nullopt;
+      if (walker_.path().steps.size() > length() + tuning::kSlackInShortening) return std::nullopt;
       const std::span<const StepId> choices = walker_.choices();
       const Walker::Result result = walker_.take(choices[walker_.steps_taken() % choices.size()], work_);
       if (result == Walker::Result::Failed) return std::nullopt;
@@ -105,7 +102,7 @@ std::size_t intricacy(const System& system, const Finding& finding, const State&
 
 void shorten(Walker& walker, Referee& referee, Finding& finding, Budget& budget) {
   if (!finding.path || finding.verdict == Verdict::Starvation) return;
-  Work work(budget, kWorkForShortening);
+  Work work(budget, tuning::kWorkForShortening);
   limit_met_by([&] { Shortener(walker, referee, finding, work).run(); });
 }
 

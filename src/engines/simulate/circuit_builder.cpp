@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "engines/tuning.h"
+
 namespace unwedge::simulate {
 
 CircuitBuilder::CircuitBuilder(const System& system, const Expressions& expressions)
@@ -35,10 +37,9 @@ CellId CircuitBuilder::watched(std::span<const ExprId> conjuncts, WatchId watch)
 }
 
 CellId CircuitBuilder::on_demand(ExprId id) {
-  constexpr std::size_t kMostCost = 48;
   const Expr& expr = expressions_[id];
   if (demanded_[id].cell != kNoCell) return demanded_[id].cell;
-  if (expr.operands.empty() || expr.operands.size() > kMostCost || is_test(expr))
+  if (expr.operands.empty() || expr.operands.size() > tuning::kMostCostOnDemand || is_test(expr))
     return demanded_[id].cell = kept(id);
   std::vector<CellId> operands;
   std::size_t cost = 1;
@@ -46,8 +47,9 @@ CellId CircuitBuilder::on_demand(ExprId id) {
     operands.push_back(on_demand(operand));
     cost += demanded_[operand].cost;
   }
-  demanded_[id] =
-      cost > kMostCost ? Demanded{kept(id)} : Demanded{formula(Cell::Kind::Lazy, expr.op, operands), cost};
+  demanded_[id] = cost > tuning::kMostCostOnDemand
+                      ? Demanded{kept(id)}
+                      : Demanded{formula(Cell::Kind::Lazy, expr.op, operands), cost};
   return demanded_[id].cell;
 }
 

@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "engines/simulate/circuit_builder.h"
+#include "engines/tuning.h"
 
 namespace unwedge::simulate {
 namespace {
@@ -107,7 +108,6 @@ class Planner {
 
   /// The guard as a flat conjunction, in order. An `all` over a fleet stays whole.
   std::vector<ExprId> parts_of(const Step& step) const {
-    constexpr std::size_t kMostParts = 32;
     std::vector<ExprId> parts;
     std::vector<ExprId> open;
     for (const Conjunct& conjunct : std::views::reverse(step.guard))
@@ -116,7 +116,7 @@ class Planner {
       const ExprId id = open.back();
       open.pop_back();
       const Expr& expr = expressions_[id];
-      const bool has_room = parts.size() + open.size() + expr.operands.size() <= kMostParts;
+      const bool has_room = parts.size() + open.size() + expr.operands.size() <= tuning::kMostGuardParts;
       if (expr.op == Op::And && has_room) {
         open.insert(open.end(), expr.operands.rbegin(), expr.operands.rend());
       } else if (expressions_.constant_value(id) != 1) {

@@ -6,6 +6,7 @@
 
 #include "engines/simulate/distribution.h"
 #include "engines/simulate/network.h"
+#include "engines/tuning.h"
 #include "system/system.h"
 
 namespace unwedge::simulate {
@@ -61,10 +62,8 @@ struct Gate {
 /// A system compiled for simulation. Any number of runs may share one.
 /// Watches are numbered with the steps first, then the properties, then the gates.
 struct Plan {
-  static constexpr std::size_t kLeastGroup = 8;
-
   /// A condition becomes a gate if at least `least_group` steps share it.
-  explicit Plan(const System& planned, std::size_t least_group = kLeastGroup,
+  explicit Plan(const System& planned, std::size_t least_group = tuning::kLeastStepsPerGate,
                 bool (*takes_part)(const Step&) = is_simulated);
 
   const System& system;

@@ -4,6 +4,8 @@
 #include <limits>
 #include <unordered_set>
 
+#include "engines/tuning.h"
+
 namespace unwedge::smt {
 namespace {
 
@@ -33,7 +35,7 @@ z3::solver solver_for(Session& session, Solver::For use) {
 void Effort::allow(std::uint64_t amount) {
   until_ = spent_ + amount;
   const std::uint64_t for_a_query =
-      std::clamp<std::uint64_t>(amount, kUnit / 4, std::numeric_limits<int>::max());
+      std::clamp<std::uint64_t>(amount, tuning::kProverSecond / 4, std::numeric_limits<int>::max());
   session_.context().set("rlimit", static_cast<int>(for_a_query));
 }
 
@@ -43,11 +45,10 @@ void Effort::spend(std::uint64_t amount) {
 }
 
 bool Effort::satisfiable(z3::solver& solver, const z3::expr_vector& assumptions) {
-  constexpr std::uint64_t kAroundAQuery = 100;
   if (spent_ >= until_) throw OutOfEffort();
   const z3::check_result result = session_.check(solver, assumptions);
   const std::uint64_t counted = std::max(counted_by_z3_, work_counted_by(solver));
-  spent_ += kAroundAQuery + assumptions.size() + counted - counted_by_z3_;
+  spent_ += tuning::kEffortAroundQuery + assumptions.size() + counted - counted_by_z3_;
   counted_by_z3_ = counted;
   if (result == z3::unknown) throw OutOfEffort();
   return result == z3::sat;

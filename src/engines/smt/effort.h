@@ -16,9 +16,6 @@ class OutOfEffort : public std::exception {};
 
 class Effort {
  public:
-  /// Very roughly a second's work.
-  static constexpr std::uint64_t kUnit = 3'000'000;
-
   explicit Effort(Session& session) : session_(session) {}
 
   Session& session() { return session_; }

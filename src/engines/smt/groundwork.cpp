@@ -1,6 +1,7 @@
 #include "engines/smt/groundwork.h"
 
 #include "engines/smt/houdini.h"
+#include "engines/tuning.h"
 #include "system/replay.h"
 
 namespace unwedge::smt {
@@ -11,10 +12,10 @@ Groundwork::Groundwork(const System& proved, Effort& shared_effort, std::size_t 
       depth(most_depth),
       encoding(effort.session(), system, "step"),
       facts{{}, encoding.in_range} {
-  effort.allow(15 * Effort::kUnit);
+  effort.allow(tuning::kEffortForLemmas);
   facts = facts_by_guessing(encoding, effort);
   if (!has_timeouts(system)) return;
-  effort.allow(10 * Effort::kUnit);
+  effort.allow(tuning::kEffortForQuietStates);
   quiet_states_.emplace(encoding, facts, effort, Suspects::Of::QuietStates, nullptr).find_measures();
   facts.quiet = quiet_states_->conditions();
 }

@@ -7,18 +7,16 @@
 #include <set>
 
 #include "engines/smt/walk.h"
+#include "engines/tuning.h"
 #include "system/describe.h"
 
 namespace unwedge::smt {
 namespace {
 
-constexpr std::size_t kMostGuesses = 8000;
-constexpr Value kMostValues = 32;
-
 std::vector<State> sample_states(const System& system, Effort& effort) {
   std::mt19937_64 random(0);
-  constexpr std::size_t kMostValuesKept = 2'000'000;
-  const std::size_t most = std::max<std::size_t>(256, kMostValuesKept / (1 + system.variables.size()));
+  const std::size_t most =
+      std::max<std::size_t>(256, tuning::kMostValuesSampled / (1 + system.variables.size()));
   const std::size_t count = std::clamp<std::size_t>(system.steps.size() * system.steps.size(), 256, most);
   const std::size_t longest = std::clamp<std::size_t>(2 * system.steps.size(), 16, count / 16);
   Charge memory(effort.session().budget(), count * system.variables.size() * sizeof(Value));
@@ -70,9 +68,9 @@ class Guesser {
   }
 
  private:
-  bool is_full() const { return guesses_.size() >= kMostGuesses; }
+  bool is_full() const { return guesses_.size() >= tuning::kMostGuesses; }
   bool is_narrow(VariableId id) const {
-    return system_.variables[id].range.high - system_.variables[id].range.low < kMostValues;
+    return system_.variables[id].range.high - system_.variables[id].range.low < tuning::kMostValuesGuessedAt;
   }
 
   void guess(ExprId condition) {
@@ -113,7 +111,7 @@ class Guesser {
       return;
     }
     guess_bounds(encoding_.read(id));
-    if (std::ssize(seen) > kMostValues) return;
+    if (std::ssize(seen) > tuning::kMostValuesGuessedAt) return;
     std::vector<ExprId> values;
     values.reserve(seen.size());
     for (const Value value : seen) values.push_back(encoding_.has_value(id, value));
@@ -162,7 +160,7 @@ class Guesser {
     effort_.spend(samples_.size() / 64);
     const Range rows = system_.variables[first].range;
     const Range columns = system_.variables[second].range;
-    std::vector<std::uint64_t> seen(kMostValues);
+    std::vector<std::uint64_t> seen(tuning::kMostValuesGuessedAt);
     for (const State& state : samples_)
       seen[state[first] - rows.low] |= std::uint64_t{1} << (state[second] - columns.low);
     // A value that never occurs at all has a guess of its own.
@@ -180,7 +178,6 @@ class Guesser {
 
   /// A combination of three values that never occurs, although each two of them do.
   void guess_triple(const std::array<VariableId, 3>& ids) {
-    constexpr Value kMostCombinations = 64;
     std::array<Value, 3> lows{};
     std::array<Value, 3> sizes{};
     for (std::size_t at = 0; at < 3; ++at) {
@@ -188,10 +185,10 @@ class Guesser {
       sizes[at] = system_.variables[ids[at]].range.high - lows[at] + 1;
     }
     const Value combinations = sizes[0] * sizes[1] * sizes[2];
-    if (combinations > kMostCombinations) return;
+    if (combinations > tuning::kMostCombinationsGuessedAt) return;
     effort_.spend(samples_.size() / 64);
     const std::array<Value, 3> strides{1, sizes[0], sizes[0] * sizes[1]};
-    std::bitset<kMostCombinations> seen;
+    std::bitset<tuning::kMostCombinationsGuessedAt> seen;
     for (const State& state : samples_) {
       Value code = 0;
       for (std::size_t at = 0; at < 3; ++at) code += (state[ids[at]] - lows[at]) * strides[at];
@@ -234,9 +231,8 @@ class Guesser {
 
   /// Variables of one instance, and then those that meet in a step.
   void guess_pairs() {
-    constexpr std::size_t kMostNeighbours = 24;
     const auto pair_up = [&](const std::vector<VariableId>& some, const std::vector<VariableId>& others) {
-      if (others.size() > kMostNeighbours) return;
+      if (others.size() > tuning::kMostNeighboursGuessedAt) return;
       for (const VariableId first : some) {
         for (const VariableId second : others) guess_pair(first, second);
       }

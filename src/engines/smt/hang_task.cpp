@@ -7,6 +7,7 @@
 #include "base/phrases.h"
 #include "engines/smt/certificate.h"
 #include "engines/smt/task.h"
+#include "engines/tuning.h"
 #include "system/replay.h"
 
 namespace unwedge::smt {
@@ -139,9 +140,8 @@ class HangTask : public Task {
       return;
 
     // There can be no proof now, but there may still be a hang elsewhere.
-    constexpr int kMostSetAside = 8;
     question_->target.push_back(!ground_.encoding.is(suspect));
-    if (++set_aside_ == kMostSetAside) conclude();
+    if (++set_aside_ == tuning::kMostStatesSetAside) conclude();
   }
 
   void conclude() override {

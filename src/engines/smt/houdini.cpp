@@ -5,6 +5,7 @@
 #include "base/diagnostic.h"
 #include "engines/smt/guesses.h"
 #include "engines/smt/walk.h"
+#include "engines/tuning.h"
 
 namespace unwedge::smt {
 namespace {
@@ -37,10 +38,9 @@ class Houdini {
 
   /// The lemmas that will be left hold in this state, and so in all that follow it.
   void learn_from(State state) {
-    constexpr int kPatience = 16;
     if (!drop_those_false_in(state)) throw InternalError("Z3 and the interpreter disagree about a lemma");
-    for (int idle = 0;
-         idle < kPatience && take_random_step(encoding_.system, state, &Step::is_explored, random_);)
+    for (int idle = 0; idle < tuning::kMostIdleSteps &&
+                       take_random_step(encoding_.system, state, &Step::is_explored, random_);)
       idle = drop_those_false_in(state) ? 0 : idle + 1;
   }
 

@@ -4,6 +4,7 @@
 
 #include "engines/smt/certificate.h"
 #include "engines/smt/task.h"
+#include "engines/tuning.h"
 
 namespace unwedge::smt {
 namespace {
@@ -13,9 +14,9 @@ using Tasks = std::vector<std::unique_ptr<Task>>;
 
 /// Gives each task a turn, and then longer and longer ones, until all are done or patience runs out.
 void take_turns(Tasks& tasks, Effort& effort, const ProverOptions& options, const Proofs& proofs) {
-  constexpr std::uint64_t kAfterAFinding = 5 * Effort::kUnit;
-  std::uint64_t until = options.patience ? effort.spent() + *options.patience * Effort::kUnit : UINT64_MAX;
-  for (std::uint64_t turn = Effort::kUnit / 16; !std::ranges::all_of(tasks, &Task::is_done);
+  std::uint64_t until =
+      options.patience ? effort.spent() + *options.patience * tuning::kProverSecond : UINT64_MAX;
+  for (std::uint64_t turn = tuning::kFirstTurn; !std::ranges::all_of(tasks, &Task::is_done);
        turn += turn / 2) {
     for (std::size_t at = 0; at < tasks.size(); ++at) {
       if (effort.spent() >= until || proofs.verdict() == Verdict::Invalid) return;
@@ -23,7 +24,8 @@ void take_turns(Tasks& tasks, Effort& effort, const ProverOptions& options, cons
       tasks[at]->advance(std::min(turn, (until - effort.spent()) / 2 + 1));
       if (auto sequel = tasks[at]->is_done() ? tasks[at]->sequel() : nullptr)
         tasks.push_back(std::move(sequel));
-      if (proofs.worst_finding() != nullptr) until = std::min(until, effort.spent() + kAfterAFinding);
+      if (proofs.worst_finding() != nullptr)
+        until = std::min(until, effort.spent() + tuning::kEffortAfterFinding);
     }
   }
 }

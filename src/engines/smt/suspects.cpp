@@ -6,6 +6,7 @@
 #include "base/diagnostic.h"
 #include "engines/smt/induction.h"
 #include "engines/smt/walk.h"
+#include "engines/tuning.h"
 
 namespace unwedge::smt {
 
@@ -131,7 +132,6 @@ void Suspects::try_goal_as_haven() {
 }
 
 void Suspects::find_measures() {
-  constexpr Value kMostValues = 32;
   std::vector<Measure> open;
   for (const VariableId id : encoding_.system.variables.ids()) {
     const auto consider = [&](ExprId number) {
@@ -139,7 +139,7 @@ void Suspects::find_measures() {
     };
     consider(encoding_.read(id));
     const Range range = encoding_.system.variables[id].range;
-    if (range.high - range.low < 2 || range.high - range.low >= kMostValues) continue;
+    if (range.high - range.low < 2 || range.high - range.low >= tuning::kMostValuesAsMeasures) continue;
     for (Value value = range.low; value <= range.high; ++value) consider(encoding_.has_value(id, value));
   }
   catch_up();

@@ -1,6 +1,7 @@
 #include "engines/smt/task.h"
 
 #include "base/phrases.h"
+#include "engines/tuning.h"
 #include "system/describe.h"
 #include "system/replay.h"
 
@@ -33,7 +34,7 @@ void Task::advance(std::uint64_t turn) {
         effort.allow(until - effort.spent());
         std::optional<Answer> answer = search(by_sweeps);
         if (!answer) return true;
-        effort.allow(std::max(turn, Effort::kUnit));
+        effort.allow(std::max(turn, tuning::kLeastEffortToExamine));
         if (answer->path) {
           examine(std::move(*answer->path));
         } else {
@@ -50,7 +51,7 @@ void Task::advance(std::uint64_t turn) {
     return false;
   };
   note();
-  effort.allow(15 * Effort::kUnit);
+  effort.allow(tuning::kEffortToPose);
   if (!question_) question_.emplace(pose());
   const bool is_induction_over = take_turn(false);
   const bool is_search_over = take_turn(true);

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "engines/tuning.h"
+
 namespace unwedge::smt {
 namespace {
 
@@ -223,13 +225,13 @@ Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, s
 
 /// A count that is compared with a small constant, as budgets are, is far easier to reason about in unary.
 std::optional<z3::expr> Reader::compare_count(const Expr& expr) {
-  constexpr Value kSmall = 16;
   if (expr.op != Op::Equal && expr.op != Op::Less && expr.op != Op::LessEqual) return std::nullopt;
   const bool is_first = !expressions_.constant_value(expr.operands[0]);
   const std::optional<Value> bound = expressions_.constant_value(expr.operands[is_first ? 1 : 0]);
   const Expr* counted = &expressions_[expr.operands[is_first ? 0 : 1]];
   while (counted->op == Op::Named) counted = &expressions_[counted->operands[0]];
-  if (!bound || *bound < 0 || *bound > kSmall || counted->op != Op::Count || counted->operands.empty())
+  if (!bound || *bound < 0 || *bound > tuning::kLargestUnaryBound || counted->op != Op::Count ||
+      counted->operands.empty())
     return std::nullopt;
   Formulas at_least = tally(counted->operands, 0, counted->operands.size(), *bound + 1);
   at_least.resize(*bound + 2, context_.bool_val(false));

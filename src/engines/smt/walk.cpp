@@ -4,6 +4,8 @@
 #include <set>
 #include <unordered_map>
 
+#include "engines/tuning.h"
+
 namespace unwedge::smt {
 
 std::optional<StepId> take_random_step(const System& system, State& state, const StepFilter& may_take,
@@ -25,8 +27,7 @@ std::optional<StepId> take_random_step(const System& system, State& state, const
 }
 
 std::size_t most_nearby_states(const System& system) {
-  constexpr std::size_t kMostEvaluations = 1'000'000;
-  return 100 + kMostEvaluations / (1 + system.steps.size() + system.variables.size());
+  return 100 + tuning::kMostNearbyEvaluations / (1 + system.steps.size() + system.variables.size());
 }
 
 std::size_t Neighbourhood::number(const State& state) {
@@ -126,7 +127,7 @@ Neighbourhood::End Neighbourhood::end_from(const State& state, bool with_timeout
 }
 
 void shorten(const System& system, Path& path, const PathTest& stands, Effort& effort) {
-  const std::uint64_t until = effort.spent() + 2 * Effort::kUnit;
+  const std::uint64_t until = effort.spent() + tuning::kEffortForShortening;
   const auto try_without = [&](std::size_t begin, std::size_t end) {
     effort.spend(path.steps.size() * (1 + system.variables.size() / 64));
     std::vector<StepId> steps;
@@ -142,9 +143,7 @@ void shorten(const System& system, Path& path, const PathTest& stands, Effort& e
     path.steps = std::move(steps);
     return true;
   };
-  // Some steps can only go together, such as a whole pass of a loop.
-  constexpr std::size_t kLongestRun = 8;
-  for (std::size_t run = 1; run <= kLongestRun && effort.spent() < until;) {
+  for (std::size_t run = 1; run <= tuning::kMostStepsDroppedTogether && effort.spent() < until;) {
     bool is_shorter = false;
     for (std::size_t at = path.steps.size(); at-- > 0 && effort.spent() < until;) {
       if (at + run <= path.steps.size() && try_without(at, at + run)) is_shorter = true;

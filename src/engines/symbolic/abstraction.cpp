@@ -4,17 +4,12 @@
 
 #include "engines/symbolic/diagrams/saturation.h"
 #include "engines/symbolic/ordering.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 #include "system/tolerant.h"
 
 namespace unwedge::symbolic {
 namespace {
-
-constexpr std::uint64_t kWorkToEncode = Work::kSecond / 4;
-constexpr std::uint64_t kWorkForSafety = Work::kSecond / 2;
-constexpr std::uint64_t kWorkForEachPart = Work::kSecond / 200;
-constexpr std::size_t kMostParts = 12;
-constexpr int kMostRefinements = 3;
 
 bool might_fail(const System& system, const Step& step) {
   const auto can_fail = [&](ExprId id) { return system.expressions[id].can_fail; };
@@ -40,7 +35,7 @@ bool Abstraction::encode() {
   // An open domain does not list every state, so nothing can be proved over it.
   if (work_.done() == 0 && std::ranges::none_of(domains_, &Domain::is_open)) {
     work_.spend();
-    work_.attempt(kWorkToEncode, [&] {
+    work_.attempt(tuning::kWorkToAbstract, [&] {
       encoding_.emplace(system_, domains_, order_by_element(system_, domains_), work_, Levels::Sharing::None);
     });
   }
@@ -62,7 +57,7 @@ bool Abstraction::is_safe(std::span<const State> starts) {
     return true;
   if (!encode() || !covers(starts)) return false;
   bool is_safe = false;
-  work_.attempt(kWorkForSafety, [&] {
+  work_.attempt(tuning::kWorkForAbstractSafety, [&] {
     std::vector<Function> alarms;
     for (const Update& update : encoding_->updates) alarms.push_back(update.fails);
     for (const Property& property : system_.properties) {
@@ -85,11 +80,11 @@ bool Abstraction::is_hopeless(std::span<const State> starts) {
       std::ranges::copy(false_parts(system_.expressions, property.condition, starts.front()),
                         std::back_inserter(parts));
   }
-  parts.resize(std::min(parts.size(), kMostParts));
+  parts.resize(std::min(parts.size(), tuning::kMostGoalParts));
   const Set from = encoding_->starts(starts);
   bool is_hopeless = false;
   for (std::size_t at = 0; at < parts.size() && !is_hopeless; ++at)
-    work_.attempt(kWorkForEachPart,
+    work_.attempt(tuning::kWorkForEachGoalPart,
                   [&] { is_hopeless = never_hold({encoding_->has_value(parts[at], 1)}, from); });
   return is_hopeless;
 }
@@ -124,7 +119,7 @@ bool Abstraction::never_hold(const std::vector<Function>& conditions, const Set&
     }
     const Set reached = Saturation(encoding.sets, encoding.relations, projected).closure(starts);
     if (std::ranges::count(encoding.hold_somewhere(reached, conditions), true) == 0) return true;
-    if (refinements == kMostRefinements) return false;
+    if (refinements == tuning::kMostRefinements) return false;
 
     const Watched before = watched;
     for (const StepId step : steps) {

@@ -2,13 +2,9 @@
 
 #include <algorithm>
 
+#include "engines/tuning.h"
+
 namespace unwedge::symbolic {
-namespace {
-
-/// The ways back take time with the cube of a variable's values.
-constexpr std::size_t kMostValuesExamined = 64;
-
-}  // namespace
 
 Cycles::Cycles(Encoding& encoding)
     : encoding_(encoding),
@@ -45,7 +41,7 @@ void Cycles::settle() {
 void Cycles::examine(VariableId variable) {
   const Domain& domain = levels_.domains()[variable];
   const std::size_t size = domain.values.size();
-  if (size > kMostValuesExamined) return;
+  if (size > tuning::kMostValuesForCycles) return;
   const auto index_of = [&](Function value, std::size_t stride) {
     return functions_.map(value, [&](Value each) {
       const std::optional<std::uint32_t> index = domain.index_of(each);

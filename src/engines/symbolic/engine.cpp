@@ -6,30 +6,23 @@
 #include "engines/symbolic/ordering.h"
 #include "engines/symbolic/reachability.h"
 #include "engines/symbolic/verdict.h"
+#include "engines/tuning.h"
 
 namespace unwedge {
 namespace symbolic {
 namespace {
 
-constexpr std::uint64_t kOrdersTried = 3;
-/// A system whose first stage takes less than this needs no better order, and one that takes more than
-/// kLongestTrial cannot afford to look for one.
-constexpr std::uint64_t kTrivialTrial = Work::kSecond / 20;
-constexpr std::uint64_t kLongestTrial = 2 * Work::kSecond;
-/// Annealing hardly changes the order of more, so all candidates would be alike.
-constexpr std::size_t kMostVariablesForTrials = 400;
-
 /// Annealing's measure is rough: orders that it rates alike differ twofold. What the states without faults
 /// cost is a good guide to the rest, so a few orders are tried on those.
 std::vector<VariableId> choose_order(const System& system, const Domains& domains, const Query& query,
                                      std::uint64_t seed, Work& work) {
-  std::vector<VariableId> best = annealed_order(system, domains, seed * kOrdersTried, work);
+  std::vector<VariableId> best = annealed_order(system, domains, seed * tuning::kOrdersTried, work);
   const bool has_stages = std::ranges::count(system.steps, Step::Kind::Fault, &Step::kind) > 0;
-  if (!has_stages || best.size() > kMostVariablesForTrials) return best;
-  std::uint64_t least = kLongestTrial;
-  for (std::uint64_t trial = 0; trial < kOrdersTried && least > kTrivialTrial; ++trial) {
+  if (!has_stages || best.size() > tuning::kMostVariablesForTrials) return best;
+  std::uint64_t least = tuning::kLongestTrial;
+  for (std::uint64_t trial = 0; trial < tuning::kOrdersTried && least > tuning::kTrivialTrial; ++trial) {
     const std::vector<VariableId> order =
-        trial == 0 ? best : annealed_order(system, domains, seed * kOrdersTried + trial, work);
+        trial == 0 ? best : annealed_order(system, domains, seed * tuning::kOrdersTried + trial, work);
     const std::uint64_t before = work.done();
     const bool is_better = work.attempt(least, [&] {
       Encoding encoding(system, domains, order, work);

@@ -2,17 +2,9 @@
 
 #include <algorithm>
 
+#include "engines/tuning.h"
+
 namespace unwedge::symbolic {
-namespace {
-
-/// A variable that might have more values than this starts with those of the start, and grows.
-constexpr Value kWidestListedDomain = 128;
-/// A node has a child for every value of its level, so its cost grows with them.
-constexpr std::size_t kWidestDomain = 1 << 15;
-/// Measured: 16 and 64 are a tenth slower, and no sharing a half.
-constexpr std::size_t kWidestSharedLevel = 32;
-
-}  // namespace
 
 std::optional<std::uint32_t> Domain::index_of(Value value) const {
   const auto found = std::ranges::lower_bound(values, value);
@@ -25,7 +17,7 @@ Domains first_domains(const System& system, const Possibilities& possible, std::
   for (const VariableId id : system.variables.ids()) {
     const Range bounds = possible[id].bounds;
     std::set<Value> values;
-    const bool is_open = bounds.high - bounds.low >= kWidestListedDomain;
+    const bool is_open = bounds.high - bounds.low >= tuning::kWidestListedDomain;
     for (Value value = bounds.low; !is_open && value <= bounds.high; ++value) {
       if (possible[id].has(value)) values.insert(value);
     }
@@ -45,8 +37,8 @@ Levels::Levels(Domains domains, std::span<const VariableId> order, Sharing shari
     : domains_(std::move(domains)), places_(domains_.size()), sizes_{0}, variables_(1) {
   for (const VariableId variable : order) {
     const std::size_t size = domains_[variable].values.size();
-    if (size > kWidestDomain) throw LimitReached(Limit::Effort);
-    if (sizes_.size() == 1 || sharing == Sharing::None || sizes_.back() * size > kWidestSharedLevel) {
+    if (size > tuning::kWidestDomain) throw LimitReached(Limit::Effort);
+    if (sizes_.size() == 1 || sharing == Sharing::None || sizes_.back() * size > tuning::kWidestSharedLevel) {
       sizes_.push_back(1);
       variables_.emplace_back();
     }

@@ -4,12 +4,11 @@
 
 #include "engines/symbolic/ordering.h"
 #include "engines/symbolic/translator.h"
+#include "engines/tuning.h"
 #include "system/positions.h"
 
 namespace unwedge::symbolic {
 namespace {
-
-constexpr std::uint64_t kWorkForMerging = Work::kSecond;
 
 class Merger {
  public:
@@ -214,7 +213,7 @@ std::vector<Merge> merge_tests(System& system, const Domains& domains, std::span
   // All or nothing, so that a fleet's members stay alike.
   System merged = system;
   std::vector<Merge> merges;
-  if (work.attempt(kWorkForMerging,
+  if (work.attempt(tuning::kWorkForMerging,
                    [&] { merges = Merger(merged, domains, starts, work).run(keeps_fair_loops); }))
     system = std::move(merged);
   return merges;

@@ -5,17 +5,10 @@
 #include <numeric>
 
 #include "engines/simulate/random.h"
+#include "engines/tuning.h"
 
 namespace unwedge::symbolic {
 namespace {
-
-/// A step that touches more spans a fleet in any order.
-constexpr std::size_t kMostVariablesInStep = 48;
-constexpr std::size_t kMovesPerVariable = 600;
-constexpr std::size_t kMostMoves = 70'000;
-constexpr std::uint32_t kLongestBlock = 12;
-constexpr std::uint32_t kFurthestMove = 20;
-constexpr std::uint32_t kLongestReversal = 40;
 
 class Annealer {
  public:
@@ -34,11 +27,12 @@ class Annealer {
   std::vector<std::uint32_t> run(std::uint64_t seed) {
     const auto size = static_cast<std::uint32_t>(order_.size());
     if (size < 3) return order_;
-    const std::size_t moves = std::min(kMostMoves, kMovesPerVariable * size * size / 100);
+    const std::size_t moves =
+        std::min(tuning::kMostAnnealingMoves, tuning::kAnnealingMovesPerVariable * size * size / 100);
     std::int64_t total = 0;
     for (const Footprint& step : steps_) total += step.cost;
     // Too few moves cannot repair what heat does to a large system, so that one is only polished.
-    const bool is_large = kMovesPerVariable * size > 3 * kMostMoves;
+    const bool is_large = tuning::kAnnealingMovesPerVariable * size > 3 * tuning::kMostAnnealingMoves;
     double temperature = static_cast<double>(total) / size * (is_large ? 0.02 : 2.0);
     simulate::Random random(seed, 0);
     for (std::size_t move = 0; move < moves; ++move) {
@@ -46,12 +40,12 @@ class Annealer {
       temperature *= 1 - 4.6 / static_cast<double>(moves);
       const auto allowed = static_cast<std::int64_t>(temperature * random.unit() * random.unit() * 2);
       if (random.below(8) == 0) {
-        const std::uint32_t length = 2 + random.below(std::min(size - 1, kLongestReversal));
+        const std::uint32_t length = 2 + random.below(std::min(size - 1, tuning::kLongestReversal));
         try_move(random.below(size - length + 1), length, std::nullopt, allowed);
         continue;
       }
-      const std::uint32_t block = random.below(3) == 0 ? 1 + random.below(kLongestBlock) : 1;
-      const std::uint32_t distance = 1 + random.below(kFurthestMove);
+      const std::uint32_t block = random.below(3) == 0 ? 1 + random.below(tuning::kLongestBlockMoved) : 1;
+      const std::uint32_t distance = 1 + random.below(tuning::kFurthestMove);
       if (block + distance > size) continue;
       const std::uint32_t first = random.below(size - block - distance + 1);
       try_move(first, block + distance, random.below(2) == 0 ? block : distance, allowed);
@@ -82,7 +76,7 @@ class Annealer {
     }
     const std::size_t size = footprint.variables.size();
     work_.spend(1 + size / 4);
-    if (footprint.written == 0 || size < 2 || size > kMostVariablesInStep) return;
+    if (footprint.written == 0 || size < 2 || size > tuning::kMostVariablesInStep) return;
     // A few variables that share a step say more about each other than many do. Square roots are exact.
     footprint.weight = static_cast<std::int64_t>(100 / std::sqrt(static_cast<double>(size)));
     footprint.cost = cost_of(footprint);

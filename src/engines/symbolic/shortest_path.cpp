@@ -3,12 +3,11 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "engines/tuning.h"
 #include "system/tolerant.h"
 
 namespace unwedge::symbolic {
 namespace {
-
-constexpr std::uint64_t kWorkForShortestPath = Work::kSecond / 2;
 
 /// The first state of the set in the order of for_each_initial_state.
 State first_start(Encoding& encoding, Set starts) {
@@ -58,7 +57,7 @@ Path shortest_path(Encoding& encoding, Transitions& transitions, const Set& from
 std::optional<Path> try_shortest_path(Encoding& encoding, Transitions& transitions, const Set& from,
                                       const Set& within, const Set& target) {
   std::optional<Path> path;
-  encoding.work.attempt(kWorkForShortestPath,
+  encoding.work.attempt(tuning::kWorkForShortestPath,
                         [&] { path = shortest_path(encoding, transitions, from, within, target); });
   return path;
 }

@@ -7,18 +7,12 @@
 #include "engines/symbolic/fairness.h"
 #include "engines/symbolic/reachability.h"
 #include "engines/symbolic/shortest_path.h"
+#include "engines/tuning.h"
 #include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge::symbolic {
 namespace {
-
-/// Each takes a trace of its own.
-constexpr std::size_t kMostEndsListed = 20;
-/// After a violation, the later stages are searched only to find the nearest, as the explicit engine does.
-constexpr std::uint64_t kWorkAfterAlarm = Work::kSecond / 2;
-/// Luck may take this much, or as much as ten checks.
-constexpr std::uint64_t kLeastWorkForLuck = 60 * Work::kSecond;
 
 class Decision {
  public:
@@ -201,7 +195,8 @@ class Decision {
       }
       Set ends = ends_within(encoding_, own_steps(), hung_);
       // Without traces there is nothing to tell them apart by.
-      for (std::size_t count = 0; !ends.empty() && count < (query_.with_trace ? kMostEndsListed : 1); ++count)
+      for (std::size_t count = 0; !ends.empty() && count < (query_.with_trace ? tuning::kMostEndsListed : 1);
+           ++count)
         findings.push_back(finding_in((ends & deadlocked_).empty() ? ends : ends & deadlocked_, &ends));
       outcome_.has_more_ends = !ends.empty();
     } else if (!hung_.empty()) {
@@ -215,7 +210,7 @@ class Decision {
   }
 
   void conclude_with_alarm() {
-    encoding_.work.attempt(kWorkAfterAlarm, [&] {
+    encoding_.work.attempt(tuning::kWorkAfterViolation, [&] {
       while (add_stage()) {
       }
     });
@@ -237,7 +232,7 @@ class Decision {
     if (system_.weak_fairness || !has_end_property(system_)) return;
     const Stopwatch stopwatch;
     outcome_.luck.is_checked =
-        encoding_.work.attempt(std::max(kLeastWorkForLuck, 10 * encoding_.work.done()), [&] {
+        encoding_.work.attempt(std::max(tuning::kLeastWorkForLuck, 10 * encoding_.work.done()), [&] {
           for (std::size_t stage = 0; stage < reachable_.stages().size() && !outcome_.luck.loop; ++stage)
             outcome_.luck.loop = find_starvation(stage);
         });

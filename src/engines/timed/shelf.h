@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "engines/timed/zone.h"
+#include "engines/tuning.h"
 
 namespace unwedge::timed {
 
@@ -24,9 +25,8 @@ class Shelf {
   }
 
   void add(const Item& item, const Zone& zone) {
-    constexpr std::size_t kRowLength = 64;
     if (rows_.empty()) rows_.emplace_back();
-    if (rows_.back().items.size() == kRowLength) rows_.push_back({zone});
+    if (rows_.back().items.size() == tuning::kZonesPerHull) rows_.push_back({zone});
     if (rows_.back().hull) rows_.back().hull->widen(zone);
     rows_.back().items.push_back(item);
   }

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "engines/tuning.h"
+
 namespace unwedge::timed {
 
 bool ZoneTree::covers(StateId place, const Zone& zone) const {
@@ -39,12 +41,11 @@ std::optional<NodeId> ZoneTree::take() {
 }
 
 std::optional<Node> ZoneTree::further_rounds(NodeId id) const {
-  constexpr int kLongestLoop = 200;
   const Node& last = (*this)[id];
   Carry kept(last.zone.clocks());
   std::iota(kept.begin(), kept.end(), 0);
   const Node* node = &last;
-  for (int length = 0; length < kLongestLoop && node->parent; ++length) {
+  for (int length = 0; length < tuning::kLongestAcceleratedLoop && node->parent; ++length) {
     const Carry& carry = node->loop                          ? node->loop->rounds.kept
                          : direction_ == Direction::Forwards ? node->move->sources
                                                              : node->move->targets;

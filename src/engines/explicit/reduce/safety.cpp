@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engines/tuning.h"
+
 namespace unwedge {
 namespace {
 
@@ -37,12 +39,11 @@ bool Safety::is_safe(ExprId expr) {
 /// False if something can fail for another reason than the value of one small variable.
 bool Safety::find_suppositions(ExprId id, std::map<VariableId, std::vector<Value>>& bad_values,
                                std::map<ExprId, bool>& seen) const {
-  constexpr Value kWidestRange = 1024;
   const Expr& expr = system_.expressions[id];
   if (!expr.can_fail || !seen.try_emplace(id).second) return true;
   if (const auto risky = risky_operand(expr)) {
     const Expr& operand = system_.expressions[*risky];
-    if (operand.range.high - operand.range.low > kWidestRange) return false;
+    if (operand.range.high - operand.range.low > tuning::kWidestRangeTried) return false;
     for (Value value = operand.range.low; value <= operand.range.high; ++value) {
       if (!is_bad(expr, value)) continue;
       if (operand.op != Op::Variable) return false;

@@ -5,6 +5,8 @@
 #include <limits>
 #include <map>
 
+#include "engines/tuning.h"
+
 namespace unwedge {
 namespace {
 
@@ -59,7 +61,6 @@ StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actio
 [[gnu::always_inline]] inline StubbornSets::Stretch StubbornSets::companions(std::uint32_t action,
                                                                              const View& view,
                                                                              const Scratch& scratch) const {
-  constexpr std::size_t kMovingCost = 64;
   if (contains(scratch.enabled, action)) return actions_[action].conflicts;
   Stretch best;
   std::size_t best_cost = std::numeric_limits<std::size_t>::max();
@@ -69,7 +70,7 @@ StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actio
     std::size_t cost = 0;
     for (const auto [word, bits] : parts(atom.enablers)) {
       const Word fresh = bits & ~scratch.set[word];
-      cost += count_bits(fresh) + kMovingCost * count_bits(fresh & scratch.moving[word]);
+      cost += count_bits(fresh) + tuning::kCostOfMovingStep * count_bits(fresh & scratch.moving[word]);
       if (cost >= best_cost) break;
     }
     if (cost == 0) return {};

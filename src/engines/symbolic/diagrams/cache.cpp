@@ -3,14 +3,12 @@
 #include <algorithm>
 #include <ranges>
 
+#include "engines/tuning.h"
+
 namespace unwedge::symbolic {
 namespace {
 
 constexpr std::size_t kFirstLines = 64;
-/// 512 MB. A check has two large caches at most, and should fit in 4 GB.
-constexpr std::size_t kMostLines = std::size_t{1} << 23;
-/// With a cache that is far too small, operations take exponential time and never run out of memory.
-constexpr std::size_t kMostRefusals = 32;
 
 }  // namespace
 
@@ -22,10 +20,10 @@ Cache::Cache(Budget& budget)
 
 void Cache::grow() {
   added_ = 0;
-  if (lines_.size() == kMostLines) return;
+  if (lines_.size() == tuning::kMostCacheLines) return;
   // Nodes need the memory more than a cache does.
   if (budget_.memory_left() / 8 < lines_.size_bytes()) {
-    if (++refusals_ > kMostRefusals) throw LimitReached(Limit::Memory);
+    if (++refusals_ > tuning::kMostCacheRefusals) throw LimitReached(Limit::Memory);
     return;
   }
   charge_.add(2 * lines_.size_bytes());

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "engines/tuning.h"
+
 namespace unwedge::symbolic {
 namespace {
 
 /// An image's key has the second set 0, and its relation as the tag. That of `applies` has 1.
 enum SetTag : std::uint32_t { kUnite, kIntersect, kSubtract };
 
-/// A collection also empties the caches of much that would have been used again, so it comes late.
-constexpr std::size_t kNodesBeforeCollection = 40'000'000;
 /// With its share of the hash table and the caches.
 constexpr std::size_t kBytesPerNode = 80;
 
@@ -52,7 +52,7 @@ Sets::Sets(const LevelSizes& sizes, const Relations& relations, Work& work)
       nodes_(work.budget()),
       cache_(*open_cache()),
       frame_starts_{0},
-      collect_at_(std::min(kNodesBeforeCollection, work.budget().memory_left() / kBytesPerNode)) {
+      collect_at_(std::min(tuning::kNodesBeforeCollection, work.budget().memory_left() / kBytesPerNode)) {
   for (const std::uint32_t size : sizes) frame_starts_.push_back(frame_starts_.back() + size + 1);
   frames_.resize(frame_starts_.back());
 }
