@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
+#include "engines/background_check.h"
 #include "engines/explicit/engine.h"
-#include "engines/rival.h"
 #include "engines/simplify.h"
 #include "engines/symbolic/engine.h"
 #include "engines/tuning.h"
@@ -34,16 +34,16 @@ class Race {
 
   Outcome run() {
     Limits limits = budget_.limits();
-    limits.max_memory = rivals_memory_ = budget_.memory_left() / 5 * tuning::kExplicitFifths;
-    reserved_.add(rivals_memory_);
-    rival_.emplace(
+    limits.max_memory = explicit_memory_ = budget_.memory_left() / 5 * tuning::kExplicitFifths;
+    reserved_.add(explicit_memory_);
+    explicit_.emplace(
         [this](Budget& own, const ProgressListener& on_progress) {
           Query query = query_;
           query.on_progress = on_progress;
           return check_simplified(system_, query, std::max(threads_ - 1, 1U), own);
         },
         limits, threads_ > 1);
-    rival_->allow(next_comparison_);
+    explicit_->allow(next_comparison_);
 
     Query query = query_;
     query.on_progress = [this](const Progress& progress) { on_symbolic_progress(progress); };
@@ -59,7 +59,7 @@ class Race {
       if (winner_) return with_stages(std::move(*winner_));
       budget_.start_grace_period();
     }
-    Outcome partial = rival_ ? rival_->interrupt() : Outcome();
+    Outcome partial = explicit_ ? explicit_->interrupt() : Outcome();
     if (has_answer(query_, partial)) return partial;
     partial.limit = symbolic_.limit;
     return with_stages(std::move(partial));
@@ -70,7 +70,7 @@ class Race {
 
   void on_symbolic_progress(const Progress& progress) {
     if (query_.on_progress) {
-      Progress both = rival_->progress();
+      Progress both = explicit_->progress();
       both.diagram_nodes = progress.diagram_nodes;
       both.states_covered = progress.states_covered;
       query_.on_progress(both);
@@ -78,7 +78,7 @@ class Race {
     if (winner_ && progress.work > winner_->work + tuning::kWorkForLuckAlone) throw Beaten();
     if (winner_ || progress.work < next_comparison_) return;
     const std::uint64_t since_last = next_comparison_ / 5;
-    const Outcome* other = rival_->outcome_within(next_comparison_, budget_);
+    const Outcome* other = explicit_->outcome_within(next_comparison_, budget_);
     if (other != nullptr && has_answer(query_, *other)) {
       winner_ = *other;
       since_win_ = {};
@@ -87,7 +87,7 @@ class Race {
       return;
     }
     next_comparison_ += next_comparison_ / 4;
-    rival_->allow(next_comparison_);
+    explicit_->allow(next_comparison_);
     if (runs_ == nullptr || since_last < tuning::kLeastWorkBetweenRuns) return;
     Query query = query_;
     query.most_work = since_last / tuning::kShareOfRuns;
@@ -110,10 +110,10 @@ class Race {
   }
 
   void leave_to_explicit() {
-    const Outcome* other = rival_->outcome_within(query_.most_work, budget_, query_.on_progress);
+    const Outcome* other = explicit_->outcome_within(query_.most_work, budget_, query_.on_progress);
     winner_ = other != nullptr ? *other : Outcome{.limit = Limit::Effort, .work = query_.most_work};
-    rival_.reset();
-    reserved_.release(rivals_memory_);
+    explicit_.reset();
+    reserved_.release(explicit_memory_);
     if (winner_->limit == Limit::Memory) winner_ = check_simplified(system_, query_, threads_, budget_);
   }
 
@@ -135,9 +135,9 @@ class Race {
   Outcome symbolic_;
   std::optional<Outcome> winner_;
   Stopwatch since_win_;
-  std::size_t rivals_memory_ = 0;
+  std::size_t explicit_memory_ = 0;
   Charge reserved_;
-  std::optional<Rival> rival_;
+  std::optional<BackgroundCheck> explicit_;
 };
 
 }  // namespace
@@ -148,7 +148,7 @@ bool lacks_luck_check(const System& system, const Query& query, const Outcome& o
 }
 
 Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget) {
-  // A rival that has lost by then need not begin.
+  // A background check that has lost by then need not begin.
   const std::uint64_t least_work = Model::work_to_build(system, Reductions::all());
   if (query.on_progress) query.on_progress({.work = least_work});
   Work work(budget, Work::kUnlimited);

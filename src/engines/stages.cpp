@@ -4,8 +4,8 @@ namespace unwedge {
 
 Value most_faults(const System& system) {
   Value total = 0;
-  for (const FaultBudget& allowance : system.fault_budgets)
-    total += allowance.faults.empty() ? 0 : allowance.max;
+  for (const FaultBudget& fault_budget : system.fault_budgets)
+    total += fault_budget.faults.empty() ? 0 : fault_budget.max;
   return total;
 }
 

@@ -19,41 +19,42 @@ void stamp(std::vector<TraceStep>& trace, const std::vector<Ticks>& times) {
   for (std::size_t index = 0; index < times.size(); ++index) trace[index].time = times[index];
 }
 
-/// The steps of the rut's moves that pass the test, each once.
+/// The steps of the terminal component's transitions that pass the test, each once.
 template <class Test>
-std::vector<StepId> steps_in(const Rut& rut, Test test) {
+std::vector<StepId> steps_in(const TerminalComponent& terminal, Test test) {
   std::vector<StepId> steps;
-  for (const Move* move : rut.moves) {
-    if (test(*move) && std::ranges::count(steps, move->step) == 0) steps.push_back(move->step);
+  for (const Transition* transition : terminal.transitions) {
+    if (test(*transition) && std::ranges::count(steps, transition->step) == 0)
+      steps.push_back(transition->step);
   }
   return steps;
 }
 
-/// The moves that are enabled in the rut, and whose time never comes there.
-std::vector<const Move*> outrun_in(const Places& places, const Rut& rut) {
-  const std::set<const Move*> made(rut.moves.begin(), rut.moves.end());
-  std::vector<const Move*> outrun;
-  for (const StateId place : rut.places) {
-    for (const Move& move : places[place].moves) {
-      if (move.is_own && !made.contains(&move)) outrun.push_back(&move);
+/// The transitions that are enabled in the terminal component, and whose time never comes there.
+std::vector<const Transition*> outrun_in(const Places& places, const TerminalComponent& terminal) {
+  const std::set<const Transition*> made(terminal.transitions.begin(), terminal.transitions.end());
+  std::vector<const Transition*> outrun;
+  for (const StateId place : terminal.places) {
+    for (const Transition& transition : places[place].transitions) {
+      if (transition.is_own && !made.contains(&transition)) outrun.push_back(&transition);
     }
   }
   return outrun;
 }
 
-/// The outrun move that begins the shortest way to the property if durations are ignored. Null if none is
-/// found.
-const Move* missed_way_out(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun,
-                           ExprId condition) {
+/// The outrun transition that begins the shortest way to the property if durations are ignored. Null if none
+/// is found.
+const Transition* missed_way_out(const Places& places, const TerminalComponent& terminal,
+                                 const std::vector<const Transition*>& outrun, ExprId condition) {
   constexpr std::size_t kMostValues = 2'000'000;
   const System& system = places.system();
   SearchTree<> seen;
-  for (const StateId place : rut.places) seen.add(places.state(place));
+  for (const StateId place : terminal.places) seen.add(places.state(place));
   const std::size_t first_outside = seen.size();
-  std::vector<const Move*> way_to_root(first_outside);
-  for (const Move* move : outrun) {
-    std::optional<State> next = try_step(system, move->step, places.state(move->from));
-    if (next && seen.add(std::move(*next)).second) way_to_root.push_back(move);
+  std::vector<const Transition*> way_to_root(first_outside);
+  for (const Transition* transition : outrun) {
+    std::optional<State> next = try_step(system, transition->step, places.state(transition->from));
+    if (next && seen.add(std::move(*next)).second) way_to_root.push_back(transition);
   }
   for (std::size_t at = first_outside;
        at < seen.size() && seen.size() * system.variables.size() < kMostValues; ++at) {
@@ -65,16 +66,17 @@ const Move* missed_way_out(const Places& places, const Rut& rut, const std::vect
   return nullptr;
 }
 
-void tell_outrun(const Places& places, const Rut& rut, const Move& missed, Explanation& told) {
+void tell_outrun(const Places& places, const TerminalComponent& terminal, const Transition& missed,
+                 Explanation& told) {
   const System& system = places.system();
   const Step& step = system.steps[missed.step];
-  const bool ever_fires = std::ranges::count(rut.moves, missed.step, &Move::step) > 0;
+  const bool ever_fires = std::ranges::count(terminal.transitions, missed.step, &Transition::step) > 0;
   // A step that never fires loses its clock to others. One that does is never due in the right state.
-  const std::vector<StepId> rivals = steps_in(rut, [&](const Move& move) {
-    if (ever_fires) return move.from == missed.from;
-    const std::vector<Move>& moves = places[move.from].moves;
-    const auto same = std::ranges::find(moves, missed.step, &Move::step);
-    return same != moves.end() && move.targets[same->clock] == 0;
+  const std::vector<StepId> rivals = steps_in(terminal, [&](const Transition& transition) {
+    if (ever_fires) return transition.from == missed.from;
+    const std::vector<Transition>& transitions = places[transition.from].transitions;
+    const auto same = std::ranges::find(transitions, missed.step, &Transition::step);
+    return same != transitions.end() && transition.targets[same->clock] == 0;
   });
   std::vector<std::string> names;
   names.reserve(rivals.size());
@@ -92,26 +94,27 @@ void tell_outrun(const Places& places, const Rut& rut, const Move& missed, Expla
   told.lead_in = {std::move(wait)};
 }
 
-void tell_waits(const Places& places, const Rut& rut, const std::vector<const Move*>& outrun,
-                PropertyId property, Explanation& told) {
+void tell_waits(const Places& places, const TerminalComponent& terminal,
+                const std::vector<const Transition*>& outrun, PropertyId property, Explanation& told) {
   const System system = without_faults(places.system());
   const Model model(system, Reductions(), places.budget());
   StateSpace space(model, {}, Limits::kMostStates, places.budget());
   std::vector<StateId> members;
-  members.reserve(rut.places.size());
-  for (const StateId place : rut.places)
+  members.reserve(terminal.places.size());
+  for (const StateId place : terminal.places)
     members.push_back(space.store.add(model.image(places.state(place)).data()));
   Writes writes(places.system());
   Waits waits = explain_waits(space.system, Region(space, members, writes.expressions()), writes, property);
   told.unmet = waits.unmet;
   // The waits take it that a step which is enabled can fire, so they stand only if they name no step that
   // cannot.
-  for (const Move* move : outrun) {
+  for (const Transition* transition : outrun) {
     const auto is_named = [&](const auto& list) {
-      return std::ranges::count(list, move->step, &ClaimedWait::step) > 0;
+      return std::ranges::count(list, transition->step, &ClaimedWait::step) > 0;
     };
     if (is_named(waits.lead_in) || is_named(waits.cycle)) return;
-    if (waits.dead_end && waits.dead_end->reason.find(system.steps[move->step].name) != std::string::npos)
+    if (waits.dead_end &&
+        waits.dead_end->reason.find(system.steps[transition->step].name) != std::string::npos)
       return;
   }
   add_waits(std::move(waits), told);
@@ -119,29 +122,32 @@ void tell_waits(const Places& places, const Rut& rut, const std::vector<const Mo
 
 void tell_hang(const Places& places, const TimedFinding& found, Explanation& told) {
   const System& system = places.system();
-  const Rut& rut = *found.rut;
+  const TerminalComponent& terminal = *found.terminal;
   const PropertyId property = *found.finding.property;
-  for (const StepId step : steps_in(rut, [](const Move&) { return true; }))
+  for (const StepId step : steps_in(terminal, [](const Transition&) { return true; }))
     told.repeats.push_back(narrate(system, step));
   told.unmet = told.property->condition;
   if (found.is_certain && system.fault_budgets.empty()) told.certainty = Certainty::Always;
   if (found.finding.verdict == Verdict::Livelock) {
-    told.undone_by = names_of(system, steps_in(rut, [&](const Move& move) {
-                                return places[move.from].meets[property] && !places[move.to].meets[property];
-                              }));
+    told.undone_by =
+        names_of(system, steps_in(terminal, [&](const Transition& transition) {
+                   return places[transition.from].meets[property] && !places[transition.to].meets[property];
+                 }));
     return;
   }
-  const std::vector<const Move*> outrun = outrun_in(places, rut);
-  if (const Move* missed = missed_way_out(places, rut, outrun, system.properties[property].condition)) {
-    tell_outrun(places, rut, *missed, told);
+  const std::vector<const Transition*> outrun = outrun_in(places, terminal);
+  if (const Transition* missed =
+          missed_way_out(places, terminal, outrun, system.properties[property].condition)) {
+    tell_outrun(places, terminal, *missed, told);
   } else {
-    tell_waits(places, rut, outrun, property, told);
+    tell_waits(places, terminal, outrun, property, told);
   }
 }
 
-void tell_standstill(const System& system, const Rut& rut, Explanation& told) {
-  const std::vector<StepId> steps = steps_in(
-      rut, [&](const Move& move) { return bounds_of(system, system.steps[move.step]).limit() == 0; });
+void tell_standstill(const System& system, const TerminalComponent& terminal, Explanation& told) {
+  const std::vector<StepId> steps = steps_in(terminal, [&](const Transition& transition) {
+    return bounds_of(system, system.steps[transition.step]).limit() == 0;
+  });
   const Step& first = system.steps[steps.front()];
   told.trace.push_back(narrate(system, steps.front()));
   told.error =
@@ -160,8 +166,8 @@ std::vector<TraceStep> narrate_run(const TimedExploration& exploration, const Ru
   return trace;
 }
 
-Explanation account_of(const TimedExploration& exploration, const TimedFinding& found,
-                       std::vector<Warning>& warnings) {
+Explanation explanation_of(const TimedExploration& exploration, const TimedFinding& found,
+                           std::vector<Warning>& warnings) {
   const Places& places = *exploration.places();
   const System& system = places.system();
   if (!found.run) {
@@ -172,16 +178,16 @@ Explanation account_of(const TimedExploration& exploration, const TimedFinding& 
   TimedPath timed = exploration.path_of(*found.run);
   Finding finding = found.finding;
   // Whether a path enters a timed end is not for the interpreter to say.
-  if (!found.rut) finding.path = timed.path;
+  if (!found.terminal) finding.path = timed.path;
   Explanation told = narrate(system, finding);
-  if (found.rut) tell_path(system, timed.path, told);
+  if (found.terminal) tell_path(system, timed.path, told);
   if (finding.failing_step)
     timed.times.push_back((timed.times.empty() ? 0 : timed.times.back()) + found.run->waits.back());
   stamp(told.trace, timed.times);
   if (finding.verdict == Verdict::Violation) told.unmet = told.property->condition;
-  if (!found.rut) return told;
+  if (!found.terminal) return told;
   if (finding.verdict == Verdict::Invalid) {
-    tell_standstill(system, *found.rut, told);
+    tell_standstill(system, *found.terminal, told);
     return told;
   }
   try {

@@ -12,7 +12,7 @@ std::vector<TraceStep> narrate_run(const TimedExploration& exploration, const Ru
 
 /// A finding with its timed trace, and those parts of an explanation that hold with the clocks running. If a
 /// limit cuts the explanation short, a warning says so.
-Explanation account_of(const TimedExploration& exploration, const TimedFinding& found,
-                       std::vector<Warning>& warnings);
+Explanation explanation_of(const TimedExploration& exploration, const TimedFinding& found,
+                           std::vector<Warning>& warnings);
 
 }  // namespace unwedge::timed

@@ -49,7 +49,7 @@ class Auditor {
       }
       if (run.clocks().next() == nullptr)
         return since_.empty() ? "" : "the run stops while a step is enabled";
-      const Clocks::Alarm alarm = *run.clocks().next();
+      const Clocks::Timer alarm = *run.clocks().next();
       if (std::string fault = timing_fault(alarm, now); !fault.empty()) return fault;
       run.advance(1, kLongestTime);
       try {
@@ -84,7 +84,7 @@ class Auditor {
     return verdict;
   }
 
-  std::string timing_fault(const Clocks::Alarm& alarm, Time now) const {
+  std::string timing_fault(const Clocks::Timer& alarm, Time now) const {
     const Step& step = system_.steps[alarm.step];
     if (!since_.contains(alarm.step)) return step.name + " is not enabled";
     if (alarm.due < now || alarm.due - since_.at(alarm.step) < system_.delay_of(step).earliest.count())

@@ -17,7 +17,7 @@ struct Tally {
   std::size_t decided = 0;
 
   void add(const smt::Proofs& proofs) {
-    for (const smt::Outcome& outcome : proofs.properties) {
+    for (const smt::PropertyResult& outcome : proofs.properties) {
       ++properties;
       decided += outcome.proof.status != Proof::Status::Open ? 1 : 0;
     }

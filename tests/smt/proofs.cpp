@@ -42,7 +42,7 @@ std::string contradiction(const System& system, const smt::Proofs& proofs) {
   }
   if (proofs.verdict() == Verdict::Invalid) return "that the spec is invalid";
   for (const PropertyId id : system.properties.ids()) {
-    const smt::Outcome& outcome = proofs.properties[id];
+    const smt::PropertyResult& outcome = proofs.properties[id];
     if (outcome.proof.status == Status::Open) continue;
     const Verdict explored = explored_verdict(system, id);
     const Verdict proved = outcome.finding ? outcome.finding->verdict : Verdict::Ok;

@@ -40,12 +40,12 @@ int replay_accelerated(const timed::TimedExploration& exploration) {
 }
 
 void require_real_end(const timed::TimedExploration& exploration, const TickReference& reference) {
-  if (exploration.findings().empty() || !exploration.findings().front().rut) return;
-  std::set<State> rut;
-  for (const StateId place : exploration.findings().front().rut->places)
-    rut.insert(exploration.places()->state(place));
-  REQUIRE(std::ranges::any_of(reference.bad_ends,
-                              [&](const std::set<State>& end) { return std::ranges::includes(rut, end); }));
+  if (exploration.findings().empty() || !exploration.findings().front().terminal) return;
+  std::set<State> terminal;
+  for (const StateId place : exploration.findings().front().terminal->places)
+    terminal.insert(exploration.places()->state(place));
+  REQUIRE(std::ranges::any_of(
+      reference.bad_ends, [&](const std::set<State>& end) { return std::ranges::includes(terminal, end); }));
 }
 
 /// The explorer's random specs, which have processes, locks and arrays, with delays of everyday lengths.

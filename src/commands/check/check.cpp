@@ -73,8 +73,8 @@ CheckResult describe_check(const System& system) {
   for (const Option& option : system.options) {
     result.options.push_back({{option.name, option_value(option)}, option.is_default});
   }
-  for (const FaultBudget& allowance : system.fault_budgets)
-    result.faults.push_back({allowance.name, allowance.max});
+  for (const FaultBudget& fault_budget : system.fault_budgets)
+    result.faults.push_back({fault_budget.name, fault_budget.max});
   for (const PropertyId property : system.properties.ids())
     result.properties.push_back(refer_to(system, property));
   return result;

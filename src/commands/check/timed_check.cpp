@@ -15,7 +15,7 @@ namespace {
 
 void add_timed_coverage(const timed::TimedExploration& exploration, std::optional<Limit> limit,
                         CheckResult& result) {
-  const timed::Reach* reach = exploration.reach();
+  const timed::Reachability* reach = exploration.reach();
   std::size_t zones = 0;
   result.engine = EngineKind::Timed;
   if (reach != nullptr) {
@@ -35,7 +35,7 @@ void add_timed_coverage(const timed::TimedExploration& exploration, std::optiona
 }
 
 void add_timed_pass(const System& system, const timed::TimedExploration& exploration, CheckResult& result) {
-  const timed::Reach& reach = *exploration.reach();
+  const timed::Reachability& reach = *exploration.reach();
   for (const PropertyId id : system.properties.ids()) {
     if (system.properties[id].kind != Property::Kind::Reachable) continue;
     const timed::NodeId node = *exploration.first_where(id, true);
@@ -61,7 +61,7 @@ void add_timed_pass(const System& system, const timed::TimedExploration& explora
 Stats timed_stats(const System& system, const timed::TimedExploration& exploration,
                   std::chrono::duration<double> elapsed) {
   Stats stats{.seconds = elapsed.count(), .state_bits = Layout(system).bits()};
-  const timed::Reach* reach = exploration.reach();
+  const timed::Reachability* reach = exploration.reach();
   if (reach == nullptr) return stats;
   stats.reductions.push_back(
       {"zones", true, counted(reach->tree().size(), "zone") + " stand for every value of the clocks"});
@@ -88,7 +88,7 @@ CheckResult check_timed(const System& system, const CheckOptions& options, Check
   result.timed = true;
   try {
     for (const timed::TimedFinding& found : exploration.findings()) {
-      result.findings.push_back(account_of(exploration, found, result.warnings));
+      result.findings.push_back(explanation_of(exploration, found, result.warnings));
     }
     if (exploration.verdict() == Verdict::Ok && options.in_full) add_timed_pass(system, exploration, result);
   } catch (const LimitReached& reached) {

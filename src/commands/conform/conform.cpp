@@ -85,9 +85,9 @@ void judge(const System& system, const History& history, const ConformOptions& o
                     tally_text(history.without_body))};
     return;
   }
-  Moves moves(system, budget);
-  const Start start = find_start(moves, history.observations, options.since);
-  if (start.places.empty()) {
+  ObservedGraph graph(system, budget);
+  const Start start = find_start(graph, history.observations, options.since);
+  if (start.nodes.empty()) {
     told.incomplete = {"no-start",
                        fmt::format("The cluster never gets into the spec's initial state. When it "
                                    "comes nearest, the spec still has {}.",
@@ -97,15 +97,15 @@ void judge(const System& system, const History& history, const ConformOptions& o
   told.set_up = start.set_up;
   const Timeline timeline(std::span(history.observations).subspan(start.set_up), history.end,
                           options.clock_skew, options.patience);
-  const Follower follower(moves, timeline, start.places, options.patience);
-  told.check.states = moves.size();
+  const Follower follower(graph, timeline, start.nodes, options.patience);
+  told.check.states = graph.size();
   told.possible_states = follower.levels().back().size();
   if (!follower.reached_end()) {
-    told.events = retell(moves, follower.way_to(follower.last().begin()->second.front()));
-    told.mismatch = describe_mismatch(moves, timeline, follower);
+    told.events = retell(graph, follower.way_to(follower.last().begin()->second.front()));
+    told.mismatch = describe_mismatch(graph, timeline, follower);
     return;
   }
-  const VisitId last = last_visits(moves, follower).front();
+  const VisitId last = last_visits(graph, follower).front();
   const std::vector<Visit> way = follower.way_to(last);
   const auto tests_spec = [](const Visit& visit) {
     return visit.event != nullptr && visit.event->seen != nullptr &&
@@ -117,16 +117,16 @@ void judge(const System& system, const History& history, const ConformOptions& o
                                    start.set_up > 0 ? " after the set-up" : "")};
     return;
   }
-  told.events = retell(moves, way);
+  told.events = retell(graph, way);
   told.conforms = true;
-  for (const auto& [moment, visits] : follower.last()) {
-    const auto owed = differences(system, moment.picture, moves.picture(way.back().place));
+  for (const auto& [position, visits] : follower.last()) {
+    const auto owed = differences(system, position.snapshot, graph.snapshot(way.back().node));
     if (owed.empty() || std::ranges::count(visits, last) == 0) continue;
     told.check.warnings.push_back(
         {"unfinished-step",
          fmt::format("The log ends within a step, which also brings about {}.", listed(owed, 8))});
   }
-  add_prognosis(moves, follower, options.threads, told);
+  add_prognosis(graph, follower, options.threads, told);
   for (Explanation& finding : told.check.findings) use_real_names(system, history.observations, finding);
 }
 

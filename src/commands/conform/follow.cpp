@@ -6,25 +6,25 @@
 
 namespace unwedge::conform {
 
-class Follower::Gathering {
+class Follower::VisitSet {
  public:
-  explicit Gathering(Follower& follower) : follower_(follower), places_(&follower.moves_.budget()) {}
+  explicit VisitSet(Follower& follower) : follower_(follower), nodes_(&follower.graph_.budget()) {}
 
   void add(const Visit& visit) {
-    const auto [known, is_new] = places_.try_emplace(visit.place, follower_.visits_.size());
+    const auto [known, is_new] = nodes_.try_emplace(visit.node, follower_.visits_.size());
     if (!is_new && visit.from) follower_.other_ways_.emplace_back(known->second, *visit.from);
     if (!is_new) return;
     ids.push_back(known->second);
     follower_.visits_.push_back(visit);
   }
 
-  /// Offers each move of each visit to `take`, which may add more.
+  /// Offers each edge of each visit to `take`, which may add more.
   template <class Take>
   void spread(Take take) {
     for (std::size_t done = 0; done < ids.size();) {
       const VisitId id = ids[done++];
-      const PlaceId place = follower_.visit(id).place;
-      for (const Move& move : follower_.moves_.from(place)) take(id, place, move);
+      const NodeId node = follower_.visit(id).node;
+      for (const ObservedEdge& edge : follower_.graph_.from(node)) take(id, node, edge);
     }
   }
 
@@ -32,19 +32,20 @@ class Follower::Gathering {
 
  private:
   Follower& follower_;
-  std::pmr::unordered_map<PlaceId, VisitId> places_;
+  std::pmr::unordered_map<NodeId, VisitId> nodes_;
 };
 
-Follower::Follower(Moves& moves, const Timeline& timeline, const std::vector<PlaceId>& starts, Time patience)
-    : moves_(moves),
+Follower::Follower(ObservedGraph& graph, const Timeline& timeline, const std::vector<NodeId>& starts,
+                   Time patience)
+    : graph_(graph),
       timeline_(timeline),
       patience_(patience),
-      charge_(moves.budget()),
-      visits_(&moves.budget()),
-      other_ways_(&moves.budget()) {
-  std::map<Moment, Gathering> gathered;
-  for (const PlaceId place : starts)
-    gathered.try_emplace({timeline.start(), moves.picture(place)}, *this).first->second.add({place});
+      charge_(graph.budget()),
+      visits_(&graph.budget()),
+      other_ways_(&graph.budget()) {
+  std::map<LogPosition, VisitSet> gathered;
+  for (const NodeId node : starts)
+    gathered.try_emplace({timeline.start(), graph.snapshot(node)}, *this).first->second.add({node});
   close_level(gathered);
   for (std::size_t count = 0; count < level_visits_.size() && !reached_end(); ++count) advance();
   look_back();
@@ -63,145 +64,144 @@ void Follower::look_back() {
       work.push_back(way.second);
   }
   for (const std::vector<VisitId>& visits : level_visits_) {
-    std::set<PlaceId> places;
+    std::set<NodeId> nodes;
     for (const VisitId id : visits) {
-      if (leads_on[id.index]) places.insert(visit(id).place);
+      if (leads_on[id.index]) nodes.insert(visit(id).node);
     }
-    levels_.emplace_back(places.begin(), places.end());
+    levels_.emplace_back(nodes.begin(), nodes.end());
   }
 }
 
 void Follower::advance() {
-  std::map<Moment, Gathering> gathered;
+  std::map<LogPosition, VisitSet> gathered;
   for (const auto& [before, from] : last_) {
     for (const std::size_t lane : timeline_.ready(before.progress)) {
-      moves_.budget().check_time();
+      graph_.budget().check_time();
       const Event& event = timeline_.next(before.progress, lane);
-      Moment after = before;
+      LogPosition after = before;
       ++after.progress[lane];
-      if (event.seen != nullptr) after.picture = picture_after(moves_.view(), before.picture, *event.seen);
-      Gathering& into = gathered.try_emplace(after, *this).first->second;
+      if (event.seen != nullptr) after.snapshot = snapshot_after(graph_.view(), before.snapshot, *event.seen);
+      VisitSet& into = gathered.try_emplace(after, *this).first->second;
       if (event.seen == nullptr) {
         pass_silence(before, event, from, into);
       } else if (event.seen->is_answer()) {
         pass_answer(event, from, into);
       } else {
-        pass_write(before, after.picture, event, from, into);
+        pass_write(before, after.snapshot, event, from, into);
       }
     }
   }
   close_level(gathered);
 }
 
-void Follower::close_level(std::map<Moment, Gathering>& gathered) {
+void Follower::close_level(std::map<LogPosition, VisitSet>& gathered) {
   Level level;
   std::vector<VisitId> visits;
   for (auto& entry : gathered) {
-    Gathering& gathering = entry.second;
-    gathering.spread([&](VisitId from, PlaceId, const Move& move) {
-      if (move.is_silent) gathering.add({move.to, from, move.step});
+    VisitSet& visit_set = entry.second;
+    visit_set.spread([&](VisitId from, NodeId, const ObservedEdge& edge) {
+      if (edge.is_silent) visit_set.add({edge.to, from, edge.step});
     });
-    visits.insert(visits.end(), gathering.ids.begin(), gathering.ids.end());
-    if (!gathering.ids.empty()) level.emplace(entry.first, std::move(gathering.ids));
+    visits.insert(visits.end(), visit_set.ids.begin(), visit_set.ids.end());
+    if (!visit_set.ids.empty()) level.emplace(entry.first, std::move(visit_set.ids));
   }
   if (level.empty()) return;
-  charge_.add(visits.size() * (sizeof(VisitId) + sizeof(PlaceId)));
+  charge_.add(visits.size() * (sizeof(VisitId) + sizeof(NodeId)));
   level_visits_.push_back(std::move(visits));
   last_ = std::move(level);
 }
 
 bool Follower::may_send(StepId step, const Observation& seen) const {
-  if (moves_.system().steps[step].kind == Step::Kind::Remedy && !seen.request.is_by_person()) return false;
-  const std::vector<std::size_t>& declared = moves_.writes_of(step);
+  if (graph_.system().steps[step].kind == Step::Kind::Remedy && !seen.request.is_by_person()) return false;
+  const std::vector<std::size_t>& declared = graph_.writes_of(step);
   return declared.empty() || std::ranges::find_first_of(declared, seen.writes) != declared.end();
 }
 
-void Follower::pass_write(const Moment& before, const Picture& after, const Event& event,
-                          const std::vector<VisitId>& from, Gathering& into) {
+void Follower::pass_write(const LogPosition& before, const Snapshot& after, const Event& event,
+                          const std::vector<VisitId>& from, VisitSet& into) {
   const Observation& seen = *event.seen;
-  std::vector<FieldId> written = moves_.view().objects[seen.object].fields;
-  std::erase_if(written, [&](FieldId field) { return before.picture[field] == after[field]; });
+  std::vector<FieldId> written = graph_.view().objects[seen.object].fields;
+  std::erase_if(written, [&](FieldId field) { return before.snapshot[field] == after[field]; });
   const bool needs_step = written.empty() && std::ranges::any_of(seen.writes, [&](std::size_t index) {
-                            return moves_.view().writes[index].object.has_value();
+                            return graph_.view().writes[index].object.has_value();
                           });
-  const auto is_explained = [&](PlaceId place) {
+  const auto is_explained = [&](NodeId node) {
     return std::ranges::all_of(written,
-                               [&](FieldId field) { return moves_.picture(place)[field] == after[field]; });
+                               [&](FieldId field) { return graph_.snapshot(node)[field] == after[field]; });
   };
   // It brings about a part of the write, and takes back neither another part nor what an earlier step owes.
-  const auto is_progress = [&](PlaceId place, const Move& move) {
+  const auto is_progress = [&](NodeId node, const ObservedEdge& edge) {
     const auto is_untouched = [&](FieldId field) {
-      return moves_.picture(place)[field] == before.picture[field];
+      return graph_.snapshot(node)[field] == before.snapshot[field];
     };
-    return std::ranges::find_first_of(move.changes, written) != move.changes.end() &&
-           std::ranges::all_of(move.changes, is_untouched);
+    return std::ranges::find_first_of(edge.changes, written) != edge.changes.end() &&
+           std::ranges::all_of(edge.changes, is_untouched);
   };
 
   // One write may stand for several steps, as when a kubelet reports that a pod has both started and ended.
-  Gathering midway(*this);
-  const auto arrive = [&](const Visit& next) { (is_explained(next.place) ? into : midway).add(next); };
-  const auto try_move = [&](VisitId id, PlaceId place, const Move& move) {
-    if (move.is_silent || !may_send(move.step, seen)) return;
-    if (needs_step ? move.changes.empty() : is_progress(place, move))
-      arrive({move.to, id, move.step, &event});
+  VisitSet midway(*this);
+  const auto arrive = [&](const Visit& next) { (is_explained(next.node) ? into : midway).add(next); };
+  const auto try_edge = [&](VisitId id, NodeId node, const ObservedEdge& edge) {
+    if (edge.is_silent || !may_send(edge.step, seen)) return;
+    if (needs_step ? edge.changes.empty() : is_progress(node, edge)) arrive({edge.to, id, edge.step, &event});
   };
   for (const VisitId id : from) {
-    const PlaceId place = visit(id).place;
-    if (!needs_step && is_explained(place)) {
-      into.add({place, id, std::nullopt, &event});
+    const NodeId node = visit(id).node;
+    if (!needs_step && is_explained(node)) {
+      into.add({node, id, std::nullopt, &event});
     } else {
-      for (const Move& move : moves_.from(place)) try_move(id, place, move);
+      for (const ObservedEdge& edge : graph_.from(node)) try_edge(id, node, edge);
     }
   }
-  midway.spread([&](VisitId id, PlaceId place, const Move& move) {
-    if (move.is_silent) midway.add({move.to, id, move.step});
-    try_move(id, place, move);
+  midway.spread([&](VisitId id, NodeId node, const ObservedEdge& edge) {
+    if (edge.is_silent) midway.add({edge.to, id, edge.step});
+    try_edge(id, node, edge);
   });
 }
 
-void Follower::pass_answer(const Event& event, const std::vector<VisitId>& from, Gathering& into) {
+void Follower::pass_answer(const Event& event, const std::vector<VisitId>& from, VisitSet& into) {
   for (const VisitId id : from) {
-    const PlaceId place = visit(id).place;
+    const NodeId node = visit(id).node;
     const auto is_right = [&](std::size_t index) {
-      return holds(moves_.system(), moves_.view().answers[index].condition, moves_.state(place));
+      return holds(graph_.system(), graph_.view().answers[index].condition, graph_.state(node));
     };
-    if (std::ranges::all_of(event.seen->answers, is_right)) into.add({place, id, std::nullopt, &event});
+    if (std::ranges::all_of(event.seen->answers, is_right)) into.add({node, id, std::nullopt, &event});
   }
 }
 
-bool Follower::is_due(const Move& move, Time silence) const {
-  const System& system = moves_.system();
-  const Step& step = system.steps[move.step];
+bool Follower::is_due(const ObservedEdge& edge, Time silence) const {
+  const System& system = graph_.system();
+  const Step& step = system.steps[edge.step];
   if (!step.is_own() || system.delay_of(step).latest >= silence - patience_) return false;
   // Nobody can say how long a person waits, and a step of the file itself, or with no writer, may be a
   // person's.
-  if (move.is_silent) return step.instance != InstanceId();
-  return std::ranges::any_of(moves_.writes_of(move.step), [&](std::size_t index) {
-    return moves_.view().writes[index].request.names_writer();
+  if (edge.is_silent) return step.instance != InstanceId();
+  return std::ranges::any_of(graph_.writes_of(edge.step), [&](std::size_t index) {
+    return graph_.view().writes[index].request.names_writer();
   });
 }
 
-void Follower::pass_silence(const Moment& before, const Event& event, const std::vector<VisitId>& from,
-                            Gathering& into) {
+void Follower::pass_silence(const LogPosition& before, const Event& event, const std::vector<VisitId>& from,
+                            VisitSet& into) {
   // The system could have stayed in a state only if its due steps lead to no write from there.
-  std::map<PlaceId, std::vector<PlaceId>> sources;
-  std::vector<PlaceId> work;
+  std::map<NodeId, std::vector<NodeId>> sources;
+  std::vector<NodeId> work;
   for (const VisitId id : from) {
-    const PlaceId place = visit(id).place;
-    for (const Move& move : moves_.from(place)) {
-      if (is_due(move, event.silence)) (move.is_silent ? sources[move.to] : work).push_back(place);
+    const NodeId node = visit(id).node;
+    for (const ObservedEdge& edge : graph_.from(node)) {
+      if (is_due(edge, event.silence)) (edge.is_silent ? sources[edge.to] : work).push_back(node);
     }
   }
-  std::set<PlaceId> restless;
+  std::set<NodeId> restless;
   while (!work.empty()) {
-    const PlaceId place = work.back();
+    const NodeId node = work.back();
     work.pop_back();
-    if (restless.insert(place).second) work.insert(work.end(), sources[place].begin(), sources[place].end());
+    if (restless.insert(node).second) work.insert(work.end(), sources[node].begin(), sources[node].end());
   }
   for (const VisitId id : from) {
-    const PlaceId place = visit(id).place;
-    if (!restless.contains(place) && moves_.picture(place) == before.picture)
-      into.add({place, id, std::nullopt, &event});
+    const NodeId node = visit(id).node;
+    if (!restless.contains(node) && graph_.snapshot(node) == before.snapshot)
+      into.add({node, id, std::nullopt, &event});
   }
 }
 

@@ -5,8 +5,8 @@
 // A step that changes no audited field is silent, so after each event the set is closed under those. A write
 // that changes fields must be explained by steps that change them likewise, and that are declared to come
 // from such a request. A step is atomic where reality may need several writes: it is taken at the first, and
-// then owes the others, which show as a difference between the state's picture and the log's. An answer keeps
-// the states in which its condition holds, and a silence those in which no controller has work to do.
+// then owes the others, which show as a difference between the state's snapshot and the log's. An answer
+// keeps the states in which its condition holds, and a silence those in which no controller has work to do.
 //
 // Events are taken in every order that the timeline allows, one level for each. So the log is a behaviour of
 // the system exactly if the last level is not empty.
@@ -24,30 +24,30 @@ using VisitId = Id<struct VisitTag>;
 
 /// One state at one point of the log, and how the search first got there.
 struct Visit {
-  PlaceId place;
+  NodeId node;
   std::optional<VisitId> from;
   std::optional<StepId> step;
   const Event* event = nullptr;  ///< What the step explains, or else what was passed without one.
 };
 
 /// A point of the log: which events have happened, and what they have made of the objects.
-struct Moment {
-  Progress progress;
-  Picture picture;
+struct LogPosition {
+  LaneCounts progress;
+  Snapshot snapshot;
 
-  friend auto operator<=>(const Moment&, const Moment&) = default;
+  friend auto operator<=>(const LogPosition&, const LogPosition&) = default;
 };
 
-using Level = std::map<Moment, std::vector<VisitId>>;
+using Level = std::map<LogPosition, std::vector<VisitId>>;
 
 class Follower {
  public:
   /// Follows the log as far as it goes. Throws LimitReached and EvaluationError.
-  Follower(Moves& moves, const Timeline& timeline, const std::vector<PlaceId>& starts, Time patience);
+  Follower(ObservedGraph& graph, const Timeline& timeline, const std::vector<NodeId>& starts, Time patience);
 
   bool reached_end() const { return level_visits_.size() == timeline_.size() + 1; }
   /// The states after no event, after one, and so on, leaving out those that the rest of the log rules out.
-  const std::vector<std::vector<PlaceId>>& levels() const { return levels_; }
+  const std::vector<std::vector<NodeId>>& levels() const { return levels_; }
   const Level& last() const { return last_; }
   const Visit& visit(VisitId id) const { return visits_[id.index]; }
   /// From an initial state to the visit.
@@ -56,22 +56,22 @@ class Follower {
   /// Whether the step can be what sent the request.
   bool may_send(StepId step, const Observation& seen) const;
   /// Whether the system would have taken the step within a silence of that length.
-  bool is_due(const Move& move, Time silence) const;
+  bool is_due(const ObservedEdge& edge, Time silence) const;
 
  private:
   /// Visits to distinct states.
-  class Gathering;
+  class VisitSet;
 
   void advance();
-  void pass_write(const Moment& before, const Picture& after, const Event& event,
-                  const std::vector<VisitId>& from, Gathering& into);
-  void pass_answer(const Event& event, const std::vector<VisitId>& from, Gathering& into);
-  void pass_silence(const Moment& before, const Event& event, const std::vector<VisitId>& from,
-                    Gathering& into);
-  void close_level(std::map<Moment, Gathering>& gathered);
+  void pass_write(const LogPosition& before, const Snapshot& after, const Event& event,
+                  const std::vector<VisitId>& from, VisitSet& into);
+  void pass_answer(const Event& event, const std::vector<VisitId>& from, VisitSet& into);
+  void pass_silence(const LogPosition& before, const Event& event, const std::vector<VisitId>& from,
+                    VisitSet& into);
+  void close_level(std::map<LogPosition, VisitSet>& gathered);
   void look_back();
 
-  Moves& moves_;
+  ObservedGraph& graph_;
   const Timeline& timeline_;
   Time patience_;
   Charge charge_;
@@ -79,7 +79,7 @@ class Follower {
   /// Each later way to a visit, and where it came from.
   std::pmr::vector<std::pair<VisitId, VisitId>> other_ways_;
   std::vector<std::vector<VisitId>> level_visits_;
-  std::vector<std::vector<PlaceId>> levels_;
+  std::vector<std::vector<NodeId>> levels_;
   Level last_;
 };
 

@@ -13,17 +13,17 @@ namespace {
 
 class MismatchWriter {
  public:
-  MismatchWriter(Moves& moves, const Timeline& timeline, const Follower& follower)
-      : moves_(moves),
-        system_(moves.system()),
+  MismatchWriter(ObservedGraph& graph, const Timeline& timeline, const Follower& follower)
+      : graph_(graph),
+        system_(graph.system()),
         follower_(follower),
         before_(follower.last().begin()->first),
         event_(timeline.next(before_.progress, timeline.ready(before_.progress).front())) {
-    for (const VisitId id : follower.last().begin()->second) places_.push_back(follower.visit(id).place);
+    for (const VisitId id : follower.last().begin()->second) nodes_.push_back(follower.visit(id).node);
   }
 
   LogMismatch write() {
-    told_.event = retell(system_, event_, before_.picture);
+    told_.event = retell(system_, event_, before_.snapshot);
     list_allowed();
     if (event_.seen == nullptr) {
       explain_silence();
@@ -41,15 +41,15 @@ class MismatchWriter {
   }
 
   void list_allowed() {
-    for (const PlaceId place : places_) {
-      for (const Move& move : moves_.from(place)) {
-        if (move.is_silent || system_.steps[move.step].kind == Step::Kind::Remedy) continue;
-        allowed_.try_emplace(move.step, place, &move);
+    for (const NodeId node : nodes_) {
+      for (const ObservedEdge& edge : graph_.from(node)) {
+        if (edge.is_silent || system_.steps[edge.step].kind == Step::Kind::Remedy) continue;
+        allowed_.try_emplace(edge.step, node, &edge);
       }
     }
     for (const auto& [step, example] : allowed_) {
-      told_.allowed.push_back({refer_to(system_, step), differences(system_, moves_.picture(example.first),
-                                                                    moves_.picture(example.second->to))});
+      told_.allowed.push_back({refer_to(system_, step), differences(system_, graph_.snapshot(example.first),
+                                                                    graph_.snapshot(example.second->to))});
     }
   }
 
@@ -63,16 +63,16 @@ class MismatchWriter {
   }
 
   void explain_debts() {
-    const auto owes = [&](PlaceId place) { return moves_.picture(place) != before_.picture; };
-    if (!std::ranges::all_of(places_, owes)) return;
+    const auto owes = [&](NodeId node) { return graph_.snapshot(node) != before_.snapshot; };
+    if (!std::ranges::all_of(nodes_, owes)) return;
     told_.reasons.push_back(
         fmt::format("An earlier step also brings about {}, which no write has shown.",
-                    listed(differences(system_, before_.picture, moves_.picture(places_.front())))));
+                    listed(differences(system_, before_.snapshot, graph_.snapshot(nodes_.front())))));
   }
 
   void explain_answer() {
     for (const std::size_t index : event_.seen->answers) {
-      const AuditedAnswer& answer = moves_.view().answers[index];
+      const AuditedAnswer& answer = graph_.view().answers[index];
       const Location where = system_.sources->locate(answer.request.span);
       told_.reasons.push_back(fmt::format(
           "By {}:{}, this answer means {}, and that is not so there.", where.file, where.line,
@@ -82,14 +82,15 @@ class MismatchWriter {
   }
 
   /// Whether the step would bring about some of the write, if its condition let it run in that state.
-  bool would_help(StepId step, PlaceId place, const Picture& after) {
-    if (after == before_.picture) return moves_.always_writes(step) && follower_.may_send(step, *event_.seen);
+  bool would_help(StepId step, NodeId node, const Snapshot& after) {
+    if (after == before_.snapshot)
+      return graph_.always_writes(step) && follower_.may_send(step, *event_.seen);
     try {
-      const Picture& result =
-          moves_.picture(moves_.add(successor(system_, system_.steps[step], moves_.state(place))));
-      return std::ranges::any_of(moves_.view().fields.ids(), [&](FieldId field) {
-        return after[field] != before_.picture[field] && result[field] == after[field] &&
-               moves_.picture(place)[field] != after[field];
+      const Snapshot& result =
+          graph_.snapshot(graph_.add(successor(system_, system_.steps[step], graph_.state(node))));
+      return std::ranges::any_of(graph_.view().fields.ids(), [&](FieldId field) {
+        return after[field] != before_.snapshot[field] && result[field] == after[field] &&
+               graph_.snapshot(node)[field] != after[field];
       });
     } catch (const EvaluationError&) {
       return false;
@@ -97,26 +98,26 @@ class MismatchWriter {
   }
 
   /// How many of the step's conditions hold, from the first on.
-  std::size_t conditions_met(const Step& step, PlaceId place) const {
+  std::size_t conditions_met(const Step& step, NodeId node) const {
     const auto is_false = [&](const Conjunct& part) {
-      return !holds(system_, part.condition, moves_.state(place));
+      return !holds(system_, part.condition, graph_.state(node));
     };
     return std::ranges::find_if(step.guard, is_false) - step.guard.begin();
   }
 
   void explain_write() {
-    const Picture after = picture_after(moves_.view(), before_.picture, *event_.seen);
+    const Snapshot after = snapshot_after(graph_.view(), before_.snapshot, *event_.seen);
     std::vector<std::string> declared;
     std::vector<std::string> undeclared;
     std::vector<std::string> other_writers;
     for (const StepId id : system_.steps.ids()) {
       const Step& step = system_.steps[id];
-      const PlaceId nearest =
-          std::ranges::max(places_, {}, [&](PlaceId place) { return conditions_met(step, place); });
+      const NodeId nearest =
+          std::ranges::max(nodes_, {}, [&](NodeId node) { return conditions_met(step, node); });
       if (step.kind == Step::Kind::Remedy || !would_help(id, nearest, after)) continue;
       const std::size_t met = conditions_met(step, nearest);
       if (follower_.may_send(id, *event_.seen)) {
-        (moves_.writes_of(id).empty() ? undeclared : declared)
+        (graph_.writes_of(id).empty() ? undeclared : declared)
             .push_back(step.name + " " + obstacle(step, met));
       } else if (met == step.guard.size()) {
         other_writers.push_back(step.name);
@@ -144,20 +145,20 @@ class MismatchWriter {
     return fmt::format("waits for {} ({}:{}).", text_of(part.condition), where.file, where.line);
   }
 
-  Moves& moves_;
+  ObservedGraph& graph_;
   const System& system_;
   const Follower& follower_;
-  const Moment& before_;
+  const LogPosition& before_;
   const Event& event_;
-  std::vector<PlaceId> places_;
-  std::map<StepId, std::pair<PlaceId, const Move*>> allowed_;
+  std::vector<NodeId> nodes_;
+  std::map<StepId, std::pair<NodeId, const ObservedEdge*>> allowed_;
   LogMismatch told_;
 };
 
 }  // namespace
 
-LogMismatch describe_mismatch(Moves& moves, const Timeline& timeline, const Follower& follower) {
-  return MismatchWriter(moves, timeline, follower).write();
+LogMismatch describe_mismatch(ObservedGraph& graph, const Timeline& timeline, const Follower& follower) {
+  return MismatchWriter(graph, timeline, follower).write();
 }
 
 }  // namespace unwedge::conform

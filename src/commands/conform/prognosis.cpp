@@ -14,22 +14,20 @@ namespace {
 using Outlook = Conformance::Outlook;
 
 /// Returns whether there is a moment at which some invariant is false in every state that the log allows.
-bool add_violation(const Moves& moves, const Follower& follower, Conformance& told) {
-  const System& system = moves.system();
+bool add_violation(const ObservedGraph& graph, const Follower& follower, Conformance& told) {
+  const System& system = graph.system();
   for (std::size_t level = 0; level < follower.levels().size(); ++level) {
     for (const PropertyId id : system.properties.ids()) {
       const Property& property = system.properties[id];
-      const auto is_kept = [&](PlaceId place) {
-        return holds(system, property.condition, moves.state(place));
-      };
+      const auto is_kept = [&](NodeId node) { return holds(system, property.condition, graph.state(node)); };
       if (property.kind != Property::Kind::Invariant ||
           std::ranges::any_of(follower.levels()[level], is_kept))
         continue;
-      std::vector<Visit> way = follower.way_to(last_visits(moves, follower).front());
-      way.erase(std::ranges::find_if_not(way, is_kept, &Visit::place) + 1, way.end());
+      std::vector<Visit> way = follower.way_to(last_visits(graph, follower).front());
+      way.erase(std::ranges::find_if_not(way, is_kept, &Visit::node) + 1, way.end());
       Explanation finding{.verdict = Verdict::Violation, .property = refer_to(system, id)};
-      finding.start = visible_values(system, moves.state(way.front().place));
-      finding.trace = narrate(system, path_along(moves, way));
+      finding.start = visible_values(system, graph.state(way.front().node));
+      finding.trace = narrate(system, path_along(graph, way));
       told.outlook = Outlook::Violated;
       if (level > 0) told.turning_point = level - 1;
       told.check.findings.push_back(std::move(finding));
@@ -40,75 +38,78 @@ bool add_violation(const Moves& moves, const Follower& follower, Conformance& to
 }
 
 /// What the system's own steps can do from some states on.
-class Future {
+class Lookahead {
  public:
-  Future(const System& own_steps, const Moves& moves, const std::set<PlaceId>& places, unsigned threads)
-      : moves_(moves), exploration_(own_steps, options_for(moves, places, threads), moves.budget()) {
+  Lookahead(const System& own_steps, const ObservedGraph& graph, const std::set<NodeId>& nodes,
+            unsigned threads)
+      : graph_(graph), exploration_(own_steps, options_for(graph, nodes, threads), graph.budget()) {
     exploration_.require_complete();
     if (exploration_.verdict() == Verdict::Invalid)
       throw InputError({*narrate(own_steps, *exploration_.finding()).error});
     prospects_.emplace(exploration_);
   }
 
-  bool is_lost(PlaceId place) { return !prospects_->can_end_well(moves_.state(place)); }
+  bool is_lost(NodeId node) { return !prospects_->can_end_well(graph_.state(node)); }
   Exploration& exploration() { return exploration_; }
 
  private:
-  static ExploreOptions options_for(const Moves& moves, const std::set<PlaceId>& places, unsigned threads) {
+  static ExploreOptions options_for(const ObservedGraph& graph, const std::set<NodeId>& nodes,
+                                    unsigned threads) {
     ExploreOptions options{.threads = threads, .keep_going = true};
-    for (const PlaceId place : places) options.starts.push_back(moves.state(place));
+    for (const NodeId node : nodes) options.starts.push_back(graph.state(node));
     return options;
   }
 
-  const Moves& moves_;
+  const ObservedGraph& graph_;
   Exploration exploration_;
   std::optional<Prospects> prospects_;
 };
 
-/// The system without faults, in which each of the places counts as a start too.
-System starting_from(const Moves& moves, const std::set<PlaceId>& places) {
-  System system = without_faults(moves.system());
+/// The system without faults, in which each of the nodes counts as a start too.
+System starting_from(const ObservedGraph& graph, const std::set<NodeId>& nodes) {
+  System system = without_faults(graph.system());
   system.fault_budgets.clear();
-  for (const PlaceId place : places) {
+  for (const NodeId node : nodes) {
     for (const VariableId id : system.variables.ids()) {
       std::vector<Value>& initial = system.variables[id].initial;
-      if (std::ranges::count(initial, moves.state(place)[id]) == 0) initial.push_back(moves.state(place)[id]);
+      if (std::ranges::count(initial, graph.state(node)[id]) == 0) initial.push_back(graph.state(node)[id]);
     }
   }
   return system;
 }
 
 /// The nearest hang from the end of the way, with a trace that begins at the way's start.
-Explanation explain_hang(const Moves& moves, const std::vector<Visit>& way, unsigned threads,
+Explanation explain_hang(const ObservedGraph& graph, const std::vector<Visit>& way, unsigned threads,
                          std::vector<Warning>& warnings) {
-  const System system = starting_from(moves, {way.back().place});
-  Future future(system, moves, {way.back().place}, threads);
-  Exploration& exploration = future.exploration();
+  const System system = starting_from(graph, {way.back().node});
+  Lookahead lookahead(system, graph, {way.back().node}, threads);
+  Exploration& exploration = lookahead.exploration();
   const Finding rest = exploration.finding_in(exploration.ends()->all().front());
   Explanation told = Explainer(exploration, threads, Explainer::Depth::Full, warnings).explain(rest);
   std::erase_if(warnings, [](const Warning& warning) { return warning.code == "stuck-from-the-start"; });
 
-  Path whole = path_along(moves, way);
+  Path whole = path_along(graph, way);
   whole.steps.insert(whole.steps.end(), rest.path->steps.begin(), rest.path->steps.end());
   told.start = visible_values(system, whole.start);
   told.start_choices.clear();
-  told.trace = narrate(moves.system(), whole);
+  told.trace = narrate(graph.system(), whole);
   told.certainty.reset();
   told.point_of_no_return.reset();
   return told;
 }
 
-PointOfNoReturn no_return_along(Moves& moves, const std::vector<Visit>& way, Future& future) {
+PointOfNoReturn no_return_along(ObservedGraph& graph, const std::vector<Visit>& way, Lookahead& lookahead) {
   PointOfNoReturn point;
   std::size_t steps = 0;
   for (std::size_t index = 1; index < way.size(); ++index) {
     if (!way[index].step) continue;
     ++steps;
-    if (future.is_lost(way[index - 1].place) || !future.is_lost(way[index].place)) continue;
+    if (lookahead.is_lost(way[index - 1].node) || !lookahead.is_lost(way[index].node)) continue;
     point = {steps - 1};
-    for (const Move& move : moves.from(way[index - 1].place)) {
-      const Step& step = moves.system().steps[move.step];
-      if (step.kind == Step::Kind::Ordinary && !future.is_lost(move.to)) point.instead.push_back(step.name);
+    for (const ObservedEdge& edge : graph.from(way[index - 1].node)) {
+      const Step& step = graph.system().steps[edge.step];
+      if (step.kind == Step::Kind::Ordinary && !lookahead.is_lost(edge.to))
+        point.instead.push_back(step.name);
     }
   }
   return point;
@@ -116,44 +117,44 @@ PointOfNoReturn no_return_along(Moves& moves, const std::vector<Visit>& way, Fut
 
 }  // namespace
 
-std::vector<VisitId> last_visits(const Moves& moves, const Follower& follower) {
+std::vector<VisitId> last_visits(const ObservedGraph& graph, const Follower& follower) {
   std::vector<VisitId> settled;
   std::vector<VisitId> owing;
-  for (const auto& [moment, visits] : follower.last()) {
+  for (const auto& [position, visits] : follower.last()) {
     for (const VisitId id : visits)
-      (moves.picture(follower.visit(id).place) == moment.picture ? settled : owing).push_back(id);
+      (graph.snapshot(follower.visit(id).node) == position.snapshot ? settled : owing).push_back(id);
   }
   settled.insert(settled.end(), owing.begin(), owing.end());
   return settled;
 }
 
-void add_prognosis(Moves& moves, const Follower& follower, unsigned threads, Conformance& told) {
-  if (add_violation(moves, follower, told) || !has_end_property(moves.system())) return;
-  const std::vector<std::vector<PlaceId>>& levels = follower.levels();
-  std::set<PlaceId> places(levels.back().begin(), levels.back().end());
-  std::vector<VisitId> lost = last_visits(moves, follower);
+void add_prognosis(ObservedGraph& graph, const Follower& follower, unsigned threads, Conformance& told) {
+  if (add_violation(graph, follower, told) || !has_end_property(graph.system())) return;
+  const std::vector<std::vector<NodeId>>& levels = follower.levels();
+  std::set<NodeId> nodes(levels.back().begin(), levels.back().end());
+  std::vector<VisitId> lost = last_visits(graph, follower);
   {
-    const System system = starting_from(moves, places);
-    Future future(system, moves, places, threads);
-    told.lost_states = std::ranges::count_if(places, [&](PlaceId place) { return future.is_lost(place); });
-    std::erase_if(lost, [&](VisitId id) { return !future.is_lost(follower.visit(id).place); });
+    const System system = starting_from(graph, nodes);
+    Lookahead lookahead(system, graph, nodes, threads);
+    told.lost_states = std::ranges::count_if(nodes, [&](NodeId node) { return lookahead.is_lost(node); });
+    std::erase_if(lost, [&](VisitId id) { return !lookahead.is_lost(follower.visit(id).node); });
   }
-  told.outlook = lost.empty()                       ? Outlook::Open
-                 : told.lost_states < places.size() ? Outlook::MaybeLost
-                                                    : Outlook::Lost;
+  told.outlook = lost.empty()                      ? Outlook::Open
+                 : told.lost_states < nodes.size() ? Outlook::MaybeLost
+                                                   : Outlook::Lost;
   if (lost.empty()) return;
   const std::vector<Visit> way = follower.way_to(lost.front());
-  told.events = retell(moves, way);
+  told.events = retell(graph, way);
   Explanation& finding =
-      told.check.findings.emplace_back(explain_hang(moves, way, threads, told.check.warnings));
+      told.check.findings.emplace_back(explain_hang(graph, way, threads, told.check.warnings));
 
-  for (const std::vector<PlaceId>& level : levels) places.insert(level.begin(), level.end());
-  for (const Visit& visit : way) places.insert(visit.place);
-  const System system = starting_from(moves, places);
-  Future future(system, moves, places, threads);
-  finding.point_of_no_return = no_return_along(moves, way, future);
+  for (const std::vector<NodeId>& level : levels) nodes.insert(level.begin(), level.end());
+  for (const Visit& visit : way) nodes.insert(visit.node);
+  const System system = starting_from(graph, nodes);
+  Lookahead lookahead(system, graph, nodes, threads);
+  finding.point_of_no_return = no_return_along(graph, way, lookahead);
   for (std::size_t level = 0; level + 1 < levels.size() && told.outlook == Outlook::Lost; ++level) {
-    if (!std::ranges::all_of(levels[level], [&](PlaceId place) { return future.is_lost(place); }))
+    if (!std::ranges::all_of(levels[level], [&](NodeId node) { return lookahead.is_lost(node); }))
       told.turning_point = level;
   }
 }

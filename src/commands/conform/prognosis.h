@@ -8,9 +8,9 @@
 namespace unwedge::conform {
 
 /// The visits at the follower's last level. Those that owe no write come first.
-std::vector<VisitId> last_visits(const Moves& moves, const Follower& follower);
+std::vector<VisitId> last_visits(const ObservedGraph& graph, const Follower& follower);
 
 /// The follower must have reached the end. Fills in the outlook and what goes with it. Throws LimitReached.
-void add_prognosis(Moves& moves, const Follower& follower, unsigned threads, Conformance& told);
+void add_prognosis(ObservedGraph& graph, const Follower& follower, unsigned threads, Conformance& told);
 
 }  // namespace unwedge::conform

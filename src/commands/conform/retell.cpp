@@ -14,7 +14,7 @@ LogEvent retell(const kubernetes::audit::Request& request) {
           .code = request.code};
 }
 
-LogEvent retell(const System& system, const Event& event, const Picture& before) {
+LogEvent retell(const System& system, const Event& event, const Snapshot& before) {
   if (event.seen == nullptr) {
     return {.line = event.follows->request.line,
             .time = kubernetes::audit::time_text(event.follows->request.finished),
@@ -22,7 +22,7 @@ LogEvent retell(const System& system, const Event& event, const Picture& before)
   }
   LogEvent told = retell(event.seen->request);
   told.instance = system.instances[system.audit->objects[event.seen->object].instance].name;
-  told.changes = differences(system, before, picture_after(*system.audit, before, *event.seen));
+  told.changes = differences(system, before, snapshot_after(*system.audit, before, *event.seen));
   for (const std::size_t index : event.seen->answers) {
     if (const auto refused = system.audit->answers[index].refused)
       told.holds_back = system.steps[*refused].name;
@@ -30,23 +30,23 @@ LogEvent retell(const System& system, const Event& event, const Picture& before)
   return told;
 }
 
-std::vector<LogEvent> retell(const Moves& moves, const std::vector<Visit>& way) {
+std::vector<LogEvent> retell(const ObservedGraph& graph, const std::vector<Visit>& way) {
   std::vector<LogEvent> events;
-  Picture picture = moves.picture(way.front().place);
+  Snapshot snapshot = graph.snapshot(way.front().node);
   const Event* last = nullptr;
   for (const Visit& visit : way) {
     if (visit.event == nullptr) continue;
     if (visit.event != std::exchange(last, visit.event)) {
-      events.push_back(retell(moves.system(), *last, picture));
-      if (last->seen != nullptr) picture = picture_after(moves.view(), picture, *last->seen);
+      events.push_back(retell(graph.system(), *last, snapshot));
+      if (last->seen != nullptr) snapshot = snapshot_after(graph.view(), snapshot, *last->seen);
     }
-    if (visit.step) events.back().steps.push_back(moves.system().steps[*visit.step].name);
+    if (visit.step) events.back().steps.push_back(graph.system().steps[*visit.step].name);
   }
   return events;
 }
 
-Path path_along(const Moves& moves, const std::vector<Visit>& way) {
-  Path path{moves.state(way.front().place)};
+Path path_along(const ObservedGraph& graph, const std::vector<Visit>& way) {
+  Path path{graph.state(way.front().node)};
   for (const Visit& visit : way) {
     if (visit.step) path.steps.push_back(*visit.step);
   }

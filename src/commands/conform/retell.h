@@ -9,11 +9,11 @@
 namespace unwedge::conform {
 
 LogEvent retell(const kubernetes::audit::Request& request);
-/// `before` is the log's picture.
-LogEvent retell(const System& system, const Event& event, const Picture& before);
+/// `before` is the log's snapshot.
+LogEvent retell(const System& system, const Event& event, const Snapshot& before);
 /// The events along a way, one for each level after the first, with the steps that explain them.
-std::vector<LogEvent> retell(const Moves& moves, const std::vector<Visit>& way);
+std::vector<LogEvent> retell(const ObservedGraph& graph, const std::vector<Visit>& way);
 
-Path path_along(const Moves& moves, const std::vector<Visit>& way);
+Path path_along(const ObservedGraph& graph, const std::vector<Visit>& way);
 
 }  // namespace unwedge::conform

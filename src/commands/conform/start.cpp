@@ -5,13 +5,13 @@
 namespace unwedge::conform {
 namespace {
 
-std::size_t least_set_up(const Moves& moves, const std::vector<PlaceId>& initial,
+std::size_t least_set_up(const ObservedGraph& graph, const std::vector<NodeId>& initial,
                          std::span<const Observation> observations, std::optional<Time> since) {
   std::size_t count = 0;
   for (std::size_t index = 0; index < observations.size(); ++index) {
     const Observation& seen = observations[index];
-    const std::optional<FieldId> presence = moves.view().objects[seen.object].presence;
-    const auto has_it = [&](PlaceId place) { return !presence || moves.picture(place)[*presence]; };
+    const std::optional<FieldId> presence = graph.view().objects[seen.object].presence;
+    const auto has_it = [&](NodeId node) { return !presence || graph.snapshot(node)[*presence]; };
     if ((seen.is_first_creation && std::ranges::all_of(initial, has_it)) ||
         (since && seen.request.finished < *since)) {
       count = index + 1;
@@ -22,30 +22,30 @@ std::size_t least_set_up(const Moves& moves, const std::vector<PlaceId>& initial
 
 }  // namespace
 
-Start find_start(Moves& moves, std::span<const Observation> observations, std::optional<Time> since) {
-  std::vector<PlaceId> initial;
-  for_each_initial_state(moves.system(), [&](const State& state) {
-    initial.push_back(moves.add(state));
+Start find_start(ObservedGraph& graph, std::span<const Observation> observations, std::optional<Time> since) {
+  std::vector<NodeId> initial;
+  for_each_initial_state(graph.system(), [&](const State& state) {
+    initial.push_back(graph.add(state));
     return true;
   });
-  std::vector<Picture> logged;
+  std::vector<Snapshot> logged;
   logged.reserve(initial.size());
-  for (const PlaceId place : initial) logged.push_back(moves.picture(place));
+  for (const NodeId node : initial) logged.push_back(graph.snapshot(node));
 
-  const std::size_t least = least_set_up(moves, initial, observations, since);
+  const std::size_t least = least_set_up(graph, initial, observations, since);
   for (Start start;; ++start.set_up) {
     for (std::size_t index = 0; index < initial.size() && start.set_up >= least; ++index) {
       std::vector<std::string> lacks =
-          differences(moves.system(), logged[index], moves.picture(initial[index]));
+          differences(graph.system(), logged[index], graph.snapshot(initial[index]));
       if (lacks.empty()) {
-        start.places.push_back(initial[index]);
+        start.nodes.push_back(initial[index]);
       } else if (start.lacks.empty() || lacks.size() < start.lacks.size()) {
         start.lacks = std::move(lacks);
       }
     }
-    if (!start.places.empty() || start.set_up == observations.size()) return start;
-    for (Picture& picture : logged)
-      picture = picture_after(moves.view(), picture, observations[start.set_up]);
+    if (!start.nodes.empty() || start.set_up == observations.size()) return start;
+    for (Snapshot& snapshot : logged)
+      snapshot = snapshot_after(graph.view(), snapshot, observations[start.set_up]);
   }
 }
 

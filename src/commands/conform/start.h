@@ -13,10 +13,10 @@ namespace unwedge::conform {
 
 struct Start {
   std::size_t set_up = 0;          ///< How many observations come before it.
-  std::vector<PlaceId> places;     ///< Empty if the log never gets there.
+  std::vector<NodeId> nodes;       ///< Empty if the log never gets there.
   std::vector<std::string> lacks;  ///< Then, what the log lacks when it comes nearest.
 };
 
-Start find_start(Moves& moves, std::span<const Observation> observations, std::optional<Time> since);
+Start find_start(ObservedGraph& graph, std::span<const Observation> observations, std::optional<Time> since);
 
 }  // namespace unwedge::conform

@@ -48,7 +48,7 @@ Timeline::Timeline(std::span<const Observation> observations, Time end, Time ske
   }
 }
 
-std::vector<std::size_t> Timeline::ready(const Progress& progress) const {
+std::vector<std::size_t> Timeline::ready(const LaneCounts& progress) const {
   std::vector<std::size_t> lanes;
   for (std::size_t lane = 0; lane < lanes_.size(); ++lane) {
     if (progress[lane] < lanes_[lane].size()) lanes.push_back(lane);
@@ -64,11 +64,11 @@ std::vector<std::size_t> Timeline::ready(const Progress& progress) const {
   return lanes;
 }
 
-Picture picture_after(const AuditView& view, Picture picture, const Observation& seen) {
+Snapshot snapshot_after(const AuditView& view, Snapshot snapshot, const Observation& seen) {
   for (std::size_t index = 0; index < seen.fields.size(); ++index) {
-    if (seen.fields[index]) picture[view.objects[seen.object].fields[index]] = *seen.fields[index];
+    if (seen.fields[index]) snapshot[view.objects[seen.object].fields[index]] = *seen.fields[index];
   }
-  return picture;
+  return snapshot;
 }
 
 }  // namespace unwedge::conform

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "commands/conform/moves.h"
+#include "commands/conform/observed_graph.h"
 #include "kubernetes/audit/history.h"
 
 namespace unwedge::conform {
@@ -25,7 +25,7 @@ struct Event {
 };
 
 /// How many events of each lane have happened.
-using Progress = std::vector<std::uint32_t>;
+using LaneCounts = std::vector<std::uint32_t>;
 
 class Timeline {
  public:
@@ -34,10 +34,12 @@ class Timeline {
   Timeline(std::span<const Observation> observations, Time end, Time skew, Time patience);
 
   std::size_t size() const { return size_; }
-  Progress start() const { return Progress(lanes_.size()); }
+  LaneCounts start() const { return LaneCounts(lanes_.size()); }
   /// The lanes whose next event may happen now. The first is the one that cannot wait any longer.
-  std::vector<std::size_t> ready(const Progress& progress) const;
-  const Event& next(const Progress& progress, std::size_t lane) const { return lanes_[lane][progress[lane]]; }
+  std::vector<std::size_t> ready(const LaneCounts& progress) const;
+  const Event& next(const LaneCounts& progress, std::size_t lane) const {
+    return lanes_[lane][progress[lane]];
+  }
 
  private:
   std::vector<std::vector<Event>> lanes_;
@@ -45,7 +47,7 @@ class Timeline {
   Time skew_;
 };
 
-/// The picture once the write has happened. What it does not show stays as it was.
-Picture picture_after(const AuditView& view, Picture picture, const Observation& seen);
+/// The snapshot once the write has happened. What it does not show stays as it was.
+Snapshot snapshot_after(const AuditView& view, Snapshot snapshot, const Observation& seen);
 
 }  // namespace unwedge::conform

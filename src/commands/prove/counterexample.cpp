@@ -15,10 +15,10 @@ namespace {
 
 constexpr std::uint64_t kMostStatesToExplain = 500'000;
 
-class Account {
+class ProofExplainer {
  public:
-  Account(const System& system, Finding finding, const CheckOptions& options, Budget& budget,
-          std::vector<Warning>& warnings)
+  ProofExplainer(const System& system, Finding finding, const CheckOptions& options, Budget& budget,
+                 std::vector<Warning>& warnings)
       : told(narrate(system, finding)),
         system_(system),
         finding_(std::move(finding)),
@@ -110,18 +110,18 @@ class Account {
 
 }  // namespace
 
-Explanation account_of(const System& system, Finding finding, const CheckOptions& options,
-                       std::vector<Warning>& warnings) {
+Explanation explanation_of(const System& system, Finding finding, const CheckOptions& options,
+                           std::vector<Warning>& warnings) {
   Limits limits = options.limits;
   limits.max_states = std::min(limits.max_states, kMostStatesToExplain);
   Budget budget(limits);
-  Account account(system, std::move(finding), options, budget, warnings);
+  ProofExplainer explainer(system, std::move(finding), options, budget, warnings);
   try {
-    account.work_out();
+    explainer.work_out();
   } catch (const LimitReached&) {
     warnings.push_back(explanation_cut_short());
   }
-  return std::move(account.told);
+  return std::move(explainer.told);
 }
 
 }  // namespace unwedge

@@ -8,7 +8,7 @@ namespace unwedge {
 /// Explains what the prover found, as `check` would. Each search that this takes is bounded, so in a large
 /// system the parts that need all of its states are left out, and a warning says so. If the finding's end is
 /// worse for another property, the account is of that one.
-Explanation account_of(const System& system, Finding finding, const CheckOptions& options,
-                       std::vector<Warning>& warnings);
+Explanation explanation_of(const System& system, Finding finding, const CheckOptions& options,
+                           std::vector<Warning>& warnings);
 
 }  // namespace unwedge

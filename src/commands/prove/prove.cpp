@@ -12,7 +12,7 @@ namespace {
 Incomplete why_incomplete(const smt::Proofs& proofs, const smt::ProverOptions& options) {
   Incomplete incomplete{.limit = options.depth == SIZE_MAX ? Limit::ProofEffort : Limit::ProofDepth};
   if (proofs.limit) incomplete.limit = *proofs.limit;
-  for (const smt::Outcome* validity : {&proofs.valid_timeouts, &proofs.valid}) {
+  for (const smt::PropertyResult* validity : {&proofs.valid_timeouts, &proofs.valid}) {
     if (validity->proof.status == Proof::Status::Proved) continue;
     incomplete.advice = "It is not proved that nothing invalid, such as a value out of range, can happen.";
   }
@@ -53,14 +53,14 @@ CheckResult prove(const System& system, const smt::ProverOptions& options, const
   const smt::Proofs proofs = smt::prove(system, options, budget);
   certificate += proofs.certificate;
   result.verdict = proofs.verdict();
-  for (const smt::Outcome& outcome : proofs.properties) {
+  for (const smt::PropertyResult& outcome : proofs.properties) {
     result.proofs.push_back(outcome.proof);
     if (outcome.witness)
       result.witnesses.push_back({outcome.proof.property, narrate(system, *outcome.witness)});
   }
   if (result.verdict == Verdict::Incomplete) result.incomplete = why_incomplete(proofs, options);
   if (const Finding* finding = proofs.worst_finding())
-    add_finding(account_of(system, *finding, search, result.warnings), result);
+    add_finding(explanation_of(system, *finding, search, result.warnings), result);
   return result;
 }
 

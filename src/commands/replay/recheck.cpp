@@ -75,9 +75,9 @@ Standing standing_in_time(const System& system, const Property* property, const 
                                      : "nothing invalid follows");
   }
   const timed::TimedFinding& found = exploration.findings().front();
-  if (!found.rut || (property != nullptr && verdict == Verdict::Invalid))
+  if (!found.terminal || (property != nullptr && verdict == Verdict::Invalid))
     return {false, "The system can now go on from there, into something invalid."};
-  if (!found.is_certain && !found.run->moves.empty())
+  if (!found.is_certain && !found.run->transitions.empty())
     return {false, fmt::format("The system is no longer stuck there, but from there the verdict is still {}.",
                                name_of(verdict))};
   if (property == nullptr) return stands("time stands still there");

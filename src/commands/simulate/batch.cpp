@@ -12,26 +12,26 @@ namespace unwedge::simulate {
 namespace {
 
 /// One thread's runs.
-class Player {
+class Worker {
  public:
-  explicit Player(const Plan& plan)
+  explicit Worker(const Plan& plan)
       : system_(plan.system),
         has_goal_(std::ranges::count(system_.properties, Property::Kind::Goal, &Property::kind) > 0),
         run_(plan, kMostTraced),
         waited_(system_.steps.size()),
         reached_(system_.properties.size()) {}
 
-  void play(Judge& judge, std::uint64_t seed, std::uint64_t number) {
+  void play(RunMonitor& monitor, std::uint64_t seed, std::uint64_t number) {
     run_.start(seed, number);
-    const Ruling ruling = judge.play(run_);
-    RunTally::Runs& alike = tally_[ruling.ending];
+    const RunResult result = monitor.play(run_);
+    RunTally::Runs& alike = tally_[result.ending];
     alike = {alike.count + 1, std::min(alike.first, number)};
     tally_.steps += run_.now().event.index;
     for (const PropertyId id : reached_.ids()) reached_[id] += run_.properties()[id].has_held() ? 1 : 0;
-    if (ruling.ending != RunEnding::Ok) return;
-    if (ruling.stop == Ruling::Stop::Horizon) ++tally_.ok_at_horizon;
+    if (result.ending != RunEnding::Ok) return;
+    if (result.stop == RunResult::Stop::Horizon) ++tally_.ok_at_horizon;
     if (!has_goal_) return;
-    const Moment met = *run_.goals_met();
+    const Instant met = *run_.goals_met();
     tally_.times_to_goal.push_back(met.time);
     if (met.event.index >= run_.log().size()) return;
     ++tally_.traced;
@@ -65,24 +65,24 @@ class Player {
 
 }  // namespace
 
-RunTally play_runs(const Plan& plan, Judge& judge, std::uint64_t seed, RunNumbers numbers, unsigned threads,
-                   std::optional<Limit>& limit) {
+RunTally play_runs(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, RunNumbers numbers,
+                   unsigned threads, std::optional<Limit>& limit) {
   const std::uint64_t first = numbers.first + numbers.shard.number - 1;
   const std::uint64_t count = first > numbers.last ? 0 : (numbers.last - first) / numbers.shard.count + 1;
   std::atomic<std::uint64_t> taken = 0;
   std::mutex mutex;
   RunTally tally;
   run_workers(std::clamp<std::uint64_t>(count, 1, threads), [&](std::size_t /*worker*/) {
-    Player player(plan);
+    Worker worker(plan);
     try {
       for (std::uint64_t at = taken++; at < count; at = taken++)
-        player.play(judge, seed, first + at * numbers.shard.count);
+        worker.play(monitor, seed, first + at * numbers.shard.count);
     } catch (const LimitReached& reached) {
       taken = count;
       const std::scoped_lock lock(mutex);
       limit = reached.limit;
     }
-    const RunTally part = player.finish();
+    const RunTally part = worker.finish();
     const std::scoped_lock lock(mutex);
     tally.add(part);
   });

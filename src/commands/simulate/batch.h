@@ -4,7 +4,7 @@
 #include <optional>
 
 #include "commands/shard.h"
-#include "commands/simulate/judge.h"
+#include "commands/simulate/monitor.h"
 
 namespace unwedge::simulate {
 
@@ -16,7 +16,7 @@ struct RunNumbers {
 };
 
 /// Plays the runs side by side. If a limit is reached it sets `limit`, and the runs left are incomplete.
-RunTally play_runs(const Plan& plan, Judge& judge, std::uint64_t seed, RunNumbers numbers, unsigned threads,
-                   std::optional<Limit>& limit);
+RunTally play_runs(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, RunNumbers numbers,
+                   unsigned threads, std::optional<Limit>& limit);
 
 }  // namespace unwedge::simulate

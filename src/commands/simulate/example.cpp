@@ -24,30 +24,30 @@ std::string last_steps(const Run& run) {
   return listed(names, 8);
 }
 
-std::string ok_summary(const Run& run, const Ruling& ruling) {
+std::string ok_summary(const Run& run, const RunResult& result) {
   const bool has_goal =
       std::ranges::count(run.plan().system.properties, Property::Kind::Goal, &Property::kind) > 0;
   const std::string rest =
-      ruling.stop == Ruling::Stop::Horizon ? "nothing went wrong up to the horizon" : "nothing went wrong";
+      result.stop == RunResult::Stop::Horizon ? "nothing went wrong up to the horizon" : "nothing went wrong";
   return has_goal ? fmt::format("The goal was met at {}, and after that {}.",
                                 rough_duration(run.goals_met()->time), rest)
                   : fmt::format("In {}, {}.", counted(run.now().event.index, "step"), rest);
 }
 
 /// `entered` is when the run entered its end, if that is known.
-std::string summary_of(const Run& run, const Ruling& ruling, Time horizon, std::optional<Time> entered) {
+std::string summary_of(const Run& run, const RunResult& result, Time horizon, std::optional<Time> entered) {
   const System& system = run.plan().system;
-  const std::string property = ruling.property ? system.properties[*ruling.property].name : "";
+  const std::string property = result.property ? system.properties[*result.property].name : "";
   const std::string now = rough_duration(run.now().time);
-  switch (ruling.ending) {
+  switch (result.ending) {
     case RunEnding::Ok:
-      return ok_summary(run, ruling);
+      return ok_summary(run, result);
     case RunEnding::Slow:
       return fmt::format("At the horizon, {}, {} did not hold. The next step would have been {}, at {}.",
                          duration_text(horizon), property, system.steps[run.clocks().next()->step].name,
                          rough_duration(run.clocks().next()->due));
     case RunEnding::Incomplete:
-      if (ruling.stop == Ruling::Stop::Standstill)
+      if (result.stop == RunResult::Stop::Standstill)
         return fmt::format("Time stood still at {}: steps with no delay keep enabling one another ({}).", now,
                            last_steps(run));
       return fmt::format("--max-steps ended the run at {}, undecided. It was busy with {}.", now,
@@ -68,28 +68,28 @@ std::string summary_of(const Run& run, const Ruling& ruling, Time horizon, std::
 
 }  // namespace
 
-ExampleRun tell_run(const Plan& plan, Judge& judge, std::uint64_t seed, std::uint64_t number, bool in_full,
-                    const Limits& limits) {
+ExampleRun tell_run(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, std::uint64_t number,
+                    bool in_full, const Limits& limits) {
   constexpr std::size_t kStepsShown = 300;
   constexpr std::size_t kStepsInFull = 10'000;
-  Run run(plan, judge.limits().most_steps);
+  Run run(plan, monitor.limits().most_steps);
   run.start(seed, number);
-  const Ruling ruling = judge.play(run);
-  ExampleRun example{.ending = ruling.ending, .run = number};
+  const RunResult result = monitor.play(run);
+  ExampleRun example{.ending = result.ending, .run = number};
 
-  const bool ends_at_goal = ruling.ending == RunEnding::Ok && run.goals_met()->event.index > 0;
+  const bool ends_at_goal = result.ending == RunEnding::Ok && run.goals_met()->event.index > 0;
   History history = history_to(ends_at_goal ? run.goals_met()->event : run.now().event);
   std::optional<Time> entered;
-  if (ruling.ending <= RunEnding::Livelock) {
+  if (result.ending <= RunEnding::Livelock) {
     history = without_loops(run, history);
-    if (const auto result = explain_run(run, history, judge.limits(), limits)) {
-      example.finding = *result;
-      example.error = result->findings[0].error;
+    if (const auto explained = explain_run(run, history, monitor.limits(), limits)) {
+      example.finding = *explained;
+      example.error = explained->findings[0].error;
       entered = history.empty() ? 0 : run.log()[history.back().index].time;
     }
   }
   if (ends_at_goal && history.size() > kStepsShown) history = without_loops(run, history);
-  example.summary = summary_of(run, ruling, judge.limits().horizon, entered);
+  example.summary = summary_of(run, result, monitor.limits().horizon, entered);
   example.timeline = in_full ? timeline_of(run, history_to(run.now().event), kStepsInFull)
                              : timeline_of(run, history, kStepsShown);
   return example;

@@ -4,7 +4,7 @@
 
 #include "commands/check/result.h"
 #include "commands/simulate/history.h"
-#include "commands/simulate/judge.h"
+#include "commands/simulate/monitor.h"
 
 namespace unwedge::simulate {
 

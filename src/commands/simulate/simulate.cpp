@@ -54,17 +54,17 @@ class Simulator {
     const Plan plan(system);
     const std::uint64_t usual_states = std::clamp<std::uint64_t>(
         20'000'000 / (system.steps.size() + system.variables.size() + 1), 100, 50'000);
-    Judge judge(system, {horizon, options_.most_steps, options_.most_states.value_or(usual_states)},
-                each_search_);
+    RunMonitor monitor(system, {horizon, options_.most_steps, options_.most_states.value_or(usual_states)},
+                       each_search_);
     const RunNumbers numbers{options_.only_run.value_or(1), options_.only_run.value_or(options_.runs),
                              options_.shard};
     const auto started = std::chrono::steady_clock::now();
     study.points.push_back(
         {.options = describe_check(system).options,
          .horizon = horizon,
-         .tally = play_runs(plan, judge, options_.seed, numbers, options_.threads, limit_)});
+         .tally = play_runs(plan, monitor, options_.seed, numbers, options_.threads, limit_)});
     playing_ += std::chrono::steady_clock::now() - started;
-    add_examples(study, plan, judge);
+    add_examples(study, plan, monitor);
     for (Warning& warning : warnings_about(system)) {
       if (std::ranges::count(study.warnings, warning.code, &Warning::code) == 0)
         study.warnings.push_back(std::move(warning));
@@ -116,7 +116,7 @@ class Simulator {
                                                                     : parse_horizon(swept->value);
   }
 
-  void add_examples(SimulatedScenario& study, const Plan& plan, Judge& judge) {
+  void add_examples(SimulatedScenario& study, const Plan& plan, RunMonitor& monitor) {
     for (const RunEnding ending : kRunEndings) {
       const std::uint64_t first = study.points.back().tally[ending].first;
       if (first == RunTally::Runs().first ||
@@ -124,7 +124,7 @@ class Simulator {
         continue;
       try {
         study.examples.push_back(
-            tell_run(plan, judge, options_.seed, first, options_.only_run.has_value(), options_.limits));
+            tell_run(plan, monitor, options_.seed, first, options_.only_run.has_value(), options_.limits));
       } catch (const LimitReached& reached) {
         limit_ = reached.limit;
         study.examples.push_back(

@@ -19,9 +19,9 @@ Encoder::Condition Encoder::guard(const Step& step) {
   return all;
 }
 
-Encoder::Outcome Encoder::outcome(const Step& step) {
+Encoder::Update Encoder::outcome(const Step& step) {
   View after_own_effects;
-  Outcome outcome{.fails = run(step.effects, kTrue, after_own_effects)};
+  Update outcome{.fails = run(step.effects, kTrue, after_own_effects)};
 
   View next{after_own_effects.assigned};
   for (auto& [variable, assigned] : after_own_effects.assigned) assigned.when = kFalse;

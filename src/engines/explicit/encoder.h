@@ -23,7 +23,7 @@ class Encoder {
     Wire value;
   };
 
-  struct Outcome {
+  struct Update {
     std::vector<NewBit> bits;  ///< Those that may change, in order of position.
     Wire fails = kFalse;
   };
@@ -34,7 +34,7 @@ class Encoder {
   Condition condition(ExprId expr);
   Condition guard(const Step& step);
   /// What the step does, supposing that its guard holds.
-  Outcome outcome(const Step& step);
+  Update outcome(const Step& step);
 
  private:
   struct Number {

@@ -56,7 +56,7 @@ EncodedSystem encode(const System& system, const Layout& layout, std::span<const
     if (!step.is_explored()) continue;
     const Wire allowed = step.kind == Step::Kind::Timeout ? quiet : kTrue;
     const Encoder::Condition guard = encoder.guard(step);
-    Encoder::Outcome outcome = encoder.outcome(step);
+    Encoder::Update outcome = encoder.outcome(step);
     const Wire fails = circuit.either(guard.fails, circuit.both(guard.holds, outcome.fails));
     encoded.fails = circuit.either(encoded.fails, circuit.both(allowed, fails));
 

@@ -36,7 +36,7 @@ class RunsEngine::Run {
       : engine_(engine),
         system_(engine.system()),
         walker_(engine.walker_),
-        referee_(engine.referee_),
+        checker_(engine.checker_),
         query_(query),
         work_(work),
         number_(engine.runs_++),
@@ -49,7 +49,7 @@ class RunsEngine::Run {
     place_faults();
     const bool seeks_good_end = query_.aim == Query::Aim::GoodEnd;
     for (std::size_t revisits = 0, timeouts = 0; walker_.path().steps.size() <= longest;) {
-      if (walker_.has_alarm() && !seeks_good_end) return referee_.diagnose(walker_, false);
+      if (walker_.has_alarm() && !seeks_good_end) return checker_.diagnose(walker_, false);
       const bool is_at_rest = walker_.choices().empty() || revisits > tuning::kMostRevisits ||
                               walker_.steps_taken() > most_steps();
       std::optional<StepId> step;
@@ -59,17 +59,17 @@ class RunsEngine::Run {
         if (!step) continue;
       } else if (!is_at_rest) {
         step = choose_step();
-      } else if (!referee_.timeouts().empty() && ++timeouts <= tuning::kMostTimeoutsInRun) {
-        if (!referee_.enter_quiet_state(walker_, work_)) return std::nullopt;
-        step = any_enabled(referee_.timeouts());
+      } else if (!checker_.timeouts().empty() && ++timeouts <= tuning::kMostTimeoutsInRun) {
+        if (!checker_.enter_quiet_state(walker_, work_)) return std::nullopt;
+        step = any_enabled(checker_.timeouts());
       }
       if (!step) {
         engine_.usual_length_ = (3 * engine_.usual_length_ + walker_.steps_taken()) / 4 + 1;
-        return referee_.enter_end(walker_, seeks_good_end, work_);
+        return checker_.enter_end(walker_, seeks_good_end, work_);
       }
       const runs::Walker::Result result = walker_.take(*step, work_);
       if (result == runs::Walker::Result::Failed)
-        return referee_.diagnose(walker_, system_.steps[*step].kind == Step::Kind::Timeout);
+        return checker_.diagnose(walker_, system_.steps[*step].kind == Step::Kind::Timeout);
       revisits = result == runs::Walker::Result::New || is_at_rest ? 0 : revisits + 1;
       if (result == runs::Walker::Result::Revisit) demotions_[class_of(*step)] = walker_.steps_taken();
       take_sample();
@@ -97,9 +97,9 @@ class RunsEngine::Run {
 
   void place_faults() {
     std::size_t allowed = 0;
-    for (const FaultBudget& allowance : system_.fault_budgets) {
+    for (const FaultBudget& fault_budget : system_.fault_budgets) {
       const auto is_allowed = [&](StepId step) { return system_.steps[step].is_explored(); };
-      if (std::ranges::any_of(allowance.faults, is_allowed)) allowed += allowance.max;
+      if (std::ranges::any_of(fault_budget.faults, is_allowed)) allowed += fault_budget.max;
     }
     for (std::size_t count = below(std::min(allowed, tuning::kMostFaultsInRun) + 1); count > 0; --count)
       fault_times_.push_back(below(engine_.usual_length_ + 1));
@@ -118,8 +118,8 @@ class RunsEngine::Run {
   /// By `allow` first, so that a fault which every node has does not crowd out the others.
   std::optional<StepId> choose_fault() {
     std::vector<StepId> candidates;
-    for (const FaultBudget& allowance : system_.fault_budgets) {
-      if (const auto fault = any_enabled(allowance.faults)) candidates.push_back(*fault);
+    for (const FaultBudget& fault_budget : system_.fault_budgets) {
+      if (const auto fault = any_enabled(fault_budget.faults)) candidates.push_back(*fault);
     }
     return any_enabled(candidates);
   }
@@ -145,7 +145,7 @@ class RunsEngine::Run {
   RunsEngine& engine_;
   const System& system_;
   runs::Walker& walker_;
-  runs::Referee& referee_;
+  runs::EndChecker& checker_;
   const Query& query_;
   Work& work_;
   std::uint64_t number_;
@@ -156,7 +156,7 @@ class RunsEngine::Run {
 };
 
 RunsEngine::RunsEngine(const System& system, Budget& budget)
-    : Engine(system, budget), walker_(system), referee_(system) {
+    : Engine(system, budget), walker_(system), checker_(system) {
   std::map<std::tuple<std::uint32_t, std::size_t, bool>, std::uint32_t> kinds;
   for (const Step& step : system.steps) {
     kinds_.add(kinds.try_emplace({step.span.file.index, step.span.begin, step.branch_outcome}, kinds.size())
@@ -192,7 +192,7 @@ Outcome RunsEngine::check(const Query& query) {
   outcome.coverage.states = std::to_string(steps);
   if (ends_command(outcome.limit)) budget().start_grace_period();
   if (!best) return outcome;
-  if (query.with_trace) runs::shorten(walker_, referee_, *best, budget());
+  if (query.with_trace) runs::shorten(walker_, checker_, *best, budget());
   outcome.limit.reset();
   outcome.verdict = best->verdict;
   outcome.may_hide_worse = best->verdict > Verdict::Violation;

@@ -7,7 +7,7 @@
 // alone. A step that leads in a circle loses its priority. The allowed faults strike at random moments.
 
 #include "engines/engine.h"
-#include "engines/runs/referee.h"
+#include "engines/runs/end_checker.h"
 
 namespace unwedge {
 
@@ -27,7 +27,7 @@ class RunsEngine : public Engine {
   class Run;
 
   runs::Walker walker_;
-  runs::Referee referee_;
+  runs::EndChecker checker_;
   /// Steps of one kind have the same declaration.
   Table<StepId, std::uint32_t> kinds_;
   std::uint64_t runs_ = 0;

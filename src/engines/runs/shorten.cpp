@@ -12,10 +12,10 @@ namespace {
 
 class Shortener {
  public:
-  Shortener(Walker& walker, Referee& referee, Finding& finding, Work& work)
+  Shortener(Walker& walker, EndChecker& checker, Finding& finding, Work& work)
       : walker_(walker),
-        referee_(referee),
-        system_(referee.system()),
+        checker_(checker),
+        system_(checker.system()),
         best_(finding),
         work_(work),
         intricacy_(intricacy(system_, finding, replay(system_, *finding.path).back())) {}
@@ -57,32 +57,32 @@ class Shortener {
     walker_.start(best_.path->start, work_);
     for (const StepId step : steps) {
       if (walker_.has_alarm() && !is_hang()) break;
-      if (auto end = is_hang() ? referee_.known_end(walker_) : std::nullopt;
+      if (auto end = is_hang() ? checker_.known_end(walker_) : std::nullopt;
           end && end->verdict == best_.verdict)
         return end;
       const bool is_timeout = system_.steps[step].kind == Step::Kind::Timeout;
-      if (is_timeout && !referee_.enter_quiet_state(walker_, work_)) return std::nullopt;
+      if (is_timeout && !checker_.enter_quiet_state(walker_, work_)) return std::nullopt;
       if (walker_.is_enabled(step) && walker_.take(step, work_) == Walker::Result::Failed)
-        return referee_.diagnose(walker_, is_timeout);
+        return checker_.diagnose(walker_, is_timeout);
     }
     if (is_hang()) return run_on();
-    return walker_.has_alarm() ? std::optional(referee_.diagnose(walker_, false)) : std::nullopt;
+    return walker_.has_alarm() ? std::optional(checker_.diagnose(walker_, false)) : std::nullopt;
   }
 
   std::optional<Finding> run_on() {
     for (std::size_t revisits = 0; !walker_.choices().empty() && revisits < tuning::kSlackInShortening;) {
-      if (auto end = referee_.known_end(walker_)) return end;
+      if (auto end = checker_.known_end(walker_)) return end;
       if (walker_.path().steps.size() > length() + tuning::kSlackInShortening) return std::nullopt;
       const std::span<const StepId> choices = walker_.choices();
       const Walker::Result result = walker_.take(choices[walker_.steps_taken() % choices.size()], work_);
       if (result == Walker::Result::Failed) return std::nullopt;
       revisits = result == Walker::Result::New ? 0 : revisits + 1;
     }
-    return referee_.enter_end(walker_, false, work_);
+    return checker_.enter_end(walker_, false, work_);
   }
 
   Walker& walker_;
-  Referee& referee_;
+  EndChecker& checker_;
   const System& system_;
   Finding& best_;
   Work& work_;
@@ -100,17 +100,17 @@ std::size_t intricacy(const System& system, const Finding& finding, const State&
   return finding.path->steps.size() * (2 + std::min(parts, kMostPartsCounted));
 }
 
-void shorten(Walker& walker, Referee& referee, Finding& finding, Budget& budget) {
+void shorten(Walker& walker, EndChecker& checker, Finding& finding, Budget& budget) {
   if (!finding.path || finding.verdict == Verdict::Starvation) return;
   Work work(budget, tuning::kWorkForShortening);
-  limit_met_by([&] { Shortener(walker, referee, finding, work).run(); });
+  limit_met_by([&] { Shortener(walker, checker, finding, work).run(); });
 }
 
 void shorten(const System& system, Finding& finding, Budget& budget) {
   if (!finding.path || finding.path->steps.empty()) return;
   Walker walker(system);
-  Referee referee(system);
-  shorten(walker, referee, finding, budget);
+  EndChecker checker(system);
+  shorten(walker, checker, finding, budget);
 }
 
 }  // namespace unwedge::runs

@@ -4,7 +4,7 @@
 // enabled, and the system then runs on by itself. If that gives the same finding in fewer steps, it is kept.
 // The stretches shrink to single steps.
 
-#include "engines/runs/referee.h"
+#include "engines/runs/end_checker.h"
 
 namespace unwedge::runs {
 
@@ -13,7 +13,7 @@ namespace unwedge::runs {
 std::size_t intricacy(const System& system, const Finding& finding, const State& last);
 
 /// Does a bounded amount of work, and leaves the finding as it is at a limit. Starvation is left alone.
-void shorten(Walker& walker, Referee& referee, Finding& finding, Budget& budget);
+void shorten(Walker& walker, EndChecker& checker, Finding& finding, Budget& budget);
 void shorten(const System& system, Finding& finding, Budget& budget);
 
 }  // namespace unwedge::runs

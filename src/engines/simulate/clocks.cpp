@@ -7,7 +7,7 @@
 namespace unwedge::simulate {
 namespace {
 
-inline bool rings_before(const Clocks::Alarm& a, const Clocks::Alarm& b) {
+inline bool rings_before(const Clocks::Timer& a, const Clocks::Timer& b) {
   return a.due != b.due ? a.due < b.due : a.rank < b.rank;
 }
 
@@ -16,7 +16,7 @@ inline bool rings_before(const Clocks::Alarm& a, const Clocks::Alarm& b) {
 void Clocks::reset(const Random& random) {
   random_ = random;
   steps_ = Table<StepId, StepClock>(plan_.steps.size());
-  alarms_.clear();
+  timers_.clear();
   for (Group& group : groups_) {
     group.members.clear();
     group.undrawn = 0;
@@ -25,7 +25,7 @@ void Clocks::reset(const Random& random) {
   }
 }
 
-void Clocks::set_ready(StepId step, bool is_ready, Moment now) {
+void Clocks::set_ready(StepId step, bool is_ready, Instant now) {
   if (steps_[step].is_ready == is_ready) return;
   if (is_ready) {
     join(step, now);
@@ -34,7 +34,7 @@ void Clocks::set_ready(StepId step, bool is_ready, Moment now) {
   }
 }
 
-void Clocks::set_gate(GateId gate, bool is_open, Moment now) {
+void Clocks::set_gate(GateId gate, bool is_open, Instant now) {
   for (const GroupId id : plan_.gates[gate].groups) {
     Group& group = groups_[id];
     if (group.is_open == is_open) return;
@@ -57,10 +57,10 @@ void Clocks::fire(StepId step) {
 }
 
 bool Clocks::has_own_step() const {
-  return std::ranges::any_of(alarms_, [&](const Alarm& alarm) { return plan_.steps[alarm.step].is_own; });
+  return std::ranges::any_of(timers_, [&](const Timer& timer) { return plan_.steps[timer.step].is_own; });
 }
 
-void Clocks::join(StepId step, Moment now) {
+void Clocks::join(StepId step, Instant now) {
   const PlannedStep& planned = plan_.steps[step];
   StepClock& clock = steps_[step];
   clock.is_ready = true;
@@ -78,7 +78,7 @@ void Clocks::join(StepId step, Moment now) {
 void Clocks::leave(StepId step) {
   StepClock& clock = steps_[step];
   clock.is_ready = false;
-  if (clock.alarm != kNowhere) remove_alarm(step);
+  if (clock.timer != kNowhere) remove_alarm(step);
   if (plan_.steps[step].group == kNoGroup) return;
   const GroupId id(plan_.steps[step].group.index + clock.attempt);
   Group& group = groups_[id];
@@ -110,32 +110,32 @@ inline void Clocks::swap_seats(Group& group, std::uint32_t first, std::uint32_t 
   steps_[group.members[second]].seat = second;
 }
 
-inline void Clocks::add_alarm(const Alarm& alarm) {
-  alarms_.emplace_back();
-  place(static_cast<std::uint32_t>(alarms_.size() - 1), alarm);
+inline void Clocks::add_alarm(const Timer& timer) {
+  timers_.emplace_back();
+  place(static_cast<std::uint32_t>(timers_.size() - 1), timer);
 }
 
 inline void Clocks::remove_alarm(StepId step) {
-  const std::uint32_t hole = std::exchange(steps_[step].alarm, kNowhere);
-  const Alarm last = alarms_.back();
-  alarms_.pop_back();
-  if (hole < alarms_.size()) place(hole, last);
+  const std::uint32_t hole = std::exchange(steps_[step].timer, kNowhere);
+  const Timer last = timers_.back();
+  timers_.pop_back();
+  if (hole < timers_.size()) place(hole, last);
 }
 
-void Clocks::place(std::uint32_t hole, const Alarm& alarm) {
+void Clocks::place(std::uint32_t hole, const Timer& timer) {
   const auto fill_from = [&](std::uint32_t other) {
-    alarms_[hole] = alarms_[other];
-    steps_[alarms_[hole].step].alarm = hole;
+    timers_[hole] = timers_[other];
+    steps_[timers_[hole].step].timer = hole;
     hole = other;
   };
-  while (hole > 0 && rings_before(alarm, alarms_[(hole - 1) / 2])) fill_from((hole - 1) / 2);
-  for (std::uint32_t child = 2 * hole + 1; child < alarms_.size(); child = 2 * hole + 1) {
-    if (child + 1 < alarms_.size() && rings_before(alarms_[child + 1], alarms_[child])) ++child;
-    if (!rings_before(alarms_[child], alarm)) break;
+  while (hole > 0 && rings_before(timer, timers_[(hole - 1) / 2])) fill_from((hole - 1) / 2);
+  for (std::uint32_t child = 2 * hole + 1; child < timers_.size(); child = 2 * hole + 1) {
+    if (child + 1 < timers_.size() && rings_before(timers_[child + 1], timers_[child])) ++child;
+    if (!rings_before(timers_[child], timer)) break;
     fill_from(child);
   }
-  alarms_[hole] = alarm;
-  steps_[alarm.step].alarm = hole;
+  timers_[hole] = timer;
+  steps_[timer.step].timer = hole;
 }
 
 }  // namespace unwedge::simulate

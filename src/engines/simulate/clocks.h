@@ -25,14 +25,14 @@ namespace unwedge::simulate {
 /// Counts a run's events from 1. 0 is its start.
 using EventId = Id<struct EventTag>;
 
-struct Moment {
+struct Instant {
   Time time = 0;
   EventId event;
 };
 
 class Clocks {
  public:
-  struct Alarm {
+  struct Timer {
     Time due = 0;
     double rank = 0;
     StepId step;
@@ -46,16 +46,18 @@ class Clocks {
 
   // These do nothing if nothing has changed.
   /// Says whether the step's guard holds, its gate aside.
-  void set_ready(StepId step, bool is_ready, Moment now);
-  void set_gate(GateId gate, bool is_open, Moment now);
+  void set_ready(StepId step, bool is_ready, Instant now);
+  void set_gate(GateId gate, bool is_open, Instant now);
 
   /// Null if no step is enabled.
-  const Alarm* next() const { return alarms_.empty() ? nullptr : alarms_.data(); }
+  const Timer* next() const { return timers_.empty() ? nullptr : timers_.data(); }
   /// Removes the step's clock, and leaves it not ready.
   void fire(StepId step);
   /// The member of a large group that is likely to be its next leader, once after each draw.
   std::optional<StepId> take_hint() { return std::exchange(hint_, std::nullopt); }
-  [[gnu::always_inline]] void prefetch(const Footprint& footprint) const { footprint.steps.prefetch(steps_); }
+  [[gnu::always_inline]] void prefetch(const InstanceData& instance) const {
+    instance.steps.prefetch(steps_);
+  }
   /// Whether anything but a fault is enabled.
   bool has_own_step() const;
 
@@ -63,37 +65,37 @@ class Clocks {
   static constexpr std::uint32_t kNowhere = std::numeric_limits<std::uint32_t>::max();
 
   struct StepClock {
-    std::uint32_t alarm = kNowhere;  ///< Its place among the alarms.
+    std::uint32_t timer = kNowhere;  ///< Its place among the timers.
     std::uint32_t seat = 0;          ///< Its place among its group's members.
     std::uint8_t attempt = 0;
     bool is_ready = false;
   };
 
   struct Group {
-    /// The ready steps. While the gate is open, the first `undrawn` have no alarm.
+    /// The ready steps. While the gate is open, the first `undrawn` have no timer.
     std::vector<StepId> members;
     std::uint32_t undrawn = 0;
     bool is_open = false;
-    Moment opened;
+    Instant opened;
     StepId leader;
     double above_leader = 1;  ///< One minus the leader's draw.
     double pick = 0;          ///< Chooses the next leader. It is drawn early, for the hint, and used once.
   };
 
-  void join(StepId step, Moment now);
+  void join(StepId step, Instant now);
   void leave(StepId step);
   void draw_leader(GroupId id);
   void swap_seats(Group& group, std::uint32_t first, std::uint32_t second);
 
-  void add_alarm(const Alarm& alarm);
+  void add_alarm(const Timer& timer);
   void remove_alarm(StepId step);
-  void place(std::uint32_t hole, const Alarm& alarm);
+  void place(std::uint32_t hole, const Timer& timer);
 
   const Plan& plan_;
   Random random_{0, 0};
   Table<StepId, StepClock> steps_;
   Table<GroupId, Group> groups_;
-  std::vector<Alarm> alarms_;  ///< A binary heap.
+  std::vector<Timer> timers_;  ///< A binary heap.
   std::optional<StepId> hint_;
 };
 

@@ -12,7 +12,7 @@
 #include <span>
 #include <vector>
 
-#include "engines/simulate/footprint.h"
+#include "engines/simulate/instance_data.h"
 #include "system/expression.h"
 
 namespace unwedge::simulate {
@@ -100,10 +100,10 @@ class Network {
   /// Of any cell, at any time.
   Value read(CellId cell) { return cells_[cell].kind == Cell::Kind::Input ? value(cell) : work_out(cell); }
 
-  [[gnu::always_inline]] void prefetch(const Footprint& footprint) const {
-    footprint.cells.prefetch(cells_);
-    footprint.links.prefetch(circuit_.links);
-    footprint.operands.prefetch(circuit_.operands);
+  [[gnu::always_inline]] void prefetch(const InstanceData& instance) const {
+    instance.cells.prefetch(cells_);
+    instance.links.prefetch(circuit_.links);
+    instance.operands.prefetch(circuit_.operands);
   }
 
   /// The watched cells that have changed, perhaps back again, since the caller last emptied this.

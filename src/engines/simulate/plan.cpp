@@ -55,9 +55,9 @@ class Planner {
       for (const ExprId part : parts_of(step)) ++sharers_[part];
     }
     for (const StepId id : system_.steps.ids()) {
-      if (id.index == 0 || member_of(id) != member_of(StepId(id.index - 1))) begin_footprint();
+      if (id.index == 0 || member_of(id) != member_of(StepId(id.index - 1))) begin_instance();
       plan_.steps.add(takes_part_(system_.steps[id]) ? plan_step(id) : PlannedStep());
-      extend_footprint();
+      extend_instance();
       plan_.polled.add(plan_.steps[id].in_process ? polled_by(system_.steps[id]) : std::vector<VariableId>());
     }
     // Gates come after the steps, so that the cells of a member's variables lie with its others.
@@ -74,10 +74,10 @@ class Planner {
       if (system_.variables[id].initial.size() > 1) plan_.open_starts.push_back(id);
     }
     plan_.circuit = builder_.finish();
-    for (Footprint& footprint : plan_.footprints) {
-      if (footprint.cells.first == footprint.cells.last) continue;
-      footprint.links = {plan_.circuit.cells[CellId(footprint.cells.first)].first_link,
-                         plan_.circuit.cells[CellId(footprint.cells.last - 1)].last_link};
+    for (InstanceData& instance : plan_.instances) {
+      if (instance.cells.first == instance.cells.last) continue;
+      instance.links = {plan_.circuit.cells[CellId(instance.cells.first)].first_link,
+                        plan_.circuit.cells[CellId(instance.cells.last - 1)].last_link};
     }
   }
 
@@ -90,20 +90,20 @@ class Planner {
     return member;
   }
 
-  void begin_footprint() {
-    plan_.footprints.emplace_back();
-    extend_footprint();
-    Footprint& begun = plan_.footprints.back();
-    for (Extent* extent : {&begun.steps, &begun.actions, &begun.cells, &begun.operands})
+  void begin_instance() {
+    plan_.instances.emplace_back();
+    extend_instance();
+    InstanceData& begun = plan_.instances.back();
+    for (IndexRange* extent : {&begun.steps, &begun.actions, &begun.cells, &begun.operands})
       extent->first = extent->last;
   }
 
-  void extend_footprint() {
-    Footprint& footprint = plan_.footprints.back();
-    footprint.steps.last = static_cast<std::uint32_t>(plan_.steps.size());
-    footprint.actions.last = static_cast<std::uint32_t>(plan_.actions.size());
-    footprint.cells.last = static_cast<std::uint32_t>(builder_.circuit().cells.size());
-    footprint.operands.last = static_cast<std::uint32_t>(builder_.circuit().operands.size());
+  void extend_instance() {
+    InstanceData& instance = plan_.instances.back();
+    instance.steps.last = static_cast<std::uint32_t>(plan_.steps.size());
+    instance.actions.last = static_cast<std::uint32_t>(plan_.actions.size());
+    instance.cells.last = static_cast<std::uint32_t>(builder_.circuit().cells.size());
+    instance.operands.last = static_cast<std::uint32_t>(builder_.circuit().operands.size());
   }
 
   /// The guard as a flat conjunction, in order. An `all` over a fleet stays whole.
@@ -147,7 +147,7 @@ class Planner {
     std::vector<ExprId> parts = parts_of(step);
     const std::vector<ExprId> shared = take_shared(parts);
     PlannedStep planned{.guard = builder_.watched(parts, WatchId(id.index)),
-                        .footprint = static_cast<std::uint32_t>(plan_.footprints.size() - 1),
+                        .instance = static_cast<std::uint32_t>(plan_.instances.size() - 1),
                         .is_own = step.is_own(),
                         .in_process = step.process.has_value()};
     std::tie(planned.distribution, planned.last_attempt) = attempts_for(system_.delay_of(step));

@@ -47,7 +47,7 @@ struct PlannedStep {
   /// Those of the first attempt. Each later attempt has the next.
   GroupId group = kNoGroup;
   std::uint32_t distribution = 0;
-  std::uint32_t footprint = 0;  ///< Of the fleet's member that has the step.
+  std::uint32_t instance = 0;  ///< Of the fleet's member that has the step.
   std::uint8_t last_attempt = 0;
   bool is_own = false;
   bool in_process = false;
@@ -76,7 +76,7 @@ struct Plan {
   std::vector<Distribution> distributions;
   Table<GateId, Gate> gates;
   Table<GroupId, std::uint32_t> group_distributions;
-  std::vector<Footprint> footprints;
+  std::vector<InstanceData> instances;
   /// For a process's step, the variables that it looks at, unless they are many. Empty for other steps.
   Table<StepId, std::vector<VariableId>> polled;
 };

@@ -23,7 +23,7 @@ void Run::start(std::uint64_t seed, std::uint64_t index) {
   last_changed_ = Table<VariableId, EventId>(system.processes.empty() ? 0 : system.variables.size());
   has_fired_ = Table<StepId, bool>(system.processes.empty() ? 0 : system.steps.size());
 
-  properties_ = Table<PropertyId, Followed>(system.properties.size());
+  properties_ = Table<PropertyId, PropertyHistory>(system.properties.size());
   unmet_goals_ = std::ranges::count(system.properties, Property::Kind::Goal, &Property::kind);
   for (const PropertyId property : properties_.ids()) look_at_property(property);
   for (const StepId step : plan_.steps.ids()) {
@@ -35,29 +35,29 @@ void Run::start(std::uint64_t seed, std::uint64_t index) {
 
 [[gnu::flatten]] bool Run::advance(std::uint64_t count, Time horizon) {
   for (; count > 0 && !failure_; --count) {
-    const Clocks::Alarm* alarm = clocks_.next();
-    if (alarm == nullptr || alarm->due > horizon) return false;
-    take(*alarm);
+    const Clocks::Timer* timer = clocks_.next();
+    if (timer == nullptr || timer->due > horizon) return false;
+    take(*timer);
   }
   return !failure_;
 }
 
-inline void Run::take(Clocks::Alarm alarm) {
-  now_.time = alarm.due;
+inline void Run::take(Clocks::Timer timer) {
+  now_.time = timer.due;
   if (const std::optional<StepId> hint = clocks_.take_hint()) {
-    const Footprint& footprint = plan_.footprints[plan_.steps[*hint].footprint];
-    footprint.actions.prefetch(plan_.actions);
-    machine_.network().prefetch(footprint);
-    footprint.steps.prefetch(plan_.steps);
-    clocks_.prefetch(footprint);
+    const InstanceData& instance = plan_.instances[plan_.steps[*hint].instance];
+    instance.actions.prefetch(plan_.actions);
+    machine_.network().prefetch(instance);
+    instance.steps.prefetch(plan_.steps);
+    clocks_.prefetch(instance);
   }
-  if (!machine_.take(alarm.step)) {
-    fail({.verdict = Verdict::Invalid, .failing_step = alarm.step});
+  if (!machine_.take(timer.step)) {
+    fail({.verdict = Verdict::Invalid, .failing_step = timer.step});
     return;
   }
   ++now_.event.index;
   if (log_.size() <= most_logged_) {
-    log_.push_back({alarm.due, alarm.step, alarm.cause});
+    log_.push_back({timer.due, timer.step, timer.cause});
     if (!last_changed_.empty()) note_polling(log_.back());
   }
 
@@ -69,8 +69,8 @@ inline void Run::take(Clocks::Alarm alarm) {
     const GateId gate(watch.index - first_gate);
     clocks_.set_gate(gate, network.value(plan_.gates[gate].condition) != 0, now_);
   }
-  clocks_.fire(alarm.step);
-  look_at_step(alarm.step);
+  clocks_.fire(timer.step);
+  look_at_step(timer.step);
   for (const WatchId watch : network.noticed()) {
     if (watch.index < plan_.steps.size()) {
       look_at_step(StepId(watch.index));
@@ -103,7 +103,7 @@ void Run::look_at_property(PropertyId property) {
   const Property::Kind kind = plan_.system.properties[property].kind;
   if (value == kFailed) fail({Verdict::Invalid, property});
   if (value == 0 && kind == Property::Kind::Invariant) fail({Verdict::Violation, property});
-  Followed& followed = properties_[property];
+  PropertyHistory& followed = properties_[property];
   if (followed.holds == (value == 1)) return;
   followed.holds = value == 1;
   if (!followed.holds) {

@@ -17,10 +17,10 @@ struct Event {
   bool is_polling = false;  ///< A process took the step again, and changed nothing but its position.
 };
 
-/// One simulated history at a time. It takes steps and follows the properties; judge.h says when to stop.
+/// One simulated history at a time. It takes steps and follows the properties; monitor.h says when to stop.
 class Run {
  public:
-  struct Followed {
+  struct PropertyHistory {
     bool holds = false;
     std::optional<Time> last_held;  ///< When it last became false.
     std::uint32_t losses = 0;
@@ -39,13 +39,13 @@ class Run {
   const Machine& machine() const { return machine_; }
   const Clocks& clocks() const { return clocks_; }
   /// Of the last event.
-  Moment now() const { return now_; }
+  Instant now() const { return now_; }
   /// A violation or something invalid, without a path. It ends the run.
   const std::optional<Finding>& failure() const { return failure_; }
 
-  const Table<PropertyId, Followed>& properties() const { return properties_; }
+  const Table<PropertyId, PropertyHistory>& properties() const { return properties_; }
   /// Since when every goal has held. Absent if one does not.
-  std::optional<Moment> goals_met() const {
+  std::optional<Instant> goals_met() const {
     return unmet_goals_ == 0 ? std::optional(goals_met_) : std::nullopt;
   }
 
@@ -55,7 +55,7 @@ class Run {
   const std::vector<Event>& log() const { return log_; }
 
  private:
-  void take(Clocks::Alarm alarm);
+  void take(Clocks::Timer timer);
   void note_polling(Event& event);
   void look_at_step(StepId step);
   void look_at_property(PropertyId property);
@@ -65,11 +65,11 @@ class Run {
   std::size_t most_logged_;
   Machine machine_;
   Clocks clocks_;
-  Moment now_;
+  Instant now_;
   std::optional<Finding> failure_;
-  Table<PropertyId, Followed> properties_;
+  Table<PropertyId, PropertyHistory> properties_;
   std::size_t unmet_goals_ = 0;
-  Moment goals_met_;
+  Instant goals_met_;
   std::vector<Value> choices_;
   std::vector<Event> log_;
   Table<VariableId, EventId> last_changed_;  ///< Empty if the system has no process.

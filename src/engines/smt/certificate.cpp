@@ -37,7 +37,7 @@ std::string certificate_header() {
          "(set-logic QF_BV)\n";
 }
 
-Certificate::Certificate(const Encoding& encoding, const Facts& facts, const Suspects* quiet_states)
+Certificate::Certificate(const Encoding& encoding, const Facts& facts, const EndCandidates* quiet_states)
     : encoding_(encoding) {
   const System& system = encoding.system;
   line("\n" + comment(system.file + (system.scenario ? ", scenario " + *system.scenario : "")));
@@ -117,7 +117,7 @@ std::string Certificate::suppose_about(const Narrowing& narrowing, const Applied
                        rises ? term.now : term.next, rises ? term.next : term.now));
     return fmt::format("(=> taken (= {} {}))", term.now, term.next);
   }
-  if (narrowing.rule == Rule::Haven) {
+  if (narrowing.rule == Rule::GoodTrap) {
     refute("No step leaves it, and the goal holds in it",
            fmt::format("(and {} (or (and taken (not {})) (not {})))", term.now, term.next, goal.now));
   } else {
@@ -129,17 +129,17 @@ std::string Certificate::suppose_about(const Narrowing& narrowing, const Applied
   return fmt::format("(=> quiet (and (not {}) (=> taken (or timeout (not {})))))", term.now, term.next);
 }
 
-std::string Certificate::narrow(const Suspects& suspects) {
-  const Property* property = suspects.property();
+std::string Certificate::narrow(const EndCandidates& candidates) {
+  const Property* property = candidates.property();
   const Applied goal =
       property != nullptr ? define("property", encoding_, encoding_.holds(property->condition)) : Applied();
   const bool is_recurring = property != nullptr && property->kind == Property::Kind::Recurring;
-  const bool is_loop = suspects.of() == Suspects::Of::BadLoops;
+  const bool is_loop = candidates.of() == EndCandidates::Of::BadLoops;
   std::vector<Applied> terms;
   std::string left;
   if (!is_loop && property != nullptr && (is_recurring || !has_timeouts(encoding_.system)))
     left = fmt::format(" (not {})", goal.now);
-  for (const Narrowing& narrowing : suspects.narrowings()) {
+  for (const Narrowing& narrowing : candidates.narrowings()) {
     const bool is_measure =
         narrowing.rule == Narrowing::Rule::Rises || narrowing.rule == Narrowing::Rule::Falls;
     const Applied& term =
@@ -154,22 +154,22 @@ std::string Certificate::narrow(const Suspects& suspects) {
   line("(define-fun taken () Bool (and enabled (not fault) (=> timeout quiet)))");
   if (is_recurring) line(fmt::format("(assert (and (not {}) (=> taken (not {}))))", goal.now, goal.next));
   for (std::size_t index = 0; index < terms.size(); ++index)
-    line(fmt::format("(assert {})", suppose_about(suspects.narrowings()[index], terms[index], goal)));
+    line(fmt::format("(assert {})", suppose_about(candidates.narrowings()[index], terms[index], goal)));
   line("(pop 1)");
   return fmt::format("(and true true{})", left);
 }
 
 void Certificate::add(const std::string& claim, const Question& question, const std::vector<ExprId>& lemmas,
-                      const Suspects* suspects) {
+                      const EndCandidates* candidates) {
   const Encoding& encoding = question.encoding;
   line("\n" + comment(claim + ".") + "\n(push 1)");
   std::string prefix;
   std::string moves = "follows enabled (=> timeout may-be-quiet)";
   std::string target =
-      conjunction(encoding.context, suspects == nullptr ? question.target : Formulas()).to_string();
+      conjunction(encoding.context, candidates == nullptr ? question.target : Formulas()).to_string();
   Applied given;
-  if (suspects != nullptr && suspects->of() == Suspects::Of::BadLoops) {
-    const std::string keeps_measures = narrow(*suspects);
+  if (candidates != nullptr && candidates->of() == EndCandidates::Of::BadLoops) {
+    const std::string keeps_measures = narrow(*candidates);
     prefix = "loop.";
     line("; The system again, with steps that save a state and excuse actors that are disabled.");
     declare(encoding, encoding_.now.size(), prefix);
@@ -178,8 +178,8 @@ void Certificate::add(const std::string& claim, const Question& question, const 
     moves = fmt::format("loop.follows loop.enabled (=> loop.timeout may-be-quiet) (=> {} {})",
                         encoding.now[encoding_.now.size()].to_string(), keeps_measures);
     target = conjunction(encoding.context, question.target).to_string();
-  } else if (suspects != nullptr) {
-    target = "may-be-quiet " + narrow(*suspects);
+  } else if (candidates != nullptr) {
+    target = "may-be-quiet " + narrow(*candidates);
   }
   const Applied all = define_lemmas(encoding, lemmas, given);
   refute("These hold at the start", fmt::format("(and {}start (not {}))", prefix, all.now));

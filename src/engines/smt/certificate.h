@@ -5,19 +5,19 @@
 
 #include <string>
 
-#include "engines/smt/suspects.h"
+#include "engines/smt/end_candidates.h"
 
 namespace unwedge::smt {
 
 class Certificate {
  public:
   /// Begins with the system, its lemmas, and what is known of its quiet states, if it has timeouts.
-  Certificate(const Encoding& encoding, const Facts& facts, const Suspects* quiet_states);
+  Certificate(const Encoding& encoding, const Facts& facts, const EndCandidates* quiet_states);
 
-  /// That the lemmas are inductive and rule the question's target out. `suspects` is what the question rests
-  /// on.
+  /// That the lemmas are inductive and rule the question's target out. `candidates` is what the question
+  /// rests on.
   void add(const std::string& claim, const Question& question, const std::vector<ExprId>& lemmas,
-           const Suspects* suspects = nullptr);
+           const EndCandidates* candidates = nullptr);
   std::string finish();
 
  private:
@@ -32,8 +32,8 @@ class Certificate {
   void declare(const Encoding& encoding, std::size_t first_variable, const std::string& prefix);
   Applied define(const std::string& kind, const Encoding& encoding, const z3::expr& term);
   Applied define_lemmas(const Encoding& encoding, const std::vector<ExprId>& lemmas, Applied given);
-  /// Checks each rule in turn, and returns what they leave of the suspects.
-  std::string narrow(const Suspects& suspects);
+  /// Checks each rule in turn, and returns what they leave of the candidates.
+  std::string narrow(const EndCandidates& candidates);
   std::string suppose_about(const Narrowing& narrowing, const Applied& term, const Applied& goal);
 
   const Encoding& encoding_;

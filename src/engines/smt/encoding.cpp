@@ -36,7 +36,7 @@ Encoding::Encoding(Session& session, const System& encoded, const char* choice)
   for (const StepId id : system.steps.ids()) {
     if (!system.steps[id].is_explored()) continue;
     session.check_limits();
-    const Move& move =
+    const StepFormula& move =
         moves.emplace(id, move_of(context, system, system.steps[id], now, before)).first->second;
     const z3::expr is_chosen = chooses(id);
     ways.push_back(is_chosen && move.enabled);

@@ -37,7 +37,7 @@ class Encoding {
   Terms now;
   Terms next;
   z3::expr step;
-  std::map<StepId, Move> moves;  ///< From `now`, for each step that is explored.
+  std::map<StepId, StepFormula> moves;  ///< From `now`, for each step that is explored.
 
   z3::expr in_range;
   z3::expr follows;  ///< `next` is what the chosen step makes of `now`. Some `next` always does.

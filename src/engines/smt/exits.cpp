@@ -1,30 +1,31 @@
-// The interpreter finds a way out from one suspect. Z3 then widens each state on that way, from the last to
+// The interpreter finds a way out from one candidate. Z3 then widens each state on that way, from the last to
 // the first, to all the states in which the same step is an exit too.
 
 #include <algorithm>
 #include <ranges>
 
 #include "base/diagnostic.h"
-#include "engines/smt/suspects.h"
+#include "engines/smt/end_candidates.h"
 #include "engines/smt/walk.h"
 
 namespace unwedge::smt {
 
-bool Suspects::is_cleared(const State& state, bool is_quiet) const {
+bool EndCandidates::is_cleared(const State& state, bool is_quiet) const {
   const auto has_it = [&](const Cube& cube) { return contains(cube, state); };
-  const auto shelters_it = [&](ExprId haven) { return is_true(encoding_.expressions, haven, state); };
-  return std::ranges::any_of(havens_, shelters_it) || std::ranges::any_of(cleared_, has_it) ||
+  const auto traps_it = [&](ExprId good_trap) { return is_true(encoding_.expressions, good_trap, state); };
+  return std::ranges::any_of(good_traps_, traps_it) || std::ranges::any_of(cleared_, has_it) ||
          (is_quiet && std::ranges::any_of(cleared_if_quiet_, has_it));
 }
 
-bool Suspects::is_exit(const State& from, const State& to, bool is_quiet) const {
+bool EndCandidates::is_exit(const State& from, const State& to, bool is_quiet) const {
   return is_cleared(to, is_quiet) || std::ranges::any_of(measures_, [&](ExprId measure) {
            return evaluate(encoding_.expressions, measure, from) !=
                   evaluate(encoding_.expressions, measure, to);
          });
 }
 
-std::optional<std::vector<Suspects::Hop>> Suspects::nearest_exit(const State& start, bool is_quiet) {
+std::optional<std::vector<EndCandidates::Hop>> EndCandidates::nearest_exit(const State& start,
+                                                                           bool is_quiet) {
   const System& system = encoding_.system;
   // What prompt steps reach from a quiet state is quiet. What a timeout reaches may not be.
   SearchTree<std::pair<State, bool>> seen;
@@ -53,7 +54,7 @@ std::optional<std::vector<Suspects::Hop>> Suspects::nearest_exit(const State& st
   return std::nullopt;
 }
 
-std::optional<std::vector<Suspects::Hop>> Suspects::exit_by_chance(State state) {
+std::optional<std::vector<EndCandidates::Hop>> EndCandidates::exit_by_chance(State state) {
   const System& system = encoding_.system;
   std::mt19937_64 random(0);
   Path path{state};
@@ -79,7 +80,7 @@ std::optional<std::vector<Suspects::Hop>> Suspects::exit_by_chance(State state) 
   return hops;
 }
 
-void Suspects::clear_all_like(const Hop& hop) {
+void EndCandidates::clear_all_like(const Hop& hop) {
   const z3::expr is_chosen = solver_.name(encoding_.chooses(hop.step));
   const auto is_cleared_by_step = [&](Cube& cube) {
     Formulas assumptions{is_chosen, hop.is_quiet ? is_quiet_ : !is_quiet_};
@@ -99,7 +100,7 @@ void Suspects::clear_all_like(const Hop& hop) {
   (hop.is_quiet ? cleared_if_quiet_ : cleared_).push_back(std::move(cube));
 }
 
-bool Suspects::clear(const State& state) {
+bool EndCandidates::clear(const State& state) {
   if (is_cleared(state, true)) return true;
   catch_up();
   std::optional<std::vector<Hop>> hops = nearest_exit(state, false);

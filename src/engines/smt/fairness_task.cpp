@@ -11,15 +11,15 @@ namespace {
 
 class FairnessTask : public Task {
  public:
-  FairnessTask(Groundwork& ground, Outcome& outcome, PropertyId id)
-      : Task(ground, outcome),
-        system_(ground.system),
+  FairnessTask(ProofContext& shared, PropertyResult& outcome, PropertyId id)
+      : Task(shared, outcome),
+        system_(shared.system),
         id_(id),
         property_(system_.properties[id]),
         actors_(actors_of(system_)),
         lasso_(lasso_for(system_, property_)),
-        encoding_(ground.effort.session(), lasso_.system, "loop.step"),
-        loops_(ground.encoding, ground.facts, ground.effort, Suspects::Of::BadLoops, &property_) {}
+        encoding_(shared.effort.session(), lasso_.system, "loop.step"),
+        loops_(shared.encoding, shared.facts, shared.effort, EndCandidates::Of::BadLoops, &property_) {}
 
   void certify(Certificate& certificate) const override {
     if (proof_) certificate.add("No fair loop misses " + property_.name, *question_, *proof_, &loops_);
@@ -30,7 +30,7 @@ class FairnessTask : public Task {
     loops_.find_measures();
     const z3::expr stays_in_loop = z3::implies(encoding_.holds(lasso_.is_looping), loops_.keeps_measures());
     return {encoding_,
-            ground_.facts,
+            shared_.facts,
             encoding_.initial_values(),
             encoding_.enabled && stays_in_loop,
             {encoding_.holds(lasso_.is_closed)}};
@@ -46,13 +46,13 @@ class FairnessTask : public Task {
       const auto is_disabled = [&](const State& state) {
         return std::ranges::none_of(actor, [&](StepId id) {
           return try_step(system_, id, state) &&
-                 (is_prompt(system_.steps[id]) || !ground_.is_surely_busy(state));
+                 (is_prompt(system_.steps[id]) || !shared_.is_surely_busy(state));
         });
       };
       return std::ranges::find_first_of(loop, actor) != loop.end() ||
              std::ranges::any_of(states, is_disabled);
     };
-    return std::ranges::all_of(actors_, is_served) && ground_.timeouts_can_fire(loop, states);
+    return std::ranges::all_of(actors_, is_served) && shared_.timeouts_can_fire(loop, states);
   }
 
   void examine(Path found) override {
@@ -70,8 +70,8 @@ class FairnessTask : public Task {
       return decide(Proof::Status::Open,
                     "it holds in every end, but it may take a timeout to break a loop that misses it");
     }
-    ground_.shorten_while(path, [&](const State& state) { return state == loop.start; });
-    shorten(system_, loop, std::bind_front(&FairnessTask::starves, this), ground_.effort);
+    shared_.shorten_while(path, [&](const State& state) { return state == loop.start; });
+    shorten(system_, loop, std::bind_front(&FairnessTask::starves, this), shared_.effort);
     outcome_.proof.lemmas.clear();
     const std::string method = "by a fair loop of " + counted(loop.steps.size(), "step");
     refute({.verdict = Verdict::Starvation, .property = id_, .path = std::move(path), .loop = loop.steps},
@@ -93,13 +93,13 @@ class FairnessTask : public Task {
   std::vector<std::vector<StepId>> actors_;
   Lasso lasso_;
   Encoding encoding_;
-  Suspects loops_;
+  EndCandidates loops_;
 };
 
 }  // namespace
 
-std::unique_ptr<Task> fairness_task(Groundwork& ground, Outcome& outcome, PropertyId property) {
-  return std::make_unique<FairnessTask>(ground, outcome, property);
+std::unique_ptr<Task> fairness_task(ProofContext& shared, PropertyResult& outcome, PropertyId property) {
+  return std::make_unique<FairnessTask>(shared, outcome, property);
 }
 
 }  // namespace unwedge::smt

@@ -1,4 +1,4 @@
-// A goal or a `recurring` property holds if no suspect can be reached. Each one that can is either cleared,
+// A goal or a `recurring` property holds if no candidate can be reached. Each one that can is either cleared,
 // along with all that are like it, or leads to a hang: an end that the interpreter lists, or a trap, which is
 // a set of conditions that no step can break and that rules the property out.
 
@@ -15,20 +15,21 @@ namespace {
 
 class HangTask : public Task {
  public:
-  HangTask(Groundwork& ground, Outcome& outcome, PropertyId id, Property::Kind kind)
-      : Task(ground, outcome), system_(ground.system), id_(id), property_(system_.properties[id]) {
+  HangTask(ProofContext& shared, PropertyResult& outcome, PropertyId id, Property::Kind kind)
+      : Task(shared, outcome), system_(shared.system), id_(id), property_(system_.properties[id]) {
     property_.kind = kind;
   }
 
   std::unique_ptr<Task> sequel() override {
     // A deadlock is the worse finding, and there may be one too.
     if (is_goal() && outcome_.finding && outcome_.finding->verdict == Verdict::Livelock)
-      return std::make_unique<HangTask>(ground_, outcome_, id_, Property::Kind::Recurring);
-    return is_proved_ && system_.weak_fairness ? fairness_task(ground_, outcome_, id_) : nullptr;
+      return std::make_unique<HangTask>(shared_, outcome_, id_, Property::Kind::Recurring);
+    return is_proved_ && system_.weak_fairness ? fairness_task(shared_, outcome_, id_) : nullptr;
   }
 
   void certify(Certificate& certificate) const override {
-    if (is_proved_) certificate.add(property_.name + " holds in every end", *question_, *proof_, &*suspects_);
+    if (is_proved_)
+      certificate.add(property_.name + " holds in every end", *question_, *proof_, &*candidates_);
   }
 
  private:
@@ -36,10 +37,10 @@ class HangTask : public Task {
   bool is_met(const State& state) const { return is_true(system_.expressions, property_.condition, state); }
 
   Question pose() override {
-    Encoding& encoding = ground_.encoding;
-    suspects_.emplace(encoding, ground_.facts, ground_.effort, Suspects::Of::BadEnds, &property_)
+    Encoding& encoding = shared_.encoding;
+    candidates_.emplace(encoding, shared_.facts, shared_.effort, EndCandidates::Of::BadEnds, &property_)
         .find_measures();
-    Question question{encoding, ground_.facts, encoding.initial_values(), encoding.enabled};
+    Question question{encoding, shared_.facts, encoding.initial_values(), encoding.enabled};
     // A bad end has a state that misses the goal, and one that is quiet, but they may differ.
     if (is_goal() && !has_timeouts(system_)) question.target.push_back(!encoding.holds(property_.condition));
     return question;
@@ -47,8 +48,8 @@ class HangTask : public Task {
 
   void update(Formulas& target) override {
     require_quiet(target);
-    for (; conditions_known_ < suspects_->conditions().size(); ++conditions_known_)
-      target.push_back(suspects_->conditions()[conditions_known_]);
+    for (; conditions_known_ < candidates_->conditions().size(); ++conditions_known_)
+      target.push_back(candidates_->conditions()[conditions_known_]);
   }
 
   Verdict judge(const std::vector<State>& end) const {
@@ -57,42 +58,42 @@ class HangTask : public Task {
     return is_goal() && !std::ranges::all_of(end, met) ? Verdict::Livelock : Verdict::Ok;
   }
 
-  std::optional<Neighbourhood::End> end_from(const State& state) const {
+  std::optional<EndFinder::End> end_from(const State& state) const {
     try {
-      return Neighbourhood(system_, ground_.effort).end_from(state, true);
-    } catch (const Neighbourhood::TooLarge&) {
+      return EndFinder(system_, shared_.effort).end_from(state, true);
+    } catch (const EndFinder::TooLarge&) {
       return std::nullopt;
     }
   }
 
   std::optional<std::vector<ExprId>> trap_around(const State& state) {
-    Encoding& encoding = ground_.encoding;
+    Encoding& encoding = shared_.encoding;
     Question question{encoding,
-                      ground_.facts,
+                      shared_.facts,
                       {},
                       encoding.enabled && !encoding.is_fault,
                       {encoding.holds(property_.condition)}};
     for (const Value value : state) question.starts.add({value});
-    std::optional<Answer> answer = Induction(question, ground_.effort).search(SIZE_MAX);
+    std::optional<Answer> answer = Induction(question, shared_.effort).search(SIZE_MAX);
     if (answer->path) return std::nullopt;
     return std::move(answer->lemmas);
   }
 
-  void report_end(Path path, Neighbourhood::End end) {
+  void report_end(Path path, EndFinder::End end) {
     const Verdict verdict = judge(end.members);
     path.steps.insert(path.steps.end(), end.way_in.begin(), end.way_in.end());
     std::ranges::sort(end.members);
-    Neighbourhood nearby(system_, ground_.effort);
+    EndFinder nearby(system_, shared_.effort);
     std::map<State, std::size_t> end_sizes;
-    ground_.shorten_while(path, [&](const State& state) {
+    shared_.shorten_while(path, [&](const State& state) {
       if (std::ranges::binary_search(end.members, state)) return true;
       if (verdict == Verdict::Deadlock && is_met(state)) return false;
       try {
-        const Neighbourhood::End other = nearby.end_from(state, true);
+        const EndFinder::End other = nearby.end_from(state, true);
         if (!other.way_in.empty() || judge(other.members) != verdict) return false;
         end_sizes.emplace(state, other.members.size());
         return true;
-      } catch (const Neighbourhood::TooLarge&) {
+      } catch (const EndFinder::TooLarge&) {
         return false;
       }
     });
@@ -103,12 +104,12 @@ class HangTask : public Task {
   }
 
   void report_trap(Path path, const std::vector<ExprId>& trap) {
-    Encoding& encoding = ground_.encoding;
+    Encoding& encoding = shared_.encoding;
     const ExprId inside = encoding.expressions.all(trap);
-    ground_.shorten_while(path,
+    shared_.shorten_while(path,
                           [&](const State& state) { return is_true(encoding.expressions, inside, state); });
     // The shorter path may miss what made the end too large.
-    if (std::optional<Neighbourhood::End> end = end_from(replay(system_, path).back()))
+    if (std::optional<EndFinder::End> end = end_from(replay(system_, path).back()))
       return report_end(std::move(path), std::move(*end));
     const std::string method = "by a trace into conditions that no step can break, and that rule it out";
     list_lemmas(encoding, trap);
@@ -119,28 +120,29 @@ class HangTask : public Task {
 
   void examine(Path path) override {
     if (!is_real(path)) return;
-    const State suspect = replay(system_, path).back();
-    if (suspects_->clear(suspect)) return;
+    const State candidate = replay(system_, path).back();
+    if (candidates_->clear(candidate)) return;
 
-    State far = suspect;
-    std::optional<Neighbourhood::End> end = end_from(far);
+    State far = candidate;
+    std::optional<EndFinder::End> end = end_from(far);
     if (!end) {
       std::mt19937_64 random(0);
       for (std::size_t taken = 0; taken < 8 * system_.steps.size(); ++taken) {
-        ground_.effort.spend(1);
+        shared_.effort.spend(1);
         if (const auto step = take_random_step(system_, far, is_prompt, random)) path.steps.push_back(*step);
       }
       end = end_from(far);
     }
     if (end && judge(end->members) != Verdict::Ok) return report_end(std::move(path), std::move(*end));
     if (const auto trap = end ? std::nullopt : trap_around(far)) return report_trap(std::move(path), *trap);
-    if (is_goal() && suspects_->clear_haven(end ? end->entry : far) && suspects_->clear(suspect)) return;
-    if (ground_.quiet_states() != nullptr &&
-        ground_.judge_timeouts({suspect}, true) == Groundwork::Timing::Refuted)
+    if (is_goal() && candidates_->clear_good_trap(end ? end->entry : far) && candidates_->clear(candidate))
+      return;
+    if (shared_.quiet_states() != nullptr &&
+        shared_.judge_timeouts({candidate}, true) == ProofContext::Timing::Refuted)
       return;
 
     // There can be no proof now, but there may still be a hang elsewhere.
-    question_->target.push_back(!ground_.encoding.is(suspect));
+    question_->target.push_back(!shared_.encoding.is(candidate));
     if (++set_aside_ == tuning::kMostStatesSetAside) conclude();
   }
 
@@ -150,10 +152,10 @@ class HangTask : public Task {
     }
     if (outcome_.finding) return decide(Proof::Status::Open, "");
     is_proved_ = true;
-    list_lemmas(ground_.encoding, *proof_);
+    list_lemmas(shared_.encoding, *proof_);
     if (system_.weak_fairness) return decide(Proof::Status::Open, "it holds in every end");
     decide(Proof::Status::Proved,
-           by_induction() + " and " + counted(suspects_->narrowings().size(), "fact") + " about ends");
+           by_induction() + " and " + counted(candidates_->narrowings().size(), "fact") + " about ends");
   }
 
   void note_progress(std::size_t cleared) override {
@@ -165,7 +167,7 @@ class HangTask : public Task {
   const System& system_;
   PropertyId id_;
   Property property_;
-  std::optional<Suspects> suspects_;
+  std::optional<EndCandidates> candidates_;
   std::size_t conditions_known_ = 0;
   int set_aside_ = 0;
   bool is_proved_ = false;
@@ -173,8 +175,8 @@ class HangTask : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> hang_task(Groundwork& ground, Outcome& outcome, PropertyId property) {
-  return std::make_unique<HangTask>(ground, outcome, property, ground.system.properties[property].kind);
+std::unique_ptr<Task> hang_task(ProofContext& shared, PropertyResult& outcome, PropertyId property) {
+  return std::make_unique<HangTask>(shared, outcome, property, shared.system.properties[property].kind);
 }
 
 }  // namespace unwedge::smt

@@ -34,7 +34,7 @@ void take_turns(Tasks& tasks, Effort& effort, const ProverOptions& options, cons
 
 const Finding* Proofs::worst_finding() const {
   const Finding* worst = nullptr;
-  const auto consider = [&](const Outcome& outcome) {
+  const auto consider = [&](const PropertyResult& outcome) {
     if (outcome.finding && (worst == nullptr || outcome.finding->verdict < worst->verdict))
       worst = &*outcome.finding;
   };
@@ -46,7 +46,7 @@ const Finding* Proofs::worst_finding() const {
 
 Verdict Proofs::verdict() const {
   if (const Finding* worst = worst_finding()) return worst->verdict;
-  const auto is_proved = [](const Outcome& outcome) { return outcome.proof.status == Status::Proved; };
+  const auto is_proved = [](const PropertyResult& outcome) { return outcome.proof.status == Status::Proved; };
   return is_proved(valid) && is_proved(valid_timeouts) && std::ranges::all_of(properties, is_proved)
              ? Verdict::Ok
              : Verdict::Incomplete;
@@ -59,14 +59,14 @@ Proofs prove(const System& system, const ProverOptions& options, Budget& budget)
   try {
     Session session(budget);
     Effort effort(session);
-    Groundwork ground(system, effort, options.depth);
+    ProofContext shared(system, effort, options.depth);
     Tasks tasks;
-    tasks.push_back(validity_task(ground, proofs.valid, false));
-    tasks.push_back(validity_task(ground, proofs.valid_timeouts, true));
+    tasks.push_back(validity_task(shared, proofs.valid, false));
+    tasks.push_back(validity_task(shared, proofs.valid_timeouts, true));
     for (const PropertyId id : system.properties.ids()) {
       const Property::Kind kind = system.properties[id].kind;
       const bool is_about_ends = kind == Property::Kind::Goal || kind == Property::Kind::Recurring;
-      tasks.push_back((is_about_ends ? hang_task : state_task)(ground, proofs.properties[id], id));
+      tasks.push_back((is_about_ends ? hang_task : state_task)(shared, proofs.properties[id], id));
     }
     try {
       take_turns(tasks, effort, options, proofs);
@@ -74,7 +74,7 @@ Proofs prove(const System& system, const ProverOptions& options, Budget& budget)
       proofs.limit = reached.limit;
     }
     if (options.certificate) {
-      Certificate certificate(ground.encoding, ground.facts, ground.quiet_states());
+      Certificate certificate(shared.encoding, shared.facts, shared.quiet_states());
       for (const auto& task : tasks) task->certify(certificate);
       proofs.certificate = certificate.finish();
     }

@@ -19,7 +19,7 @@ struct ProverOptions {
   bool certificate = false;
 };
 
-struct Outcome {
+struct PropertyResult {
   Proof proof;
   /// What refutes the property. A hang whose end is too large to list has the `end_size` kUnknownEndSize, and
   /// its path stops where the end can no longer be avoided.
@@ -30,10 +30,10 @@ struct Outcome {
 constexpr std::size_t kUnknownEndSize = SIZE_MAX;
 
 struct Proofs {
-  Table<PropertyId, Outcome> properties;
+  Table<PropertyId, PropertyResult> properties;
   /// That nothing invalid can happen: first in timeouts, which need quiet, and then in all else.
-  Outcome valid_timeouts;
-  Outcome valid;
+  PropertyResult valid_timeouts;
+  PropertyResult valid;
   std::optional<Limit> limit;
   /// SMT-LIB commands that leave nothing declared. They are to follow `certificate_header`.
   std::string certificate;

@@ -10,10 +10,10 @@ namespace {
 
 class StateTask : public Task {
  public:
-  StateTask(Groundwork& ground, Outcome& outcome, PropertyId id)
-      : Task(ground, outcome), id_(id), property_(ground.system.properties[id]) {
+  StateTask(ProofContext& shared, PropertyResult& outcome, PropertyId id)
+      : Task(shared, outcome), id_(id), property_(shared.system.properties[id]) {
     sought_ =
-        is_invariant() ? ground.encoding.expressions.negation(property_.condition) : property_.condition;
+        is_invariant() ? shared.encoding.expressions.negation(property_.condition) : property_.condition;
   }
 
   void certify(Certificate& certificate) const override {
@@ -25,26 +25,26 @@ class StateTask : public Task {
   bool is_invariant() const { return property_.kind == Property::Kind::Invariant; }
 
   Question pose() override {
-    Encoding& encoding = ground_.encoding;
-    return {encoding, ground_.facts, encoding.initial_values(), encoding.enabled, {encoding.holds(sought_)}};
+    Encoding& encoding = shared_.encoding;
+    return {encoding, shared_.facts, encoding.initial_values(), encoding.enabled, {encoding.holds(sought_)}};
   }
 
   void examine(Path path) override {
     if (!is_real(path)) return;
     const auto is_sought = [&](const State& state) {
-      return is_true(ground_.encoding.expressions, sought_, state);
+      return is_true(shared_.encoding.expressions, sought_, state);
     };
-    ground_.shorten_while(path, is_sought);
+    shared_.shorten_while(path, is_sought);
     const std::string method = "by a trace of " + counted(path.steps.size(), "step");
     if (is_invariant()) return refute({Verdict::Violation, id_, std::move(path)}, method);
-    if (!is_sought(replay(ground_.system, path).back()))
+    if (!is_sought(replay(shared_.system, path).back()))
       throw InternalError("the interpreter rejects the way to " + property_.name);
     outcome_.witness = std::move(path);
     decide(Proof::Status::Proved, method);
   }
 
   void conclude() override {
-    list_lemmas(ground_.encoding, *proof_);
+    list_lemmas(shared_.encoding, *proof_);
     if (is_invariant()) return decide(Proof::Status::Proved, by_induction());
     refute({Verdict::Unreachable, id_}, by_induction());
   }
@@ -62,15 +62,15 @@ class StateTask : public Task {
 
 class ValidityTask : public Task {
  public:
-  ValidityTask(Groundwork& ground, Outcome& outcome, bool of_timeouts)
-      : Task(ground, outcome), of_timeouts_(of_timeouts), fails_(ground.encoding.context) {
-    const Encoding& encoding = ground.encoding;
+  ValidityTask(ProofContext& shared, PropertyResult& outcome, bool of_timeouts)
+      : Task(shared, outcome), of_timeouts_(of_timeouts), fails_(shared.encoding.context) {
+    const Encoding& encoding = shared.encoding;
     Formulas ways;
     for (const auto& [id, move] : encoding.moves) {
       if (is_covered(id)) ways.push_back(move.fails);
     }
     Reader reader(encoding.context, encoding.expressions, encoding.now);
-    for (const Property& property : ground.system.properties) {
+    for (const Property& property : shared.system.properties) {
       if (!of_timeouts) ways.push_back(reader.fails(property.condition));
     }
     fails_ = disjunction(encoding.context, ways);
@@ -84,12 +84,12 @@ class ValidityTask : public Task {
 
  private:
   bool is_covered(StepId id) const {
-    const Step& step = ground_.system.steps[id];
+    const Step& step = shared_.system.steps[id];
     return step.is_explored() && (step.kind == Step::Kind::Timeout) == of_timeouts_;
   }
 
   std::optional<Finding> failure_in(const State& state) const {
-    const System& system = ground_.system;
+    const System& system = shared_.system;
     Finding finding{Verdict::Invalid};
     try {
       for (const PropertyId id : system.properties.ids()) {
@@ -109,8 +109,8 @@ class ValidityTask : public Task {
   }
 
   Question pose() override {
-    Encoding& encoding = ground_.encoding;
-    return {encoding, ground_.facts, encoding.initial_values(), encoding.enabled, {fails_}};
+    Encoding& encoding = shared_.encoding;
+    return {encoding, shared_.facts, encoding.initial_values(), encoding.enabled, {fails_}};
   }
 
   void update(Formulas& target) override {
@@ -119,10 +119,10 @@ class ValidityTask : public Task {
 
   void examine(Path path) override {
     if (!is_real(path, of_timeouts_)) return;
-    ground_.shorten_while(path, [&](const State& state) {
-      return failure_in(state) && (!of_timeouts_ || ground_.is_surely_quiet(state));
+    shared_.shorten_while(path, [&](const State& state) {
+      return failure_in(state) && (!of_timeouts_ || shared_.is_surely_quiet(state));
     });
-    std::optional<Finding> finding = failure_in(replay(ground_.system, path).back());
+    std::optional<Finding> finding = failure_in(replay(shared_.system, path).back());
     if (!finding) throw InternalError("Z3 and the interpreter disagree about what is invalid");
     finding->path = std::move(path);
     refute(std::move(*finding), "by a trace");
@@ -136,12 +136,12 @@ class ValidityTask : public Task {
 
 }  // namespace
 
-std::unique_ptr<Task> state_task(Groundwork& ground, Outcome& outcome, PropertyId property) {
-  return std::make_unique<StateTask>(ground, outcome, property);
+std::unique_ptr<Task> state_task(ProofContext& shared, PropertyResult& outcome, PropertyId property) {
+  return std::make_unique<StateTask>(shared, outcome, property);
 }
 
-std::unique_ptr<Task> validity_task(Groundwork& ground, Outcome& outcome, bool of_timeouts) {
-  return std::make_unique<ValidityTask>(ground, outcome, of_timeouts);
+std::unique_ptr<Task> validity_task(ProofContext& shared, PropertyResult& outcome, bool of_timeouts) {
+  return std::make_unique<ValidityTask>(shared, outcome, of_timeouts);
 }
 
 }  // namespace unwedge::smt

@@ -10,17 +10,17 @@ namespace unwedge::smt {
 std::optional<Answer> Task::search(bool by_sweeps) {
   update(question_->target);
   if (!by_sweeps) {
-    if (!induction_) induction_.emplace(*question_, ground_.effort);
-    return induction_->search(ground_.depth);
+    if (!induction_) induction_.emplace(*question_, shared_.effort);
+    return induction_->search(shared_.depth);
   }
-  if (!sweeps_) sweeps_.emplace(*question_, ground_.effort);
-  std::optional<Path> path = sweeps_->search(ground_.depth);
+  if (!sweeps_) sweeps_.emplace(*question_, shared_.effort);
+  std::optional<Path> path = sweeps_->search(shared_.depth);
   if (!path) return std::nullopt;
   return Answer{std::move(path)};
 }
 
 void Task::advance(std::uint64_t turn) {
-  Effort& effort = ground_.effort;
+  Effort& effort = shared_.effort;
   const auto cleared = [&] {
     return std::max(induction_ ? induction_->cleared() : 0, sweeps_ ? sweeps_->cleared() : 0);
   };
@@ -70,11 +70,11 @@ void Task::note_progress(std::size_t cleared) {
 }
 
 bool Task::is_real(const Path& path, bool must_end_quiet) {
-  const Groundwork::Timing timing = ground_.judge_timeouts(path, must_end_quiet);
-  if (timing == Groundwork::Timing::Unknown) {
+  const ProofContext::Timing timing = shared_.judge_timeouts(path, must_end_quiet);
+  if (timing == ProofContext::Timing::Unknown) {
     decide(Proof::Status::Open, "it depends on a timeout, in a state that is too busy to tell if it fires");
   }
-  return timing == Groundwork::Timing::Real;
+  return timing == ProofContext::Timing::Real;
 }
 
 void Task::decide(Proof::Status status, std::string method) {
@@ -86,19 +86,19 @@ void Task::decide(Proof::Status status, std::string method) {
 }
 
 void Task::refute(Finding finding, std::string method) {
-  confirm(ground_.system, finding);
+  confirm(shared_.system, finding);
   outcome_.finding.reset();
   decide(Proof::Status::Refuted, std::move(method));
   outcome_.finding = std::move(finding);
 }
 
 void Task::require_quiet(Formulas& target) {
-  for (; quiet_known_ < ground_.facts.quiet.size(); ++quiet_known_)
-    target.push_back(ground_.facts.quiet[quiet_known_]);
+  for (; quiet_known_ < shared_.facts.quiet.size(); ++quiet_known_)
+    target.push_back(shared_.facts.quiet[quiet_known_]);
 }
 
 std::string Task::by_induction() const {
-  return "by induction, with " + counted(ground_.facts.lemmas.size() + proof_->size(), "lemma");
+  return "by induction, with " + counted(shared_.facts.lemmas.size() + proof_->size(), "lemma");
 }
 
 void Task::list_lemmas(const Encoding& encoding, const std::vector<ExprId>& lemmas) {

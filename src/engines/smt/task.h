@@ -2,10 +2,10 @@
 
 #include <memory>
 
-#include "engines/smt/groundwork.h"
+#include "engines/smt/bounded_search.h"
 #include "engines/smt/induction.h"
+#include "engines/smt/proof_context.h"
 #include "engines/smt/prover.h"
-#include "engines/smt/sweeps.h"
 
 namespace unwedge::smt {
 
@@ -15,7 +15,7 @@ class Certificate;
 /// it, and each path that they find either decides it or makes the target smaller.
 class Task {
  public:
-  Task(Groundwork& ground, Outcome& outcome) : ground_(ground), outcome_(outcome) {}
+  Task(ProofContext& shared, PropertyResult& outcome) : shared_(shared), outcome_(outcome) {}
   virtual ~Task() = default;
 
   /// Gives each method that much effort. Throws LimitReached.
@@ -46,8 +46,8 @@ class Task {
   std::string by_induction() const;
   void list_lemmas(const Encoding& encoding, const std::vector<ExprId>& lemmas);
 
-  Groundwork& ground_;
-  Outcome& outcome_;
+  ProofContext& shared_;
+  PropertyResult& outcome_;
   std::optional<Question> question_;
   std::optional<std::vector<ExprId>> proof_;
 
@@ -55,18 +55,18 @@ class Task {
   std::optional<Answer> search(bool by_sweeps);
 
   std::optional<Induction> induction_;
-  std::optional<Sweeps> sweeps_;
+  std::optional<BoundedSearch> sweeps_;
   std::size_t quiet_known_ = 0;
   bool is_done_ = false;
 };
 
 /// That no timeout can fail, or that no other step and no property can.
-std::unique_ptr<Task> validity_task(Groundwork& ground, Outcome& outcome, bool of_timeouts);
+std::unique_ptr<Task> validity_task(ProofContext& shared, PropertyResult& outcome, bool of_timeouts);
 /// An invariant, or a `reachable` property.
-std::unique_ptr<Task> state_task(Groundwork& ground, Outcome& outcome, PropertyId property);
+std::unique_ptr<Task> state_task(ProofContext& shared, PropertyResult& outcome, PropertyId property);
 /// That a goal or a `recurring` property holds in every end.
-std::unique_ptr<Task> hang_task(Groundwork& ground, Outcome& outcome, PropertyId property);
+std::unique_ptr<Task> hang_task(ProofContext& shared, PropertyResult& outcome, PropertyId property);
 /// That no fair loop misses it.
-std::unique_ptr<Task> fairness_task(Groundwork& ground, Outcome& outcome, PropertyId property);
+std::unique_ptr<Task> fairness_task(ProofContext& shared, PropertyResult& outcome, PropertyId property);
 
 }  // namespace unwedge::smt

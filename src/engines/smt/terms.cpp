@@ -293,8 +293,8 @@ z3::expr Reader::compute_failure(const Expr& expr) {
   return disjunction(context_, ways);
 }
 
-Move move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
-             Reader& before) {
+StepFormula move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
+                    Reader& before) {
   Formulas failures;
   z3::expr guard = context.bool_val(true);
   for (const Conjunct& conjunct : step.guard) {

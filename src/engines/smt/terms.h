@@ -59,14 +59,14 @@ class Reader {
 };
 
 /// One step, from one state.
-struct Move {
+struct StepFormula {
   z3::expr enabled;  ///< Its guard holds, and nothing fails.
   z3::expr fails;
   Changes changes;
 };
 
 /// `before` reads `state`, and may be shared by all the steps from there.
-Move move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
-             Reader& before);
+StepFormula move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
+                    Reader& before);
 
 }  // namespace unwedge::smt

@@ -30,19 +30,19 @@ std::size_t most_nearby_states(const System& system) {
   return 100 + tuning::kMostNearbyEvaluations / (1 + system.steps.size() + system.variables.size());
 }
 
-std::size_t Neighbourhood::number(const State& state) {
+std::size_t EndFinder::number(const State& state) {
   const std::size_t node = states_.add(state).first;
   add_new_nodes();
   return node;
 }
 
-void Neighbourhood::add_new_nodes() {
+void EndFinder::add_new_nodes() {
   memory_.add((states_.size() - nodes_.size()) *
               (2 * sizeof(Node) + system_.variables.size() * sizeof(Value)));
   nodes_.resize(states_.size());
 }
 
-Neighbourhood::Edges Neighbourhood::edges(std::size_t node, bool with_timeouts) {
+EndFinder::Edges EndFinder::edges(std::size_t node, bool with_timeouts) {
   const auto steps_from_here = [&](bool timeouts) {
     if (nodes_.size() > most_nearby_states(system_) + system_.steps.size()) throw TooLarge();
     effort_.spend(1 + system_.steps.size() / 4);
@@ -65,7 +65,7 @@ Neighbourhood::Edges Neighbourhood::edges(std::size_t node, bool with_timeouts) 
   return *nodes_[node].all;
 }
 
-bool Neighbourhood::is_quiet(std::size_t node) {
+bool EndFinder::is_quiet(std::size_t node) {
   if (!nodes_[node].is_quiet) {
     for (const std::size_t member : first_end(node, false)) nodes_[member].is_quiet = true;
     if (!nodes_[node].is_quiet) nodes_[node].is_quiet = false;
@@ -75,7 +75,7 @@ bool Neighbourhood::is_quiet(std::size_t node) {
 
 /// Tarjan's algorithm, up to the first component that it completes: nothing leads out of that one. All that
 /// can be reached is mostly far too much to list, as base/strong_components.h would need.
-std::vector<std::size_t> Neighbourhood::first_end(std::size_t start, bool with_timeouts) {
+std::vector<std::size_t> EndFinder::first_end(std::size_t start, bool with_timeouts) {
   struct Visit {
     std::size_t rank = 0;
     std::size_t lowest = 0;
@@ -108,7 +108,7 @@ std::vector<std::size_t> Neighbourhood::first_end(std::size_t start, bool with_t
   }
 }
 
-Neighbourhood::End Neighbourhood::end_from(const State& state, bool with_timeouts) {
+EndFinder::End EndFinder::end_from(const State& state, bool with_timeouts) {
   const std::size_t start = number(state);
   const std::vector<std::size_t> found = first_end(start, with_timeouts);
   const std::set<std::size_t> members(found.begin(), found.end());

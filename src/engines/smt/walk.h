@@ -24,7 +24,7 @@ std::optional<StepId> take_random_step(const System& system, State& state, const
 std::size_t most_nearby_states(const System& system);
 
 /// Finds ends, with timeouts firing exactly where the language says.
-class Neighbourhood {
+class EndFinder {
  public:
   /// Thrown once it holds `most_nearby_states`.
   struct TooLarge {};
@@ -34,7 +34,7 @@ class Neighbourhood {
     std::vector<State> members;
   };
 
-  Neighbourhood(const System& system, Effort& effort)
+  EndFinder(const System& system, Effort& effort)
       : system_(system), effort_(effort), memory_(effort.session().budget()) {}
 
   /// Some end that the own steps reach. If the state lies in an end, it is that one.

@@ -34,7 +34,7 @@ Domains first_domains(const System& system, const Possibilities& possible, std::
 }
 
 Levels::Levels(Domains domains, std::span<const VariableId> order, Sharing sharing)
-    : domains_(std::move(domains)), places_(domains_.size()), sizes_{0}, variables_(1) {
+    : domains_(std::move(domains)), digits_(domains_.size()), sizes_{0}, variables_(1) {
   for (const VariableId variable : order) {
     const std::size_t size = domains_[variable].values.size();
     if (size > tuning::kWidestDomain) throw LimitReached(Limit::Effort);
@@ -42,7 +42,7 @@ Levels::Levels(Domains domains, std::span<const VariableId> order, Sharing shari
       sizes_.push_back(1);
       variables_.emplace_back();
     }
-    places_[variable] = {static_cast<Level>(sizes_.size() - 1), sizes_.back()};
+    digits_[variable] = {static_cast<Level>(sizes_.size() - 1), sizes_.back()};
     sizes_.back() *= static_cast<std::uint32_t>(size);
     variables_.back().push_back(variable);
   }

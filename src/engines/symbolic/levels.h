@@ -34,11 +34,11 @@ class Levels {
   const Domains& domains() const { return domains_; }
   const LevelSizes& sizes() const { return sizes_; }
   /// 0 for a variable with one value.
-  Level level_of(VariableId variable) const { return places_[variable].level; }
+  Level level_of(VariableId variable) const { return digits_[variable].level; }
   const std::vector<VariableId>& variables_at(Level level) const { return variables_[level]; }
 
   /// A level's value has a digit for each of its variables: the index in that one's domain.
-  std::uint32_t stride_of(VariableId variable) const { return places_[variable].stride; }
+  std::uint32_t stride_of(VariableId variable) const { return digits_[variable].stride; }
   std::uint32_t index_in(VariableId variable, std::size_t level_value) const {
     return static_cast<std::uint32_t>(level_value / stride_of(variable) % domains_[variable].values.size());
   }
@@ -51,13 +51,13 @@ class Levels {
   std::optional<Point> point_of(const State& state) const;
 
  private:
-  struct Place {
+  struct Digit {
     Level level = 0;
     std::uint32_t stride = 1;
   };
 
   Domains domains_;
-  Table<VariableId, Place> places_;
+  Table<VariableId, Digit> digits_;
   LevelSizes sizes_;
   std::vector<std::vector<VariableId>> variables_;
 };

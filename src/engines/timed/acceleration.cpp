@@ -7,7 +7,7 @@ namespace {
 
 /// The work on zones in which the kept clocks move up, to at most their `limits`.
 struct Shift {
-  const Carry& kept;
+  const ClockMap& kept;
   Point limits;
 
   bool is_kept(Clock clock) const { return kept[clock] != 0; }
@@ -70,7 +70,7 @@ struct Shift {
 }  // namespace
 
 std::optional<Accelerated> accelerate(const Place& place, const Zone& before, const Zone& after,
-                                      const Carry& kept, Direction direction) {
+                                      const ClockMap& kept, Direction direction) {
   Shift shift{kept, Point(kept.size())};
   if (direction == Direction::Backwards) {
     std::optional<Accelerated> result = shift.apply(before.mirrored(), after.mirrored());

@@ -19,7 +19,7 @@ namespace unwedge::timed {
 enum class Direction { Forwards, Backwards };
 
 struct Rounds {
-  Carry kept;
+  ClockMap kept;
   Ticks shortest = 0;  ///< One round can move the kept clocks by any amount from this
   Ticks longest = 0;   ///< to this,
   Ticks gapless = 0;   ///< and enough rounds by any amount from this on.
@@ -32,6 +32,6 @@ struct Accelerated {
 
 /// One round of a loop at the place leads from `before` to `after`. Nothing if the rule does not apply.
 std::optional<Accelerated> accelerate(const Place& place, const Zone& before, const Zone& after,
-                                      const Carry& kept, Direction direction);
+                                      const ClockMap& kept, Direction direction);
 
 }  // namespace unwedge::timed

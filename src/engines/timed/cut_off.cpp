@@ -5,9 +5,9 @@
 namespace unwedge::timed {
 namespace {
 
-class Retreat {
+class BackwardSearch {
  public:
-  Retreat(const Reach& reach, bool accelerates)
+  BackwardSearch(const Reachability& reach, bool accelerates)
       : places_(reach.places()),
         accelerates_(accelerates),
         tree_(places_, Direction::Backwards),
@@ -23,38 +23,38 @@ class Retreat {
     }
   }
 
-  CutOff from(const Moments& target) {
+  CutOff from(const TimedStates& target) {
     for (const StateId place : target.ids()) {
       for (const Zone& zone : target[place]) enter({place, zone});
     }
     while (const std::optional<NodeId> id = tree_.take()) {
-      for (const Move* move : places_[tree_[*id].place].arrivals) {
-        if (move->is_own && !left_[move->from].empty()) go_back(*id, *move);
+      for (const Transition* transition : places_[tree_[*id].place].arrivals) {
+        if (transition->is_own && !left_[transition->from].empty()) go_back(*id, *transition);
       }
     }
     CutOff cut_off{{}, is_total_};
-    for (Shelf<Zone>& left : left_) cut_off.moments.add(std::exchange(left, {}).items());
+    for (ZoneIndex<Zone>& left : left_) cut_off.timed_states.add(std::exchange(left, {}).items());
     return cut_off;
   }
 
  private:
-  void go_back(NodeId id, const Move& move) {
+  void go_back(NodeId id, const Transition& transition) {
     Zone entry = tree_[id].zone;
     for (Clock clock = 1; clock < entry.clocks(); ++clock) {
-      if (move.sources[clock] == 0 && !entry.keep_between(clock, 0, 0)) return;
+      if (transition.sources[clock] == 0 && !entry.keep_between(clock, 0, 0)) return;
     }
-    Zone ready = entry.carried(move.targets);
+    Zone ready = entry.carried(transition.targets);
     for (Clock clock = 1; clock < ready.clocks(); ++clock) {
-      if (move.targets[clock] == 0) ready.forget(clock);
+      if (transition.targets[clock] == 0) ready.forget(clock);
     }
-    const Place& place = places_[move.from];
-    if (place.keep_timely(ready) && place.keep_ready(move, ready))
-      enter({move.from, std::move(ready), id, &move});
+    const Place& place = places_[transition.from];
+    if (place.keep_timely(ready) && place.keep_ready(transition, ready))
+      enter({transition.from, std::move(ready), id, &transition});
   }
 
   void enter(Node node) {
     node.zone.rewind();
-    Shelf<Zone>& left = left_[node.place];
+    ZoneIndex<Zone>& left = left_[node.place];
     std::vector<Zone> rest;
     std::size_t met = 0;
     left.erase_near(node.zone, [&](const Zone& zone) {
@@ -81,14 +81,14 @@ class Retreat {
   bool accelerates_;
   ZoneTree tree_;
   Charge charge_;
-  Table<StateId, Shelf<Zone>> left_;
+  Table<StateId, ZoneIndex<Zone>> left_;
   Table<StateId, bool> is_total_;
 };
 
 }  // namespace
 
-CutOff cut_off_from(const Moments& target, const Reach& reach, bool accelerates) {
-  return Retreat(reach, accelerates).from(target);
+CutOff cut_off_from(const TimedStates& target, const Reachability& reach, bool accelerates) {
+  return BackwardSearch(reach, accelerates).from(target);
 }
 
 }  // namespace unwedge::timed

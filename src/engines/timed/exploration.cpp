@@ -27,9 +27,10 @@ TimedExploration::TimedExploration(const System& system, TimedOptions options, B
 bool TimedExploration::add_start(const State& state, const Stopwatch& watch) {
   const StateId place = places_->add(state);
   Point clocks((*places_)[place].clocks.size());
-  for (const Move& move : (*places_)[place].moves) {
-    const auto running = watch.started.find(move.step);
-    if (move.clock != 0 && running != watch.started.end()) clocks[move.clock] = watch.now - running->second;
+  for (const Transition& transition : (*places_)[place].transitions) {
+    const auto running = watch.started.find(transition.step);
+    if (transition.clock != 0 && running != watch.started.end())
+      clocks[transition.clock] = watch.now - running->second;
   }
   starts_.push_back({place, std::move(clocks)});
   return true;
@@ -38,7 +39,7 @@ bool TimedExploration::add_start(const State& state, const Stopwatch& watch) {
 Table<StepId, bool> TimedExploration::fired() const {
   Table<StepId, bool> fired(system_.steps.size());
   for (std::size_t index = 0; places_ && index < places_->size(); ++index) {
-    for (const Move* move : (*places_)[StateId(index)].arrivals) fired[move->step] = true;
+    for (const Transition* transition : (*places_)[StateId(index)].arrivals) fired[transition->step] = true;
   }
   return fired;
 }
@@ -51,11 +52,12 @@ Verdict TimedExploration::verdict() const {
 bool TimedExploration::decide(bool is_coarse) {
   is_coarse_ = is_coarse;
   findings_.clear();
-  reach_ = std::make_unique<Reach>(*places_, ReachOptions{.is_coarse = is_coarse,
-                                                          .accelerates = options_.reduce,
-                                                          .stops_at_violation = !options_.keep_going,
-                                                          .on_progress = options_.on_progress});
-  for (const Moment& start : starts_) reach_->start_at(start);
+  reach_ =
+      std::make_unique<Reachability>(*places_, ReachabilityOptions{.is_coarse = is_coarse,
+                                                                   .accelerates = options_.reduce,
+                                                                   .stops_at_violation = !options_.keep_going,
+                                                                   .on_progress = options_.on_progress});
+  for (const TimedState& start : starts_) reach_->start_at(start);
   reach_->search();
   if (const auto& alarm = reach_->alarm()) {
     findings_.push_back({alarm->finding, reach_->run_to(alarm->node, alarm->zone)});
@@ -95,7 +97,7 @@ bool TimedExploration::judge_time() {
     return step.is_own() && bounds_of(system_, step).limit() == 0;
   };
   if (std::ranges::none_of(system_.steps, is_instant)) return true;
-  Moments can_wait(places_->size());
+  TimedStates can_wait(places_->size());
   for (const StateId id : can_wait.ids()) {
     const Place& place = (*places_)[id];
     Zone zone = place.whole();
@@ -108,12 +110,12 @@ bool TimedExploration::judge_time() {
   return report_cut_off(can_wait, {Verdict::Invalid});
 }
 
-Moments TimedExploration::where(PropertyId property, bool truth) const {
-  Moments moments(places_->size());
-  for (const StateId id : moments.ids()) {
-    if ((*places_)[id].meets[property] == truth) moments[id].push_back((*places_)[id].whole());
+TimedStates TimedExploration::where(PropertyId property, bool truth) const {
+  TimedStates timed_states(places_->size());
+  for (const StateId id : timed_states.ids()) {
+    if ((*places_)[id].meets[property] == truth) timed_states[id].push_back((*places_)[id].whole());
   }
-  return moments;
+  return timed_states;
 }
 
 bool TimedExploration::judge_ends(Verdict verdict) {
@@ -123,15 +125,16 @@ bool TimedExploration::judge_ends(Verdict verdict) {
         kind == Property::Kind::Goal || (kind == Property::Kind::Recurring && verdict == Verdict::Deadlock);
     const auto is_about_it = [&](const TimedFinding& found) { return found.finding.property == property; };
     if (!applies || is_done() || std::ranges::any_of(findings_, is_about_it)) continue;
-    const Moments target = verdict == Verdict::Deadlock
-                               ? where(property, true)
-                               : cut_off_from(where(property, false), *reach_, options_.reduce).moments;
+    const TimedStates target =
+        verdict == Verdict::Deadlock
+            ? where(property, true)
+            : cut_off_from(where(property, false), *reach_, options_.reduce).timed_states;
     if (!report_cut_off(target, {verdict, property})) return false;
   }
   return true;
 }
 
-bool TimedExploration::report_cut_off(const Moments& target, const Finding& finding) {
+bool TimedExploration::report_cut_off(const TimedStates& target, const Finding& finding) {
   const CutOff cut_off = cut_off_from(target, *reach_, options_.reduce);
   const ZoneTree& tree = reach_->tree();
   std::optional<Run> run;
@@ -140,28 +143,28 @@ bool TimedExploration::report_cut_off(const Moments& target, const Finding& find
     // A coarse search has points that no run reaches, but no such places.
     if (is_coarse_ && !cut_off.is_total[node.place]) continue;
     places_->budget().check_time();
-    for (const Zone& lost : cut_off.moments[node.place]) {
+    for (const Zone& lost : cut_off.timed_states[node.place]) {
       if (run || !lost.may_meet(node.zone)) continue;
       if (Zone zone = lost; zone.intersect(node.zone)) run = reach_->run_to(NodeId(index), zone);
     }
   }
-  if (!run) return std::ranges::all_of(cut_off.moments, &std::vector<Zone>::empty);
-  Rut rut = settle(*places_, *run);
-  const bool is_certain = std::ranges::all_of(starts_, [&](const Moment& start) {
-    return std::ranges::any_of(cut_off.moments[start.place],
+  if (!run) return std::ranges::all_of(cut_off.timed_states, &std::vector<Zone>::empty);
+  TerminalComponent terminal = settle(*places_, *run);
+  const bool is_certain = std::ranges::all_of(starts_, [&](const TimedState& start) {
+    return std::ranges::any_of(cut_off.timed_states[start.place],
                                [&](const Zone& zone) { return zone.contains(start.clocks); });
   });
-  findings_.push_back({finding, std::move(run), std::move(rut), is_certain});
+  findings_.push_back({finding, std::move(run), std::move(terminal), is_certain});
   return true;
 }
 
 TimedPath TimedExploration::path_of(const Run& run) const {
   TimedPath timed{{places_->state(run.start)}};
   Ticks now = 0;
-  for (std::size_t index = 0; index < run.moves.size(); ++index) {
+  for (std::size_t index = 0; index < run.transitions.size(); ++index) {
     now += run.waits[index];
     if (now >= kForever) throw LimitReached(Limit::Time);
-    timed.path.steps.push_back(run.moves[index]->step);
+    timed.path.steps.push_back(run.transitions[index]->step);
     timed.times.push_back(now);
   }
   if (first_untimely(system_, timed)) throw InternalError("a timed trace does not keep to the delays");

@@ -1,18 +1,18 @@
 #pragma once
 
-// A check that keeps to the steps' delays. A moment is a state with the values of its clocks, and the
-// verdicts are those of a plain check with moments for states and with the passing of time as one more of the
-// system's own steps.
+// A check that keeps to the steps' delays. A timed state is a state with the values of its clocks, and the
+// verdicts are those of a plain check with timed states for states and with the passing of time as one more
+// of the system's own steps.
 //
-// Some end never meets a condition exactly if some moment is cut off from it. A goal holds throughout every
-// end exactly if no moment is cut off from those that are cut off from its being false.
+// Some end never meets a condition exactly if some timed state is cut off from it. A goal holds throughout
+// every end exactly if no timed state is cut off from those that are cut off from its being false.
 
 #include <memory>
 #include <optional>
 #include <vector>
 
 #include "engines/timed/cut_off.h"
-#include "engines/timed/settle.h"
+#include "engines/timed/terminal_component.h"
 
 namespace unwedge::timed {
 
@@ -20,7 +20,7 @@ struct TimedFinding {
   /// Without its path. Invalid with neither a property nor a step if time stands still.
   Finding finding;
   std::optional<Run> run;
-  std::optional<Rut> rut;
+  std::optional<TerminalComponent> terminal;
   bool is_certain = false;  ///< Every start is cut off.
 };
 
@@ -45,7 +45,7 @@ class TimedExploration {
 
   /// These two are null if a limit came before the search began.
   const Places* places() const { return places_.get(); }
-  const Reach* reach() const { return reach_.get(); }
+  const Reachability* reach() const { return reach_.get(); }
   /// The first node in which the property has that truth.
   std::optional<NodeId> first_where(PropertyId property, bool truth) const;
   /// Held against the interpreter and the clock rules.
@@ -60,17 +60,17 @@ class TimedExploration {
   bool decide(bool is_coarse);
   bool judge_time();
   bool judge_ends(Verdict verdict);
-  bool report_cut_off(const Moments& target, const Finding& finding);
+  bool report_cut_off(const TimedStates& target, const Finding& finding);
 
   void judge_places(Property::Kind kind);
-  Moments where(PropertyId property, bool truth) const;
+  TimedStates where(PropertyId property, bool truth) const;
   bool is_done() const { return !findings_.empty() && !options_.keep_going; }
 
   const System& system_;
   TimedOptions options_;
   std::unique_ptr<Places> places_;
-  std::unique_ptr<Reach> reach_;
-  std::vector<Moment> starts_;
+  std::unique_ptr<Reachability> reach_;
+  std::vector<TimedState> starts_;
   bool is_coarse_ = true;
   bool is_decided_ = false;
   std::optional<Limit> limit_;

@@ -49,10 +49,10 @@ Place Places::examine(StateId id, const State& state) const {
       const Step& step = system_.steps[step_id];
       failure.failing_step = step_id;
       if (!step.is_explored() || !guard_holds(system_, step, state)) continue;
-      place.moves.push_back({step_id, id, step.is_own()});
+      place.transitions.push_back({step_id, id, step.is_own()});
       const Bounds bounds = bounds_of(system_, step);
       if (bounds.earliest == 0 && bounds.latest == kForever) continue;
-      place.moves.back().clock = static_cast<Clock>(place.clocks.size());
+      place.transitions.back().clock = static_cast<Clock>(place.clocks.size());
       place.clocks.push_back(bounds);
     }
   } catch (const EvaluationError&) {
@@ -68,29 +68,30 @@ StateId Places::add(const State& state) {
   const Place& place = places_.emplace_back(examine(id, state));
   constexpr std::size_t kAllocations = 128;
   charge_.add(sizeof(Place) + kAllocations +
-              place.moves.size() *
-                  (2 * sizeof(Move) + kAllocations + 2 * place.clocks.size() * sizeof(Clock)));
+              place.transitions.size() *
+                  (2 * sizeof(Transition) + kAllocations + 2 * place.clocks.size() * sizeof(Clock)));
   return id;
 }
 
 bool Places::follow(StateId from, std::size_t index) {
   Place& source = places_[from.index];
-  Move& move = source.moves[index];
-  if (move.to != kNoState) return true;
+  Transition& transition = source.transitions[index];
+  if (transition.to != kNoState) return true;
   try {
-    move.to = add(successor(system_, system_.steps[move.step], state(from)));
+    transition.to = add(successor(system_, system_.steps[transition.step], state(from)));
   } catch (const EvaluationError&) {
     return false;
   }
-  Place& target = places_[move.to.index];
-  target.arrivals.push_back(&move);
-  move.sources.resize(target.clocks.size());
-  move.targets.resize(source.clocks.size());
-  for (const Move& later : target.moves) {
-    const auto same = std::ranges::lower_bound(source.moves, later.step, {}, &Move::step);
-    if (same == source.moves.end() || same->step != later.step || later.step == move.step) continue;
-    move.sources[later.clock] = same->clock;
-    move.targets[same->clock] = later.clock;
+  Place& target = places_[transition.to.index];
+  target.arrivals.push_back(&transition);
+  transition.sources.resize(target.clocks.size());
+  transition.targets.resize(source.clocks.size());
+  for (const Transition& later : target.transitions) {
+    const auto same = std::ranges::lower_bound(source.transitions, later.step, {}, &Transition::step);
+    if (same == source.transitions.end() || same->step != later.step || later.step == transition.step)
+      continue;
+    transition.sources[later.clock] = same->clock;
+    transition.targets[same->clock] = later.clock;
   }
   return true;
 }

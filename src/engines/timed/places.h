@@ -1,7 +1,7 @@
 #pragma once
 
-// The states of a timed system without their clocks' values, and the steps between them. The interpreter
-// works each out once, when a search first needs it.
+// A place is a state of a timed system without its clocks' values: the location of a timed automaton. The
+// interpreter works out each place and its transitions once, when a search first needs it.
 
 #include <deque>
 #include <optional>
@@ -13,30 +13,31 @@
 namespace unwedge::timed {
 
 /// A step that is enabled in a place.
-struct Move {
+struct Transition {
   StepId step;
   StateId from;
   bool is_own = true;
   Clock clock = 0;        ///< 0 if the step may fire at any time.
   StateId to = kNoState;  ///< Known once the step has fired from there.
-  Carry sources;          ///< From the clocks of `to`.
-  Carry targets;          ///< From the clocks of `from`.
+  ClockMap sources;       ///< From the clocks of `to`.
+  ClockMap targets;       ///< From the clocks of `from`.
 };
 
 struct Place {
-  std::vector<Move> moves;
+  std::vector<Transition> transitions;
   std::vector<Bounds> clocks;  ///< That of clock 0 allows anything.
   Table<PropertyId, bool> meets;
-  std::vector<const Move*> arrivals;
+  std::vector<const Transition*> arrivals;
   std::optional<Finding>
-      failure;  ///< A property or a guard that cannot be evaluated. Then there are no moves.
+      failure;  ///< A property or a guard that cannot be evaluated. Then there are no transitions.
 
   /// Keeps the values at which no step is overdue. Returns whether there are any.
   bool keep_timely(Zone& zone) const;
   Zone whole() const;
-  /// Keeps the values at which the move can be made.
-  bool keep_ready(const Move& move, Zone& zone) const {
-    return zone.keep_between(move.clock, clocks[move.clock].earliest, clocks[move.clock].latest);
+  /// Keeps the values at which the transition can be made.
+  bool keep_ready(const Transition& transition, Zone& zone) const {
+    return zone.keep_between(transition.clock, clocks[transition.clock].earliest,
+                             clocks[transition.clock].latest);
   }
 };
 
@@ -54,7 +55,7 @@ class Places {
   StateId find(const State& state) const { return store_.find(layout_.pack(state).data()); }
 
   StateId add(const State& state);
-  /// Fills in where a move leads. Returns false if its effects cannot be evaluated.
+  /// Fills in where a transition leads. Returns false if its effects cannot be evaluated.
   bool follow(StateId from, std::size_t index);
 
  private:

@@ -101,7 +101,7 @@ void Zone::forget(Clock clock) {
   }
 }
 
-void Zone::postpone(const Carry& chosen, Ticks least) {
+void Zone::postpone(const ClockMap& chosen, Ticks least) {
   for (Clock moved = 0; moved < clocks_; ++moved) {
     for (Clock other = 0; other < clocks_; ++other) {
       if (chosen[moved] == 0 || chosen[other] != 0) continue;
@@ -111,7 +111,7 @@ void Zone::postpone(const Carry& chosen, Ticks least) {
   }
 }
 
-Zone Zone::carried(const Carry& carry) const {
+Zone Zone::carried(const ClockMap& carry) const {
   Zone result{Point(carry.size())};
   for (Clock i = 0; i < result.clocks_; ++i) {
     for (Clock j = 0; j < result.clocks_; ++j) result.entry(i, j) = at(carry[i], carry[j]);

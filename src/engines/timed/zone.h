@@ -16,7 +16,7 @@ using Clock = std::uint32_t;
 /// A value for each clock, clock 0 included.
 using Point = std::vector<Ticks>;
 /// For each clock of one state, the same step's clock in another, or 0 if it does not run on between them.
-using Carry = std::vector<Clock>;
+using ClockMap = std::vector<Clock>;
 
 constexpr Ticks sum(Ticks a, Ticks b) {
   return a == kForever || b == kForever ? kForever : a + b;
@@ -60,10 +60,10 @@ class Zone {
   void raise(Clock clock);
   void forget(Clock clock);
   /// Adds `least` or more to all the chosen clocks alike, and keeps the bounds among them and among the rest.
-  void postpone(const Carry& chosen, Ticks least);
+  void postpone(const ClockMap& chosen, Ticks least);
 
   /// Clock i of the result is clock carry[i] of this zone.
-  Zone carried(const Carry& carry) const;
+  Zone carried(const ClockMap& carry) const;
   /// With every value negated.
   Zone mirrored() const;
 

@@ -18,7 +18,7 @@ NodeId ZoneTree::add(Node node, bool is_urgent) {
   charge_.add(sizeof(Node) + node.zone.bytes() + kBookkeeping);
   if (node.parent) node.depth = (*this)[*node.parent].depth + 1;
   if (uncovered_.size() <= node.place.index) uncovered_.resize(places_.size());
-  Shelf<NodeId>& known = uncovered_[node.place.index];
+  ZoneIndex<NodeId>& known = uncovered_[node.place.index];
   known.erase_near(node.zone, [&](NodeId id) {
     Node& older = nodes_[id.index];
     return older.is_covered = node.zone.includes(older.zone);
@@ -42,13 +42,13 @@ std::optional<NodeId> ZoneTree::take() {
 
 std::optional<Node> ZoneTree::further_rounds(NodeId id) const {
   const Node& last = (*this)[id];
-  Carry kept(last.zone.clocks());
+  ClockMap kept(last.zone.clocks());
   std::iota(kept.begin(), kept.end(), 0);
   const Node* node = &last;
   for (int length = 0; length < tuning::kLongestAcceleratedLoop && node->parent; ++length) {
-    const Carry& carry = node->loop                          ? node->loop->rounds.kept
-                         : direction_ == Direction::Forwards ? node->move->sources
-                                                             : node->move->targets;
+    const ClockMap& carry = node->loop                          ? node->loop->rounds.kept
+                            : direction_ == Direction::Forwards ? node->transition->sources
+                                                                : node->transition->targets;
     for (Clock& clock : kept) clock = carry[clock];
     if (std::ranges::max(kept) == 0) break;
     const NodeId first = *node->parent;

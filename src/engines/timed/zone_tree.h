@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "engines/timed/acceleration.h"
-#include "engines/timed/shelf.h"
+#include "engines/timed/zone_index.h"
 
 namespace unwedge::timed {
 
@@ -25,7 +25,7 @@ struct Node {
   StateId place;
   Zone zone;
   std::optional<NodeId> parent;
-  const Move* move = nullptr;  ///< Between the parent and this, unless `loop` is.
+  const Transition* transition = nullptr;  ///< Between the parent and this, unless `loop` is.
   std::unique_ptr<const Loop> loop;
   std::uint32_t depth = 0;
   bool is_covered = false;
@@ -60,7 +60,7 @@ class ZoneTree {
   Direction direction_;
   Charge charge_;
   std::deque<Node> nodes_;
-  std::vector<Shelf<NodeId>> uncovered_;
+  std::vector<ZoneIndex<NodeId>> uncovered_;
   std::deque<NodeId> queue_;
 };
 

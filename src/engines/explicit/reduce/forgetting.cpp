@@ -8,7 +8,7 @@ namespace unwedge {
 namespace {
 
 /// One step of a process, as a move between its positions.
-struct Move {
+struct ControlEdge {
   StepId step;
   Value from = 0;
   std::set<Value> to;
@@ -16,7 +16,7 @@ struct Move {
 };
 
 struct Flow {
-  std::vector<Move> moves;
+  std::vector<ControlEdge> moves;
   std::set<Value> restarts;  ///< Where other steps can send the process, from anywhere.
   bool is_known = true;
 };
@@ -72,7 +72,7 @@ std::set<Value> live_positions(const System& system, const Flow& flow, VariableI
   const auto is_live = [&](Value position) { return live.contains(position); };
   for (bool changed = true; changed;) {
     changed = false;
-    for (const Move& move : flow.moves | std::views::reverse) {
+    for (const ControlEdge& move : flow.moves | std::views::reverse) {
       if (std::ranges::binary_search(move.reads, variable) ||
           (!assigns_outright(system.steps[move.step], variable) && std::ranges::any_of(move.to, is_live))) {
         changed = live.insert(move.from).second || changed;
@@ -88,7 +88,7 @@ bool forget(System& system, const Flow& flow, VariableId variable) {
   if (std::ranges::any_of(flow.restarts, is_live)) return false;
   const ExprId initial = system.expressions.constant(system.variables[variable].initial.front());
   bool forgotten = false;
-  for (const Move& move : flow.moves) {
+  for (const ControlEdge& move : flow.moves) {
     Step& step = system.steps[move.step];
     const bool may_hold_value = is_live(move.from) || std::ranges::binary_search(writes_of(step), variable);
     // The `on` blocks run after the step's own effects, and may still want the value.
@@ -107,7 +107,7 @@ std::vector<VariableId> forget_dead_variables(System& system) {
   const Table<ProcessId, Flow> flows = flows_of(system);
   std::map<VariableId, std::set<ProcessId>> readers;
   for (const ProcessId process : flows.ids()) {
-    for (const Move& move : flows[process].moves) {
+    for (const ControlEdge& move : flows[process].moves) {
       for (const VariableId variable : move.reads) readers[variable].insert(process);
     }
   }

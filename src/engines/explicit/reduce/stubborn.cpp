@@ -31,7 +31,7 @@ StubbornSets::StubbornSets(const System& system, const Interference& interferenc
     : steps_(interference.steps) {
   std::map<ExprId, std::uint32_t> numbers;
   // Many steps wait for one condition, and so for the same enablers.
-  std::map<Interference::Actions, Stretch> enablers;
+  std::map<Interference::Actions, IndexRange> enablers;
   for (const Interference::Action& source : interference.actions) {
     const auto first = static_cast<std::uint32_t>(atoms_.size());
     for (const Interference::Atom& atom : source.atoms) {
@@ -48,7 +48,7 @@ StubbornSets::StubbornSets(const System& system, const Interference& interferenc
   }
 }
 
-StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actions) {
+StubbornSets::IndexRange StubbornSets::add_parts(const Interference::Actions& actions) {
   const auto first = static_cast<std::uint32_t>(parts_.size());
   for (const std::uint32_t action : actions) {
     if (parts_.size() == first || parts_.back().word != action / kWordBits)
@@ -58,11 +58,10 @@ StubbornSets::Stretch StubbornSets::add_parts(const Interference::Actions& actio
   return {first, static_cast<std::uint32_t>(parts_.size())};
 }
 
-[[gnu::always_inline]] inline StubbornSets::Stretch StubbornSets::companions(std::uint32_t action,
-                                                                             const View& view,
-                                                                             const Scratch& scratch) const {
+[[gnu::always_inline]] inline StubbornSets::IndexRange StubbornSets::companions(
+    std::uint32_t action, const View& view, const Scratch& scratch) const {
   if (contains(scratch.enabled, action)) return actions_[action].conflicts;
-  Stretch best;
+  IndexRange best;
   std::size_t best_cost = std::numeric_limits<std::size_t>::max();
   for (std::uint32_t at = actions_[action].atoms.first; at < actions_[action].atoms.last; ++at) {
     const Atom& atom = atoms_[at];

@@ -63,30 +63,30 @@ class StubbornSets {
     Word bits = 0;
   };
   /// A stretch of `parts_` or of `atoms_`. A closure reads thousands of them, so they lie side by side.
-  struct Stretch {
+  struct IndexRange {
     std::uint32_t first = 0;
     std::uint32_t last = 0;
   };
 
   struct Atom {
     std::uint32_t condition = 0;
-    Stretch enablers;
+    IndexRange enablers;
   };
 
   struct Action {
     bool is_own = false;
     bool makes_progress = false;
-    Stretch atoms;
-    Stretch conflicts;
+    IndexRange atoms;
+    IndexRange conflicts;
   };
 
   /// Stores the words of the actions' bit set that are not zero.
-  Stretch add_parts(const Interference::Actions& actions);
-  std::span<const Part> parts(Stretch stretch) const {
+  IndexRange add_parts(const Interference::Actions& actions);
+  std::span<const Part> parts(IndexRange stretch) const {
     return {parts_.data() + stretch.first, parts_.data() + stretch.last};
   }
   /// What must be in the set with this action.
-  Stretch companions(std::uint32_t action, const View& view, const Scratch& scratch) const;
+  IndexRange companions(std::uint32_t action, const View& view, const Scratch& scratch) const;
   /// Returns how many moving actions the set has, or `too_many` as soon as that is likely.
   std::size_t close(std::uint32_t seed, std::size_t too_many, const View& view, Scratch& scratch) const;
 

@@ -5,8 +5,8 @@
 // A clock with no deadline could grow for ever, so its values past the last one that matters become one.
 //
 // A coarse search also adds, for a step that has a deadline and may fire at once, every later value of its
-// clock. An earlier value allows all that a later one does, so the same places and moves are reached, with
-// far fewer zones. Only questions about the values themselves need an exact search.
+// clock. An earlier value allows all that a later one does, so the same places and transitions are reached,
+// with far fewer zones. Only questions about the values themselves need an exact search.
 
 #include <optional>
 #include <set>
@@ -18,20 +18,20 @@
 namespace unwedge::timed {
 
 /// A place, and what each of its clocks shows.
-struct Moment {
+struct TimedState {
   StateId place;
   Point clocks;
 };
 
-/// A concrete way from one moment to another.
+/// A concrete way from one timed state to another.
 struct Run {
   StateId start;
-  std::vector<const Move*> moves;
-  std::vector<Ticks> waits;  ///< Before each move, and after the last.
-  Moment end;
+  std::vector<const Transition*> transitions;
+  std::vector<Ticks> waits;  ///< Before each transition, and after the last.
+  TimedState end;
 };
 
-struct ReachOptions {
+struct ReachabilityOptions {
   bool is_coarse = true;
   bool accelerates = true;
   bool with_faults = true;
@@ -39,7 +39,7 @@ struct ReachOptions {
   ProgressListener on_progress;
 };
 
-class Reach {
+class Reachability {
  public:
   /// Where the search had to stop.
   struct Alarm {
@@ -48,10 +48,10 @@ class Reach {
     Zone zone;
   };
 
-  Reach(Places& places, ReachOptions options)
+  Reachability(Places& places, ReachabilityOptions options)
       : places_(places), options_(std::move(options)), tree_(places, Direction::Forwards) {}
 
-  void start_at(const Moment& moment);
+  void start_at(const TimedState& timed_state);
   /// Throws LimitReached.
   void search();
 
@@ -60,7 +60,9 @@ class Reach {
   const std::optional<Alarm>& alarm() const { return alarm_; }
   /// The first node of each place that was reached, in the order of the search.
   const std::vector<NodeId>& firsts() const { return firsts_; }
-  bool has_made(const Move& move) const { return made_.contains({move.from, move.step}); }
+  bool has_made(const Transition& transition) const {
+    return made_.contains({transition.from, transition.step});
+  }
 
   /// A run from a start to a point of `zone`, which must lie within the node's. After a coarse search it may
   /// end at another point of the place.
@@ -77,7 +79,7 @@ class Reach {
   Point unwind_move(const Node& node, const Point& point, Run& run) const;
 
   Places& places_;
-  ReachOptions options_;
+  ReachabilityOptions options_;
   ZoneTree tree_;
   std::optional<Point> start_clocks_;  ///< Unless they all show zero.
   std::vector<NodeId> firsts_;

@@ -1,4 +1,4 @@
-#include "engines/smt/suspects.h"
+#include "engines/smt/end_candidates.h"
 
 #include <algorithm>
 #include <set>
@@ -10,7 +10,8 @@
 
 namespace unwedge::smt {
 
-Suspects::Suspects(Encoding& encoding, const Facts& facts, Effort& effort, Of of, const Property* property)
+EndCandidates::EndCandidates(Encoding& encoding, const Facts& facts, Effort& effort, Of of,
+                             const Property* property)
     : encoding_(encoding),
       facts_(facts),
       effort_(effort),
@@ -28,28 +29,28 @@ Suspects::Suspects(Encoding& encoding, const Facts& facts, Effort& effort, Of of
     const z3::expr unmet = !encoding.holds(property->condition);
     suppose(unmet && z3::implies(is_taken_, encoding.at(encoding.next, unmet)));
     conditions_.push_back(unmet);
-    havens_.push_back(property->condition);
+    good_traps_.push_back(property->condition);
   }
 }
 
-void Suspects::suppose(const z3::expr& formula) {
+void EndCandidates::suppose(const z3::expr& formula) {
   solver_.add(formula);
   supposed_.push_back(formula);
 }
 
-void Suspects::catch_up() {
+void EndCandidates::catch_up() {
   for (; of_ != Of::QuietStates && quiet_known_ < facts_.quiet.size(); ++quiet_known_)
     suppose(z3::implies(is_quiet_, facts_.quiet[quiet_known_]));
 }
 
-void Suspects::add_measure(const Measure& measure) {
+void EndCandidates::add_measure(const Measure& measure) {
   const z3::expr number = encoding_.value(measure.number);
   suppose(z3::implies(is_taken_, number == encoding_.at(encoding_.next, number)));
   narrowings_.push_back({measure.rises ? Narrowing::Rule::Rises : Narrowing::Rule::Falls, number});
   measures_.push_back(measure.number);
 }
 
-void Suspects::add_cleared(const Narrowing& narrowing) {
+void EndCandidates::add_cleared(const Narrowing& narrowing) {
   const z3::expr outside = !narrowing.term;
   const z3::expr stays_outside = z3::implies(is_taken_, encoding_.at(encoding_.next, outside));
   suppose(narrowing.only_if_quiet ? z3::implies(is_quiet_, outside && (encoding_.is_timeout || stays_outside))
@@ -58,7 +59,7 @@ void Suspects::add_cleared(const Narrowing& narrowing) {
   conditions_.push_back(outside);
 }
 
-z3::expr Suspects::keeps_measures() const {
+z3::expr EndCandidates::keeps_measures() const {
   Formulas kept;
   for (const ExprId measure : measures_) {
     const z3::expr number = encoding_.value(measure);
@@ -67,7 +68,7 @@ z3::expr Suspects::keeps_measures() const {
   return conjunction(encoding_.context, kept);
 }
 
-std::vector<Suspects::Measure> Suspects::monotonic_among(std::vector<Measure> measures) {
+std::vector<EndCandidates::Measure> EndCandidates::monotonic_among(std::vector<Measure> measures) {
   Reader before(encoding_.context, encoding_.expressions, encoding_.now);
   for (const auto& [id, move] : encoding_.moves) {
     if (!encoding_.system.steps[id].is_own()) continue;
@@ -98,7 +99,7 @@ std::vector<Suspects::Measure> Suspects::monotonic_among(std::vector<Measure> me
   return measures;
 }
 
-void Suspects::add_exits(const std::vector<Measure>& measures) {
+void EndCandidates::add_exits(const std::vector<Measure>& measures) {
   std::map<VariableId, std::set<ExprId>> reading;
   for (const Measure& measure : measures) {
     for (const VariableId id : encoding_.expressions.variables_in({measure.number}))
@@ -123,15 +124,15 @@ void Suspects::add_exits(const std::vector<Measure>& measures) {
   }
 }
 
-void Suspects::try_goal_as_haven() {
-  if (of_ != Of::BadEnds || !havens_.empty()) return;
+void EndCandidates::try_goal_as_good_trap() {
+  if (of_ != Of::BadEnds || !good_traps_.empty()) return;
   const z3::expr met = encoding_.holds(property_->condition);
   if (solver_.model_with(is_taken_ && met && !encoding_.at(encoding_.next, met))) return;
-  add_cleared({Narrowing::Rule::Haven, met});
-  havens_.push_back(property_->condition);
+  add_cleared({Narrowing::Rule::GoodTrap, met});
+  good_traps_.push_back(property_->condition);
 }
 
-void Suspects::find_measures() {
+void EndCandidates::find_measures() {
   std::vector<Measure> open;
   for (const VariableId id : encoding_.system.variables.ids()) {
     const auto consider = [&](ExprId number) {
@@ -145,7 +146,7 @@ void Suspects::find_measures() {
   catch_up();
   try {
     while (true) {
-      try_goal_as_haven();
+      try_goal_as_good_trap();
       const std::vector<Measure> found = monotonic_among(open);
       if (found.empty()) return;
       std::vector<Measure> added;
@@ -165,7 +166,7 @@ void Suspects::find_measures() {
   }
 }
 
-std::optional<ExprId> Suspects::closed_set(const State& inside, const z3::expr& avoided) {
+std::optional<ExprId> EndCandidates::closed_set(const State& inside, const z3::expr& avoided) {
   catch_up();
   const z3::expr supposed = conjunction(encoding_.context, supposed_);
   Question question{encoding_, facts_, {}, supposed && is_taken_, {supposed, avoided}};
@@ -175,15 +176,15 @@ std::optional<ExprId> Suspects::closed_set(const State& inside, const z3::expr& 
   return encoding_.expressions.all(answer->lemmas);
 }
 
-bool Suspects::clear_haven(const State& inside) {
-  const std::optional<ExprId> haven = closed_set(inside, !encoding_.holds(property_->condition));
-  if (!haven) return false;
-  add_cleared({Narrowing::Rule::Haven, encoding_.holds(*haven)});
-  havens_.push_back(*haven);
+bool EndCandidates::clear_good_trap(const State& inside) {
+  const std::optional<ExprId> good_trap = closed_set(inside, !encoding_.holds(property_->condition));
+  if (!good_trap) return false;
+  add_cleared({Narrowing::Rule::GoodTrap, encoding_.holds(*good_trap)});
+  good_traps_.push_back(*good_trap);
   return true;
 }
 
-bool Suspects::separate(const State& inside, const State& outside) {
+bool EndCandidates::separate(const State& inside, const State& outside) {
   const std::optional<ExprId> closed = closed_set(inside, encoding_.is(outside));
   if (!closed) return false;
   add_measure({*closed, true});

@@ -11,16 +11,16 @@ namespace unwedge {
 
 /// A check on a thread of its own, in a race with the caller's. The two are compared by work counted, so the
 /// winner does not depend on which thread the machine favours.
-class Rival {
+class BackgroundCheck {
  public:
   /// It must use the budget and the listener that it is given.
   using Task = std::function<Outcome(Budget&, const ProgressListener&)>;
 
   /// Unless `is_concurrent`, it runs only while the caller waits for it.
-  Rival(Task task, Limits limits, bool is_concurrent);
-  Rival(const Rival&) = delete;
-  Rival& operator=(const Rival&) = delete;
-  ~Rival();
+  BackgroundCheck(Task task, Limits limits, bool is_concurrent);
+  BackgroundCheck(const BackgroundCheck&) = delete;
+  BackgroundCheck& operator=(const BackgroundCheck&) = delete;
+  ~BackgroundCheck();
 
   /// Lets it go on up to `work`, and gives its outcome if it needs no more. That may take a wait. The outcome
   /// must not outlive this. Throws LimitReached if the caller's budget runs out of time meanwhile.
@@ -36,7 +36,7 @@ class Rival {
   struct Abandoned {};
 
   void run(const Task& task);
-  void wait_for_allowance(const Progress& progress);
+  void wait_until_allowed(const Progress& progress);
 
   std::atomic<bool> is_stopped_ = false;
   Budget budget_;

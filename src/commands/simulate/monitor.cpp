@@ -1,18 +1,18 @@
-#include "commands/simulate/judge.h"
+#include "commands/simulate/monitor.h"
 
 #include <algorithm>
 
 namespace unwedge::simulate {
 namespace {
 
-using Stop = Ruling::Stop;
+using Stop = RunResult::Stop;
 
 /// Durations may keep a run from the part of an end where a goal is false, so the run must show it too.
 constexpr std::uint32_t kLossesInLivelock = 2;
 
 }  // namespace
 
-Judge::Judge(const System& system, RunLimits run_limits, const Limits& limits)
+RunMonitor::RunMonitor(const System& system, RunLimits run_limits, const Limits& limits)
     : system_(system),
       limits_(run_limits),
       budget_(limits),
@@ -24,14 +24,14 @@ Judge::Judge(const System& system, RunLimits run_limits, const Limits& limits)
   }
 }
 
-Ruling Judge::play(Run& run) {
+RunResult RunMonitor::play(Run& run) {
   constexpr std::uint64_t kLongestStride = 1 << 15;
   const std::uint64_t most_in_an_instant = 200'000 + 100 * system_.steps.size();
   std::uint64_t next_look = std::max<std::uint64_t>(256, 4 * system_.steps.size());
   std::uint64_t in_this_instant = 0;
   while (true) {
     budget_.check_time();
-    const Moment before = run.now();
+    const Instant before = run.now();
     const std::uint64_t stride =
         std::min(kLongestStride, std::min(next_look, limits_.most_steps) - before.event.index);
     const bool may_go_on = run.advance(stride, limits_.horizon);
@@ -43,7 +43,7 @@ Ruling Judge::play(Run& run) {
 
     in_this_instant = run.now().time == before.time ? in_this_instant + stride : 0;
     if (run.now().event.index == next_look) {
-      if (const auto ruling = foregone(run)) return *ruling;
+      if (const auto result = foregone(run)) return *result;
       next_look *= 2;
     }
     if (in_this_instant > most_in_an_instant) return at_stop(run, Stop::Standstill);
@@ -51,16 +51,16 @@ Ruling Judge::play(Run& run) {
   }
 }
 
-std::optional<Ruling> Judge::foregone(const Run& run) {
+std::optional<RunResult> RunMonitor::foregone(const Run& run) {
   const State state = run.machine().state();
-  if (const auto ruling = foregone(run, with_faults_.rough(state))) return ruling;
+  if (const auto result = foregone(run, with_faults_.rough(state))) return result;
   // A search may cost about as much as the run has so far.
   const auto forecast =
       with_faults_.searched(state, std::min<std::uint64_t>(limits_.most_states, run.now().event.index));
   return forecast ? foregone(run, *forecast) : std::nullopt;
 }
 
-std::optional<Ruling> Judge::foregone(const Run& run, const Forecast& forecast) const {
+std::optional<RunResult> RunMonitor::foregone(const Run& run, const Forecast& forecast) const {
   if (forecast.may_be_invalid) return std::nullopt;
   for (const PropertyId id : system_.properties.ids()) {
     const Property::Kind kind = system_.properties[id].kind;
@@ -72,19 +72,19 @@ std::optional<Ruling> Judge::foregone(const Run& run, const Forecast& forecast) 
   if (const auto hang = hang_in(run, forecast, Stop::Decided)) return hang;
   if (std::ranges::any_of(aims_, [&](PropertyId id) { return forecast.properties[id].may_break; }))
     return std::nullopt;
-  return Ruling{RunEnding::Ok, Stop::Decided};
+  return RunResult{RunEnding::Ok, Stop::Decided};
 }
 
-std::optional<Ruling> Judge::hang_in(const Run& run, const Forecast& forecast, Stop stop) const {
+std::optional<RunResult> RunMonitor::hang_in(const Run& run, const Forecast& forecast, Stop stop) const {
   for (const PropertyId id : aims_) {
-    if (!forecast.properties[id].may_hold) return Ruling{RunEnding::Deadlock, stop, id};
+    if (!forecast.properties[id].may_hold) return RunResult{RunEnding::Deadlock, stop, id};
   }
   if (forecast.flapping && run.properties()[*forecast.flapping].losses >= kLossesInLivelock)
-    return Ruling{RunEnding::Livelock, stop, forecast.flapping};
+    return RunResult{RunEnding::Livelock, stop, forecast.flapping};
   return std::nullopt;
 }
 
-Ruling Judge::at_stop(const Run& run, Stop stop) {
+RunResult RunMonitor::at_stop(const Run& run, Stop stop) {
   const auto is_in_doubt = [&](PropertyId id) {
     return !run.properties()[id].holds || run.properties()[id].losses >= kLossesInLivelock;
   };
@@ -101,7 +101,7 @@ Ruling Judge::at_stop(const Run& run, Stop stop) {
   }
   if (stop == Stop::StepLimit || stop == Stop::Standstill) return {RunEnding::Incomplete, stop};
   for (const PropertyId id : aims_) {
-    const Run::Followed& followed = run.properties()[id];
+    const Run::PropertyHistory& followed = run.properties()[id];
     const bool recurs =
         system_.properties[id].kind == Property::Kind::Recurring && followed.last_held >= limits_.horizon / 2;
     if (!followed.holds && !recurs) return {RunEnding::Slow, stop, id};

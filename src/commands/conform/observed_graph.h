@@ -13,44 +13,44 @@
 
 namespace unwedge::conform {
 
-using PlaceId = Id<struct PlaceTag>;
+using NodeId = Id<struct ObservedNodeTag>;
 
 /// The value of every audited field. An object that is not there has them all false.
-using Picture = Table<FieldId, bool>;
+using Snapshot = Table<FieldId, bool>;
 
-struct Move {
+struct ObservedEdge {
   StepId step;
-  PlaceId to;
+  NodeId to;
   std::vector<FieldId> changes;
   bool is_silent = false;  ///< It leaves no trace in a log.
 };
 
-class Moves {
+class ObservedGraph {
  public:
-  Moves(const System& system, Budget& budget);
+  ObservedGraph(const System& system, Budget& budget);
 
   const System& system() const { return system_; }
   const AuditView& view() const { return *system_.audit; }
   Budget& budget() const { return budget_; }
-  std::size_t size() const { return places_.size(); }
+  std::size_t size() const { return nodes_.size(); }
 
   // These throw LimitReached and EvaluationError.
-  PlaceId add(State state);
+  NodeId add(State state);
   /// The system's own steps, its allowed faults, and the remedies that a log would show. A timeout may fire
   /// whenever its condition holds, as a real timer does.
-  const std::vector<Move>& from(PlaceId place);
+  const std::vector<ObservedEdge>& from(NodeId node);
 
-  const State& state(PlaceId place) const { return states_[place.index]; }
-  const Picture& picture(PlaceId place) const { return places_[place.index].picture; }
+  const State& state(NodeId node) const { return states_[node.index]; }
+  const Snapshot& snapshot(NodeId node) const { return nodes_[node.index].snapshot; }
   /// The step's declarations, as indexes of the view's writes.
   const std::vector<std::size_t>& writes_of(StepId step) const { return writes_[step]; }
   /// Whether the step is declared to show as a write even if it changes no field.
   bool always_writes(StepId step) const;
 
  private:
-  struct Place {
-    Picture picture;
-    std::optional<std::vector<Move>> moves;
+  struct Node {
+    Snapshot snapshot;
+    std::optional<std::vector<ObservedEdge>> edges;
   };
 
   const System& system_;
@@ -58,12 +58,12 @@ class Moves {
   Charge charge_;
   Table<StepId, std::vector<std::size_t>> writes_;
   SearchTree<> states_;
-  std::deque<Place> places_;  ///< For each of the states.
+  std::deque<Node> nodes_;  ///< For each of the states.
 };
 
 /// "node.cordoned", or "!node.cordoned"
 std::string field_text(const System& system, FieldId field, bool value);
-/// What turns one picture into the other. Of an object that goes, only that is said.
-std::vector<std::string> differences(const System& system, const Picture& before, const Picture& after);
+/// What turns one snapshot into the other. Of an object that goes, only that is said.
+std::vector<std::string> differences(const System& system, const Snapshot& before, const Snapshot& after);
 
 }  // namespace unwedge::conform

@@ -11,7 +11,7 @@
 namespace unwedge::simulate {
 
 /// Part of an array. The compiler drops a call that only prefetches, unless it is inlined.
-struct Extent {
+struct IndexRange {
   std::uint32_t first = 0;
   std::uint32_t last = 0;
 
@@ -28,12 +28,12 @@ struct Extent {
 };
 
 /// Where one element of an array of instances has its data.
-struct Footprint {
-  Extent steps;
-  Extent actions;
-  Extent cells;
-  Extent links;
-  Extent operands;
+struct InstanceData {
+  IndexRange steps;
+  IndexRange actions;
+  IndexRange cells;
+  IndexRange links;
+  IndexRange operands;
 };
 
 }  // namespace unwedge::simulate

@@ -3,9 +3,9 @@
 // When a run is over, and how it ended.
 //
 // A hang is seldom silent, and a healthy controller polls for ever, so waiting for silence would take every
-// run to its horizon. Instead, each time a run has doubled its length, the judge asks what may yet happen in
-// any order. If the answer leaves one outcome, the run is over. A run is stuck only if nothing is enabled or
-// such an answer puts a goal out of reach; one that merely meets its horizon is slow.
+// run to its horizon. Instead, each time a run has doubled its length, the monitor asks what may yet happen
+// in any order. If the answer leaves one outcome, the run is over. A run is stuck only if nothing is enabled
+// or such an answer puts a goal out of reach; one that merely meets its horizon is slow.
 
 #include <optional>
 
@@ -21,7 +21,7 @@ struct RunLimits {
   std::uint64_t most_states = 0;  ///< Of one look ahead.
 };
 
-struct Ruling {
+struct RunResult {
   enum class Stop { Failure, Silence, Decided, Horizon, StepLimit, Standstill };
 
   RunEnding ending = RunEnding::Ok;
@@ -30,19 +30,19 @@ struct Ruling {
 };
 
 /// Threads may share one.
-class Judge {
+class RunMonitor {
  public:
-  Judge(const System& system, RunLimits run_limits, const Limits& limits);
+  RunMonitor(const System& system, RunLimits run_limits, const Limits& limits);
 
   /// Plays a run that has been started. Throws LimitReached.
-  Ruling play(Run& run);
+  RunResult play(Run& run);
   const RunLimits& limits() const { return limits_; }
 
  private:
-  std::optional<Ruling> foregone(const Run& run);
-  std::optional<Ruling> foregone(const Run& run, const Forecast& forecast) const;
-  Ruling at_stop(const Run& run, Ruling::Stop stop);
-  std::optional<Ruling> hang_in(const Run& run, const Forecast& forecast, Ruling::Stop stop) const;
+  std::optional<RunResult> foregone(const Run& run);
+  std::optional<RunResult> foregone(const Run& run, const Forecast& forecast) const;
+  RunResult at_stop(const Run& run, RunResult::Stop stop);
+  std::optional<RunResult> hang_in(const Run& run, const Forecast& forecast, RunResult::Stop stop) const;
 
   const System& system_;
   RunLimits limits_;

@@ -1,4 +1,4 @@
-#include "engines/runs/referee.h"
+#include "engines/runs/end_checker.h"
 
 #include <algorithm>
 
@@ -22,16 +22,17 @@ System own_steps_of(const System& system, bool with_timeouts) {
 
 }  // namespace
 
-Referee::Referee(const System& system) : system_(system) {
+EndChecker::EndChecker(const System& system) : system_(system) {
   for (const StepId id : system.steps.ids()) {
     if (system.steps[id].kind == Step::Kind::Timeout) timeouts_.push_back(id);
   }
 }
 
-bool Referee::enter(Future& future, Walker& walker, bool prefers_good, Work& work) {
-  if (future.ends.contains(walker.fingerprint())) return true;
-  if (!future.model) future.model = std::make_shared<const Model>(future.system, Reductions(), work.budget());
-  const Exploration ahead(future.model,
+bool EndChecker::enter(Variant& variant, Walker& walker, bool prefers_good, Work& work) {
+  if (variant.ends.contains(walker.fingerprint())) return true;
+  if (!variant.model)
+    variant.model = std::make_shared<const Model>(variant.system, Reductions(), work.budget());
+  const Exploration ahead(variant.model,
                           {.keep_going = true,
                            .starts = {walker.state()},
                            .most_work = tuning::kWorkForAnEnd,
@@ -46,12 +47,12 @@ bool Referee::enter(Future& future, Walker& walker, bool prefers_good, Work& wor
   const Finding finding{.verdict = end.verdict, .property = end.property, .end_size = end.size};
   work.spend(end.size * (1 + system_.variables.size() / 32));
   for (const StateId member : ends.members(end))
-    future.ends.emplace(fingerprint_of(ahead.space()->state(member)), finding);
+    variant.ends.emplace(fingerprint_of(ahead.space()->state(member)), finding);
   for (const StepId step : ahead.path_to(ends.members(end).front()).steps) walker.take(step, work);
   return true;
 }
 
-std::optional<Finding> Referee::enter_end(Walker& walker, bool prefers_good, Work& work) {
+std::optional<Finding> EndChecker::enter_end(Walker& walker, bool prefers_good, Work& work) {
   if (walker.choices().empty() && timeouts_.empty() && !walker.has_alarm()) {
     const EndVerdict worst =
         judge_end(system_, [&](PropertyId id) { return TruthInEnd{walker.holds(id), walker.holds(id)}; });
@@ -62,20 +63,20 @@ std::optional<Finding> Referee::enter_end(Walker& walker, bool prefers_good, Wor
   return enter(*own_, walker, prefers_good, work) ? known_end(walker) : std::nullopt;
 }
 
-std::optional<Finding> Referee::known_end(const Walker& walker) const {
+std::optional<Finding> EndChecker::known_end(const Walker& walker) const {
   if (!own_ || !own_->ends.contains(walker.fingerprint())) return std::nullopt;
   Finding finding = own_->ends.at(walker.fingerprint());
   finding.path = walker.path();
   return finding;
 }
 
-bool Referee::enter_quiet_state(Walker& walker, Work& work) {
+bool EndChecker::enter_quiet_state(Walker& walker, Work& work) {
   if (walker.choices().empty()) return true;
   if (!prompt_) prompt_ = {own_steps_of(system_, false)};
   return enter(*prompt_, walker, false, work);
 }
 
-Finding Referee::diagnose(const Walker& walker, bool is_quiet) const {
+Finding EndChecker::diagnose(const Walker& walker, bool is_quiet) const {
   Finding finding = unwedge::diagnose(system_, walker.state(), is_quiet, false);
   finding.path = walker.path();
   return finding;

@@ -14,7 +14,7 @@ namespace unwedge::timed {
 
 /// Items that each have a zone, in the order in which they were added.
 template <class Item>
-class Shelf {
+class ZoneIndex {
  public:
   bool empty() const { return rows_.empty(); }
 

@@ -1,15 +1,15 @@
-#include "engines/timed/reach.h"
+#include "engines/timed/reachability.h"
 
 #include <algorithm>
 
 namespace unwedge::timed {
 
-void Reach::start_at(const Moment& moment) {
-  if (std::ranges::max(moment.clocks) > 0) start_clocks_ = moment.clocks;
-  enter({moment.place, Zone(moment.clocks)}, 1);
+void Reachability::start_at(const TimedState& timed_state) {
+  if (std::ranges::max(timed_state.clocks) > 0) start_clocks_ = timed_state.clocks;
+  enter({timed_state.place, Zone(timed_state.clocks)}, 1);
 }
 
-void Reach::search() {
+void Reachability::search() {
   while (!alarm_) {
     const std::optional<NodeId> id = tree_.take();
     if (!id) return;
@@ -18,24 +18,24 @@ void Reach::search() {
   }
 }
 
-void Reach::expand(NodeId id) {
+void Reachability::expand(NodeId id) {
   const Node& node = tree_[id];
   const Place& place = places_[node.place];
-  for (std::size_t index = 0; index < place.moves.size() && !alarm_; ++index) {
-    const Move& move = place.moves[index];
-    if (!move.is_own && !options_.with_faults) continue;
+  for (std::size_t index = 0; index < place.transitions.size() && !alarm_; ++index) {
+    const Transition& transition = place.transitions[index];
+    if (!transition.is_own && !options_.with_faults) continue;
     Zone ready = node.zone;
-    if (!place.keep_ready(move, ready)) continue;
+    if (!place.keep_ready(transition, ready)) continue;
     if (!places_.follow(node.place, index)) {
-      alarm_ = Alarm{{.verdict = Verdict::Invalid, .failing_step = move.step}, id, std::move(ready)};
+      alarm_ = Alarm{{.verdict = Verdict::Invalid, .failing_step = transition.step}, id, std::move(ready)};
       return;
     }
-    made_.insert({move.from, move.step});
-    enter({move.to, ready.carried(move.sources), id, &move}, 1);
+    made_.insert({transition.from, transition.step});
+    enter({transition.to, ready.carried(transition.sources), id, &transition}, 1);
   }
 }
 
-void Reach::enter(Node node, Clock first_unsplit) {
+void Reachability::enter(Node node, Clock first_unsplit) {
   const Place& place = places_[node.place];
   for (Clock clock = first_unsplit; clock < place.clocks.size(); ++clock) {
     if (place.clocks[clock].is_forced) continue;
@@ -43,7 +43,7 @@ void Reach::enter(Node node, Clock first_unsplit) {
     if (Zone past = node.zone; past.keep_between(clock, saturation, kForever)) {
       past.forget(clock);
       past.keep_between(clock, saturation, kForever);
-      enter({node.place, std::move(past), node.parent, node.move}, clock + 1);
+      enter({node.place, std::move(past), node.parent, node.transition}, clock + 1);
     }
     if (!node.zone.keep_between(clock, 0, saturation - 1)) return;
   }
@@ -55,7 +55,7 @@ void Reach::enter(Node node, Clock first_unsplit) {
   if (!tree_.covers(node.place, node.zone)) store(std::move(node));
 }
 
-void Reach::store(Node node) {
+void Reachability::store(Node node) {
   const Place& place = places_[node.place];
   const bool is_first = !tree_.has(node.place);
   const NodeId id = tree_.add(std::move(node), false);

@@ -1,8 +1,8 @@
-#include "engines/smt/sweeps.h"
+#include "engines/smt/bounded_search.h"
 
 namespace unwedge::smt {
 
-Sweeps::Sweeps(const Question& question, Effort& effort)
+BoundedSearch::BoundedSearch(const Question& question, Effort& effort)
     : question_(question),
       encoding_(question.encoding),
       effort_(effort),
@@ -11,12 +11,12 @@ Sweeps::Sweeps(const Question& question, Effort& effort)
   solver_.add(encoding_.at(frames_[0].state, encoding_.is_one_of(question.starts)));
 }
 
-void Sweeps::add_frame() {
+void BoundedSearch::add_frame() {
   frames_.push_back({encoding_.declare("frame" + std::to_string(frames_.size())), solver_.fresh()});
   solver_.add(encoding_.at(frames_.back().state, question_.facts.invariant));
 }
 
-void Sweeps::sweep() {
+void BoundedSearch::sweep() {
   z3::context& context = encoding_.context;
   const System& system = encoding_.system;
   Frame& frame = frames_.back();
@@ -24,7 +24,7 @@ void Sweeps::sweep() {
   const auto offer = [&](StepId id) {
     effort_.spend(1);
     Reader before(context, system.expressions, state);
-    const Move move = move_of(context, system, system.steps[id], state, before);
+    const StepFormula move = move_of(context, system, system.steps[id], state, before);
     z3::expr is_taken = solver_.fresh();
     solver_.add(z3::implies(is_taken, move.enabled));
     for (const auto& [variable, value] : move.changes)
@@ -47,7 +47,7 @@ void Sweeps::sweep() {
     solver_.add(frames_.back().state[index] == state[index]);
 }
 
-void Sweeps::catch_up() {
+void BoundedSearch::catch_up() {
   const Formulas& quiet = question_.facts.quiet;
   for (Frame& frame : frames_) {
     for (; !frame.timeouts.empty() && frame.quiet_known < quiet.size(); ++frame.quiet_known) {
@@ -59,7 +59,7 @@ void Sweeps::catch_up() {
     solver_.add(z3::implies(last.is_target, encoding_.at(last.state, question_.target[last.target_known])));
 }
 
-std::optional<Path> Sweeps::search(std::size_t most_sweeps) {
+std::optional<Path> BoundedSearch::search(std::size_t most_sweeps) {
   for (; cleared_ <= most_sweeps; ++cleared_) {
     if (frames_.size() == cleared_) sweep();
     catch_up();
@@ -69,7 +69,7 @@ std::optional<Path> Sweeps::search(std::size_t most_sweeps) {
   return std::nullopt;
 }
 
-Path Sweeps::path_in(const z3::model& model) const {
+Path BoundedSearch::path_in(const z3::model& model) const {
   Path path{encoding_.state_in(model, frames_[0].state)};
   for (const Frame& frame : frames_) {
     for (const auto& [id, is_taken] : frame.taken) {

@@ -9,10 +9,10 @@
 
 namespace unwedge::smt {
 
-class Sweeps {
+class BoundedSearch {
  public:
   /// It takes every enabled step to count, whatever the question's `moves`.
-  Sweeps(const Question& question, Effort& effort);
+  BoundedSearch(const Question& question, Effort& effort);
 
   /// A path of at most that many sweeps, if there is one. Throws OutOfEffort.
   std::optional<Path> search(std::size_t most_sweeps);

@@ -1,4 +1,4 @@
-#include "engines/rival.h"
+#include "engines/background_check.h"
 
 #include <system_error>
 
@@ -14,7 +14,7 @@ Limits stopped_by(Limits limits, const std::atomic<bool>& flag) {
 
 }  // namespace
 
-Rival::Rival(Task task, Limits limits, bool is_concurrent)
+BackgroundCheck::BackgroundCheck(Task task, Limits limits, bool is_concurrent)
     : budget_(stopped_by(limits, is_stopped_)), is_concurrent_(is_concurrent) {
   try {
     thread_ = std::thread([this, task = std::move(task)] { run(task); });
@@ -25,12 +25,12 @@ Rival::Rival(Task task, Limits limits, bool is_concurrent)
   }
 }
 
-void Rival::run(const Task& task) {
+void BackgroundCheck::run(const Task& task) {
   Outcome outcome;
   std::exception_ptr failure;
   try {
-    wait_for_allowance({.work = 1});
-    outcome = task(budget_, [this](const Progress& progress) { wait_for_allowance(progress); });
+    wait_until_allowed({.work = 1});
+    outcome = task(budget_, [this](const Progress& progress) { wait_until_allowed(progress); });
   } catch (...) {
     failure = std::current_exception();
   }
@@ -41,7 +41,7 @@ void Rival::run(const Task& task) {
   changed_.notify_all();
 }
 
-Rival::~Rival() {
+BackgroundCheck::~BackgroundCheck() {
   {
     const std::scoped_lock lock(mutex_);
     is_stopped_ = is_abandoned_ = true;
@@ -50,7 +50,7 @@ Rival::~Rival() {
   if (thread_.joinable()) thread_.join();
 }
 
-void Rival::wait_for_allowance(const Progress& progress) {
+void BackgroundCheck::wait_until_allowed(const Progress& progress) {
   std::unique_lock lock(mutex_);
   progress_ = progress;
   changed_.notify_all();
@@ -58,15 +58,15 @@ void Rival::wait_for_allowance(const Progress& progress) {
   if (is_abandoned_) throw Abandoned();
 }
 
-void Rival::allow(std::uint64_t work) {
+void BackgroundCheck::allow(std::uint64_t work) {
   if (!is_concurrent_) return;
   const std::scoped_lock lock(mutex_);
   allowed_ = std::max(allowed_, work);
   changed_.notify_all();
 }
 
-const Outcome* Rival::outcome_within(std::uint64_t work, const Budget& callers,
-                                     const ProgressListener& on_progress) {
+const Outcome* BackgroundCheck::outcome_within(std::uint64_t work, const Budget& callers,
+                                               const ProgressListener& on_progress) {
   std::unique_lock lock(mutex_);
   allowed_ = std::max(allowed_, work);
   changed_.notify_all();
@@ -79,12 +79,12 @@ const Outcome* Rival::outcome_within(std::uint64_t work, const Budget& callers,
   return is_over_ && outcome_.work <= work ? &outcome_ : nullptr;
 }
 
-Progress Rival::progress() {
+Progress BackgroundCheck::progress() {
   const std::scoped_lock lock(mutex_);
   return progress_;
 }
 
-const Outcome& Rival::interrupt() {
+const Outcome& BackgroundCheck::interrupt() {
   std::unique_lock lock(mutex_);
   is_stopped_ = true;
   changed_.notify_all();

@@ -1,4 +1,4 @@
-#include "engines/timed/settle.h"
+#include "engines/timed/terminal_component.h"
 
 #include <algorithm>
 #include <map>
@@ -10,14 +10,14 @@ namespace {
 
 /// The first node in a component that cannot be left. Of several, it takes the one that the search had all
 /// of first.
-NodeId first_in_terminal_component(const Reach& reach) {
+NodeId first_in_terminal_component(const Reachability& reach) {
   const auto& firsts = reach.firsts();
   std::map<StateId, std::size_t> numbers;
   for (const NodeId id : firsts) numbers.emplace(reach.tree()[id].place, numbers.size());
   std::vector<NumberedEdge> edges;
   for (std::size_t from = 0; from < firsts.size(); ++from) {
-    for (const Move& move : reach.places()[reach.tree()[firsts[from]].place].moves) {
-      if (reach.has_made(move)) edges.emplace_back(from, numbers.at(move.to));
+    for (const Transition& transition : reach.places()[reach.tree()[firsts[from]].place].transitions) {
+      if (reach.has_made(transition)) edges.emplace_back(from, numbers.at(transition.to));
     }
   }
   const std::vector<std::size_t> component = strong_components(firsts.size(), edges);
@@ -32,27 +32,27 @@ NodeId first_in_terminal_component(const Reach& reach) {
 
 }  // namespace
 
-Rut settle(Places& places, Run& run) {
+TerminalComponent settle(Places& places, Run& run) {
   // Once in the component, the clocks may allow only a part of it, so this looks again.
   while (true) {
-    Reach reach(places, {.with_faults = false});
+    Reachability reach(places, {.with_faults = false});
     reach.start_at(run.end);
     reach.search();
     const NodeId nearest = first_in_terminal_component(reach);
     if (reach.tree()[nearest].place == run.end.place) {
-      Rut rut;
+      TerminalComponent terminal;
       for (const NodeId id : reach.firsts()) {
-        rut.places.push_back(reach.tree()[id].place);
-        for (const Move& move : places[rut.places.back()].moves) {
-          if (reach.has_made(move)) rut.moves.push_back(&move);
+        terminal.places.push_back(reach.tree()[id].place);
+        for (const Transition& transition : places[terminal.places.back()].transitions) {
+          if (reach.has_made(transition)) terminal.transitions.push_back(&transition);
         }
       }
-      return rut;
+      return terminal;
     }
     const Run further = reach.run_to(nearest, reach.tree()[nearest].zone);
     run.waits.back() += further.waits.front();
     run.waits.insert(run.waits.end(), further.waits.begin() + 1, further.waits.end());
-    run.moves.insert(run.moves.end(), further.moves.begin(), further.moves.end());
+    run.transitions.insert(run.transitions.end(), further.transitions.begin(), further.transitions.end());
     run.end = further.end;
   }
 }

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "engines/smt/suspects.h"
+#include "engines/smt/end_candidates.h"
 #include "engines/smt/walk.h"
 
 namespace unwedge::smt {
@@ -12,11 +12,11 @@ namespace unwedge::smt {
 /// A timeout fires only in a quiet state, and no small formula says which those are. So proofs let it fire in
 /// every state that is not yet known to be busy, which covers more than can happen. A path is believed only
 /// once the interpreter finds each of its timeouts in a quiet state; if not, more is learnt of busy ones.
-class Groundwork {
+class ProofContext {
  public:
   enum class Timing { Real, Refuted, Unknown };
 
-  Groundwork(const System& proved, Effort& shared_effort, std::size_t most_depth);
+  ProofContext(const System& proved, Effort& shared_effort, std::size_t most_depth);
 
   /// With Refuted, the facts have grown and rule the path out.
   Timing judge_timeouts(const Path& path, bool must_end_quiet);
@@ -27,7 +27,7 @@ class Groundwork {
   /// Shortens the path, keeping to the rule for timeouts.
   void shorten_while(Path& path, const std::function<bool(const State&)>& ends_well);
   /// Null if the system has no timeouts.
-  const Suspects* quiet_states() const { return quiet_states_ ? &*quiet_states_ : nullptr; }
+  const EndCandidates* quiet_states() const { return quiet_states_ ? &*quiet_states_ : nullptr; }
 
   const System& system;
   Effort& effort;
@@ -39,7 +39,7 @@ class Groundwork {
   std::optional<bool> is_quiet(const State& state);
   Timing judge_quiet(const State& state);
 
-  std::optional<Suspects> quiet_states_;
+  std::optional<EndCandidates> quiet_states_;
   std::map<State, std::optional<bool>> is_quiet_;
 };
 

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "base/diagnostic.h"
-#include "engines/timed/reach.h"
+#include "engines/timed/reachability.h"
 
 namespace unwedge::timed {
 namespace {
@@ -15,24 +15,25 @@ void require_point(bool exists) {
 
 }  // namespace
 
-Run Reach::run_to(NodeId node, const Zone& zone) const {
+Run Reachability::run_to(NodeId node, const Zone& zone) const {
   Run run;
   Charge charge(places_.budget());
   Point clocks = unwind(node, std::nullopt, zone.lowest(), run, charge);
-  std::ranges::reverse(run.moves);
+  std::ranges::reverse(run.transitions);
   std::ranges::reverse(run.waits);
   for (std::size_t index = 0; index < run.waits.size(); ++index) {
     for (Clock clock = 1; clock < clocks.size(); ++clock) clocks[clock] += run.waits[index];
-    if (index == run.moves.size()) break;
+    if (index == run.transitions.size()) break;
     Point next;
-    for (const Clock source : run.moves[index]->sources) next.push_back(clocks[source]);
+    for (const Clock source : run.transitions[index]->sources) next.push_back(clocks[source]);
     clocks = std::move(next);
   }
   run.end = {tree_[node].place, std::move(clocks)};
   return run;
 }
 
-Point Reach::unwind(NodeId from, std::optional<NodeId> until, Point point, Run& run, Charge& charge) const {
+Point Reachability::unwind(NodeId from, std::optional<NodeId> until, Point point, Run& run,
+                           Charge& charge) const {
   // A step of a trace takes about this much by the time that it is in a report.
   constexpr std::size_t kBytesPerStep = 2048;
   for (std::optional<NodeId> id = from; id != until; id = tree_[*id].parent) {
@@ -44,7 +45,7 @@ Point Reach::unwind(NodeId from, std::optional<NodeId> until, Point point, Run& 
   return point;
 }
 
-Point Reach::unwind_rounds(const Node& node, Point point, Run& run, Charge& charge) const {
+Point Reachability::unwind_rounds(const Node& node, Point point, Run& run, Charge& charge) const {
   const Rounds& rounds = node.loop->rounds;
   const Zone& before = tree_[*node.parent].zone;
   const auto move_kept = [&](Ticks by) {
@@ -67,11 +68,11 @@ Point Reach::unwind_rounds(const Node& node, Point point, Run& run, Charge& char
   return point;
 }
 
-Point Reach::unwind_move(const Node& node, const Point& point, Run& run) const {
+Point Reachability::unwind_move(const Node& node, const Point& point, Run& run) const {
   const Place& place = places_[node.place];
   Zone ready = node.parent ? tree_[*node.parent].zone : Zone(start_clocks_.value_or(Point(point.size())));
-  if (node.parent) places_[node.move->from].keep_ready(*node.move, ready);
-  const Zone entry = node.parent ? ready.carried(node.move->sources) : ready;
+  if (node.parent) places_[node.transition->from].keep_ready(*node.transition, ready);
+  const Zone entry = node.parent ? ready.carried(node.transition->sources) : ready;
 
   Zone stay = entry;
   stay.elapse();
@@ -92,9 +93,9 @@ Point Reach::unwind_move(const Node& node, const Point& point, Run& run) const {
     run.start = node.place;
     return arrival;
   }
-  run.moves.push_back(node.move);
+  run.transitions.push_back(node.transition);
   for (Clock clock = 1; clock < point.size(); ++clock) {
-    require_point(ready.keep_between(node.move->sources[clock], arrival[clock], arrival[clock]));
+    require_point(ready.keep_between(node.transition->sources[clock], arrival[clock], arrival[clock]));
   }
   return ready.lowest();
 }

@@ -3,12 +3,13 @@
 // The states that could still lie in a bad end. An end cannot be left and has a way back from everywhere, so
 // three rules narrow them down, each of which may lean on those that were applied before it:
 //
-// - Measure. A number that no step between suspects lowers, or none raises, is constant in a bad end.
+// - Measure. A number that no step between candidates lowers, or none raises, is constant in a bad end.
 // - Exit. A state is cleared if some step from it changes such a number, or leads to a cleared state.
-// - Haven. A set that no step leaves, and in which the goal holds, has no state of a bad end.
+// - Good trap. A set that no step leaves, and in which the goal holds, has no state of a bad end.
 //
-// The property holds if no suspect can be reached. A timeout serves as an exit only for a quiet state, which
-// is enough since every end has one; wherever else a step matters, a timeout is taken to be able to fire.
+// The property holds if no candidate can be reached. A timeout serves as an exit only for a quiet state,
+// which is enough since every end has one; wherever else a step matters, a timeout is taken to be able to
+// fire.
 
 #include "engines/smt/cube.h"
 #include "engines/smt/question.h"
@@ -16,7 +17,7 @@
 namespace unwedge::smt {
 
 struct Narrowing {
-  enum class Rule { Rises, Falls, Exit, Haven };
+  enum class Rule { Rises, Falls, Exit, GoodTrap };
 
   Rule rule = Rule::Exit;
   z3::expr term;  ///< The measure, or the states that are cleared.
@@ -24,7 +25,7 @@ struct Narrowing {
   bool only_if_quiet = false;
 };
 
-class Suspects {
+class EndCandidates {
  public:
   enum class Of {
     BadEnds,
@@ -32,14 +33,14 @@ class Suspects {
     BadLoops,     ///< A loop can be left, so only measures apply.
   };
 
-  Suspects(Encoding& encoding, const Facts& facts, Effort& effort, Of of, const Property* property);
+  EndCandidates(Encoding& encoding, const Facts& facts, Effort& effort, Of of, const Property* property);
 
   /// Looks for measures among the variables and their values, until there are no more or the effort is spent.
   void find_measures();
-  /// Clears a reachable suspect, and all like it, if there is an exit nearby. These throw OutOfEffort.
+  /// Clears a reachable candidate, and all like it, if there is an exit nearby. These throw OutOfEffort.
   bool clear(const State& state);
-  /// Looks for a haven around the state, and clears it.
-  bool clear_haven(const State& inside);
+  /// Looks for a good trap around the state, and clears it.
+  bool clear_good_trap(const State& inside);
   /// Looks for a set that cannot be left, and that has the one state but not the other, as a measure.
   bool separate(const State& inside, const State& outside);
 
@@ -70,7 +71,7 @@ class Suspects {
   void add_cleared(const Narrowing& narrowing);
   std::vector<Measure> monotonic_among(std::vector<Measure> measures);
   void add_exits(const std::vector<Measure>& measures);
-  void try_goal_as_haven();
+  void try_goal_as_good_trap();
   std::optional<ExprId> closed_set(const State& inside, const z3::expr& avoided);
 
   bool is_cleared(const State& state, bool is_quiet) const;
@@ -95,7 +96,7 @@ class Suspects {
   std::vector<Narrowing> narrowings_;
   Formulas conditions_;
   std::vector<ExprId> measures_;
-  std::vector<ExprId> havens_;
+  std::vector<ExprId> good_traps_;
   std::vector<Cube> cleared_;
   std::vector<Cube> cleared_if_quiet_;
 };

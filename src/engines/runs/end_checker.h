@@ -9,9 +9,9 @@
 namespace unwedge::runs {
 
 /// Says where a walker has come to.
-class Referee {
+class EndChecker {
  public:
-  explicit Referee(const System& system);
+  explicit EndChecker(const System& system);
 
   /// Leads the walker on into the worst end that follows, or the best, and gives that as a finding, whose
   /// verdict may be Ok. Nothing if too much can follow to tell.
@@ -28,18 +28,18 @@ class Referee {
 
  private:
   /// A variant of the system, and what is known of its ends.
-  struct Future {
+  struct Variant {
     System system;
     std::shared_ptr<const Model> model;
     std::unordered_map<Fingerprint, Finding> ends;  ///< By each of their states, without paths.
   };
 
-  bool enter(Future& future, Walker& walker, bool prefers_good, Work& work);
+  bool enter(Variant& variant, Walker& walker, bool prefers_good, Work& work);
 
   const System& system_;
   std::vector<StepId> timeouts_;
-  std::optional<Future> own_;
-  std::optional<Future> prompt_;
+  std::optional<Variant> own_;
+  std::optional<Variant> prompt_;
 };
 
 }  // namespace unwedge::runs
