@@ -38,20 +38,10 @@ System as_simulated(System system, bool with_faults) {
   return system;
 }
 
-Forecaster::Forecaster(const System& system, bool with_faults, const Limits& limits)
-    : system_(system),
-      with_faults_(with_faults),
-      limits_(limits),
-      from_start_(
-          system, initial_holdings(system),
-          [&](const Step& step) { return with_faults ? is_simulated(step) : step.is_own(); },
-          Possibilities::Detail::Fine),
-      model_budget_(limits) {}
-
 Forecast Forecaster::rough(const State& state) {
   Known known = recall(state);
   if (!known.rough) {
-    known.rough = forecast_from(system_, Possibilities(from_start_, holdings_of({&state, 1})));
+    known.rough = forecast_from(system_, Possibilities(analysis(), holdings_of({&state, 1})));
     remember(state, known);
   }
   return *known.rough;
@@ -84,6 +74,13 @@ void Forecaster::remember(const State& state, const Known& known) {
   const std::scoped_lock lock(mutex_);
   if (known_.size() * (state.size() + kOverhead) > kMostValues) known_.clear();
   known_[state] = known;
+}
+
+const Possibilities& Forecaster::analysis() {
+  const std::scoped_lock lock(mutex_);
+  if (analysis_) return *analysis_;
+  const auto takes_part = [&](const Step& step) { return with_faults_ ? is_simulated(step) : step.is_own(); };
+  return analysis_.emplace(system_, full_holdings(system_), takes_part, Possibilities::Detail::Fine);
 }
 
 std::shared_ptr<const Model> Forecaster::model() {

@@ -33,7 +33,8 @@ System as_simulated(System system, bool with_faults);
 class Forecaster {
  public:
   /// `limits` are for each search.
-  Forecaster(const System& system, bool with_faults, const Limits& limits);
+  Forecaster(const System& system, bool with_faults, const Limits& limits)
+      : system_(system), with_faults_(with_faults), limits_(limits), model_budget_(limits) {}
 
   /// Found without a search, so for a fleet of any size.
   Forecast rough(const State& state);
@@ -49,14 +50,16 @@ class Forecaster {
 
   Known recall(const State& state);
   void remember(const State& state, const Known& known);
+  /// To start others from.
+  const Possibilities& analysis();
   std::shared_ptr<const Model> model();
 
   const System& system_;
   bool with_faults_;
   Limits limits_;
-  Possibilities from_start_;
   std::mutex mutex_;
   std::map<State, Known> known_;
+  std::optional<Possibilities> analysis_;
   Budget model_budget_;
   std::optional<System> searched_system_;
   std::shared_ptr<const Model> model_;
