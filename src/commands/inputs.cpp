@@ -26,9 +26,9 @@ System lower(const Spec& spec, const std::optional<std::string>& scenario, const
   return system;
 }
 
-class Loader {
+class InputLoader {
  public:
-  explicit Loader(std::vector<Diagnostic>& errors) : errors_(errors) {}
+  explicit InputLoader(std::vector<Diagnostic>& errors) : errors_(errors) {}
 
   const std::vector<std::string>& files() const { return files_; }
 
@@ -178,7 +178,7 @@ std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnosti
 
 std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors,
                                std::vector<std::string>& files) {
-  Loader loader(errors);
+  InputLoader loader(errors);
   std::vector<Input> inputs = loader.load(selection);
   loader.require_names(selection.scenarios, selection.settings);
   files.insert(files.end(), loader.files().begin(), loader.files().end());
@@ -188,7 +188,7 @@ std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnosti
 Sides load_sides(const Selection& selection, const std::vector<Setting>& proposed,
                  std::vector<Diagnostic>& errors) {
   require_files(selection);
-  Loader loader(errors);
+  InputLoader loader(errors);
   Sides sides;
   Selection side = selection;
   side.paths = {selection.paths.back()};

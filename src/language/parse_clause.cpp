@@ -5,7 +5,7 @@
 namespace unwedge::syntax {
 namespace {
 
-void parse_move(Cursor& cursor, Step& step) {
+void parse_state_change(Cursor& cursor, Step& step) {
   if (!cursor.at("->")) {
     do {
       step.from.push_back(parse_path(cursor, "a state"));
@@ -70,7 +70,7 @@ std::optional<Delay> parse_delay(Cursor& cursor) {
 
 void parse_step_clauses(Cursor& cursor, Step& step) {
   if (cursor.accept("(")) cursor.separated(")", [&] { step.binders.push_back(parse_binder(cursor)); });
-  if (cursor.accept(":")) parse_move(cursor, step);
+  if (cursor.accept(":")) parse_state_change(cursor, step);
   step.when = parse_clause(cursor, "when");
   step.delay = parse_delay(cursor);
   if (!step.when) step.when = parse_clause(cursor, "when");

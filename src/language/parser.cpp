@@ -12,7 +12,7 @@ namespace unwedge::syntax {
 namespace {
 
 /// The kinds of block, as bits, so that a keyword can list those in which it may stand.
-enum Place : unsigned {
+enum BlockKind : unsigned {
   kFile = 1,
   kScenario = 2,
   kComponent = 4,
@@ -26,102 +26,102 @@ constexpr unsigned kWiring = kDeclaring | kFor;
 constexpr unsigned kRunning = kProcess | kFlow;
 
 /// A member whose first word has been taken.
-struct Site {
+struct MemberStart {
   Cursor& cursor;
   Member& member;
-  Place place;
+  BlockKind place;
 
   std::string keyword() const { return member.name.text; }
   void read_name() const { member.name = cursor.name(fmt::format("a name after '{}'", member.name.text)); }
-  Place inner() const { return place == kProcess ? kFlow : place; }
+  BlockKind inner() const { return place == kProcess ? kFlow : place; }
 };
 
 using Node = Member::Node;
 
-Member parse_member(Cursor& cursor, Place place);
+Member parse_member(Cursor& cursor, BlockKind place);
 
-Members parse_block(Cursor& cursor, Place place) {
+Members parse_block(Cursor& cursor, BlockKind place) {
   Members members;
   cursor.block([&] { members.push_back(parse_member(cursor, place)); });
   return members;
 }
 
-Node parse_import(const Site& site) {
-  if (site.cursor.peek().kind != Token::Kind::String) site.cursor.expected("a path in double quotes");
-  const Token& path = site.cursor.next();
-  site.member.name = {std::string(path.text.substr(1, path.text.size() - 2)), path.span};
+Node parse_import(const MemberStart& start) {
+  if (start.cursor.peek().kind != Token::Kind::String) start.cursor.expected("a path in double quotes");
+  const Token& path = start.cursor.next();
+  start.member.name = {std::string(path.text.substr(1, path.text.size() - 2)), path.span};
   return Import{};
 }
 
-Node parse_enum(const Site& site) {
-  site.read_name();
+Node parse_enum(const MemberStart& start) {
+  start.read_name();
   Enum node;
-  site.cursor.expect("{");
-  if (site.cursor.at("}")) site.cursor.expected("an enum member");
-  site.cursor.separated("}", [&] { node.members.push_back(site.cursor.name("an enum member")); });
+  start.cursor.expect("{");
+  if (start.cursor.at("}")) start.cursor.expected("an enum member");
+  start.cursor.separated("}", [&] { node.members.push_back(start.cursor.name("an enum member")); });
   return node;
 }
 
-Node parse_states(const Site& site) {
-  site.member.name.text = "state";
+Node parse_states(const MemberStart& start) {
+  start.member.name.text = "state";
   States node;
   do {
-    node.members.push_back(site.cursor.name("a state's name"));
-  } while (site.cursor.accept(","));
+    node.members.push_back(start.cursor.name("a state's name"));
+  } while (start.cursor.accept(","));
   return node;
 }
 
-Node parse_option(const Site& site) {
-  site.read_name();
-  Option node{parse_annotation(site.cursor)};
-  site.cursor.expect("=");
-  node.value = parse_expression(site.cursor);
+Node parse_option(const MemberStart& start) {
+  start.read_name();
+  Option node{parse_annotation(start.cursor)};
+  start.cursor.expect("=");
+  node.value = parse_expression(start.cursor);
   return node;
 }
 
-Node parse_var(const Site& site) {
-  site.read_name();
-  Var node{parse_annotation(site.cursor)};
-  if (!node.type && site.cursor.accept("in")) node.among = parse_expression(site.cursor);
-  if (!site.cursor.accept("=")) site.cursor.expected("'=' and an initial value");
-  node.initial = parse_initial(site.cursor);
+Node parse_var(const MemberStart& start) {
+  start.read_name();
+  Var node{parse_annotation(start.cursor)};
+  if (!node.type && start.cursor.accept("in")) node.among = parse_expression(start.cursor);
+  if (!start.cursor.accept("=")) start.cursor.expected("'=' and an initial value");
+  node.initial = parse_initial(start.cursor);
   return node;
 }
 
-Node parse_def(const Site& site) {
-  site.read_name();
+Node parse_def(const MemberStart& start) {
+  start.read_name();
   Def node;
-  if (site.cursor.at("(")) node.parameters = parse_parameters(site.cursor);
-  node.type = parse_annotation(site.cursor);
-  site.cursor.expect("=");
-  node.body = parse_expression(site.cursor);
+  if (start.cursor.at("(")) node.parameters = parse_parameters(start.cursor);
+  node.type = parse_annotation(start.cursor);
+  start.cursor.expect("=");
+  node.body = parse_expression(start.cursor);
   return node;
 }
 
 /// A component, a sequence or an action.
-Node parse_parameterised(const Site& site) {
-  const std::string keyword = site.keyword();
-  site.read_name();
-  std::vector<Parameter> parameters = parse_parameters(site.cursor);
-  if (keyword == "action") return Action{std::move(parameters), parse_effects(site.cursor)};
-  if (keyword == "sequence") return Sequence{std::move(parameters), parse_block(site.cursor, kProcess)};
-  return Component{std::move(parameters), parse_block(site.cursor, kComponent)};
+Node parse_parameterised(const MemberStart& start) {
+  const std::string keyword = start.keyword();
+  start.read_name();
+  std::vector<Parameter> parameters = parse_parameters(start.cursor);
+  if (keyword == "action") return Action{std::move(parameters), parse_effects(start.cursor)};
+  if (keyword == "sequence") return Sequence{std::move(parameters), parse_block(start.cursor, kProcess)};
+  return Component{std::move(parameters), parse_block(start.cursor, kComponent)};
 }
 
-Node parse_mutex(const Site& site) {
-  site.read_name();
+Node parse_mutex(const MemberStart& start) {
+  start.read_name();
   return Mutex{};
 }
 
-Node parse_cache(const Site& site) {
-  Cursor& cursor = site.cursor;
-  site.read_name();
+Node parse_cache(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  start.read_name();
   Cache node{.delay = parse_delay(cursor)};
   if (cursor.accept("=")) {
     node.fields.push_back({{}, parse_expression(cursor)});
   } else {
     if (cursor.at("{") && cursor.at("}", 1))
-      cursor.fail(site.member.name.span, "syntax", "a cache needs a field");
+      cursor.fail(start.member.name.span, "syntax", "a cache needs a field");
     cursor.block([&] {
       Name name = cursor.name("a field's name");
       cursor.expect("=");
@@ -133,38 +133,38 @@ Node parse_cache(const Site& site) {
   return node;
 }
 
-Node parse_process(const Site& site) {
-  const std::string keyword = site.keyword();
-  site.read_name();
+Node parse_process(const MemberStart& start) {
+  const std::string keyword = start.keyword();
+  start.read_name();
   Process node{keyword == "process"  ? Process::Kind::Process
                : keyword == "remedy" ? Process::Kind::Remedy
                                      : Process::Kind::Reconciler};
-  if (node.kind == Process::Kind::Reconciler && site.cursor.accept("watches")) {
+  if (node.kind == Process::Kind::Reconciler && start.cursor.accept("watches")) {
     do {
-      node.watches.push_back(parse_expression(site.cursor));
-    } while (site.cursor.accept(","));
+      node.watches.push_back(parse_expression(start.cursor));
+    } while (start.cursor.accept(","));
   }
-  node.running = parse_clause(site.cursor, "while");
-  node.body = parse_block(site.cursor, kProcess);
+  node.running = parse_clause(start.cursor, "while");
+  node.body = parse_block(start.cursor, kProcess);
   return node;
 }
 
-Node parse_step(const Site& site) {
-  Cursor& cursor = site.cursor;
-  const std::string keyword = site.keyword();
+Node parse_step(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  const std::string keyword = start.keyword();
   if (keyword == "remedy" && cursor.at("process") && cursor.at_word(1) &&
-      (cursor.at("{", 2) || cursor.at("while", 2)) && site.place != kFor) {
+      (cursor.at("{", 2) || cursor.at("while", 2)) && start.place != kFor) {
     cursor.next();
-    return parse_process(site);
+    return parse_process(start);
   }
-  site.read_name();
+  start.read_name();
   Step step{keyword == "step"     ? Step::Kind::Step
             : keyword == "fault"  ? Step::Kind::Fault
             : keyword == "remedy" ? Step::Kind::Remedy
                                   : Step::Kind::Timeout};
   parse_step_clauses(cursor, step);
   while (cursor.at("or") && cursor.at("fault", 1)) {
-    if ((site.place & kRunning) == 0) {
+    if ((start.place & kRunning) == 0) {
       cursor.report(cursor.peek().span, "misplaced", "'or fault' can only follow a step of a process");
     }
     std::string description = cursor.next().description;
@@ -176,36 +176,36 @@ Node parse_step(const Site& site) {
 }
 
 template <Property::Kind kKind>
-Node parse_property(const Site& site) {
-  site.read_name();
-  if (!site.cursor.accept(":")) site.cursor.expected("':'", "a property is written 'goal name: condition'");
-  return Property{kKind, parse_expression(site.cursor)};
+Node parse_property(const MemberStart& start) {
+  start.read_name();
+  if (!start.cursor.accept(":")) start.cursor.expected("':'", "a property is written 'goal name: condition'");
+  return Property{kKind, parse_expression(start.cursor)};
 }
 
-Node parse_on(const Site& site) {
-  Expr path = parse_path(site.cursor, "the name of a step");
-  return On{std::move(path), parse_effects(site.cursor)};
+Node parse_on(const MemberStart& start) {
+  Expr path = parse_path(start.cursor, "the name of a step");
+  return On{std::move(path), parse_effects(start.cursor)};
 }
 
-Node parse_allow(const Site& site) {
-  Expr path = parse_path(site.cursor, "the name of a fault");
-  Allow node{std::move(path), parse_clause(site.cursor, "max")};
-  node.every = parse_clause(site.cursor, "every");
-  if (!node.every) node.delay = parse_delay(site.cursor);
-  if (!node.max) node.max = parse_clause(site.cursor, "max");
+Node parse_allow(const MemberStart& start) {
+  Expr path = parse_path(start.cursor, "the name of a fault");
+  Allow node{std::move(path), parse_clause(start.cursor, "max")};
+  node.every = parse_clause(start.cursor, "every");
+  if (!node.every) node.delay = parse_delay(start.cursor);
+  if (!node.max) node.max = parse_clause(start.cursor, "max");
   return node;
 }
 
-Node parse_patchable(const Site& site) {
+Node parse_patchable(const MemberStart& start) {
   Patchable node;
   do {
-    node.paths.push_back(parse_path(site.cursor, "the name of an instance"));
-  } while (site.cursor.accept(","));
+    node.paths.push_back(parse_path(start.cursor, "the name of an instance"));
+  } while (start.cursor.accept(","));
   return node;
 }
 
-Node parse_audit(const Site& site) {
-  Cursor& cursor = site.cursor;
+Node parse_audit(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
   Audit node{parse_expression(cursor)};
   cursor.expect("as");
   const std::vector<std::string> forms = {"object", "presence", "field", "write", "answer", "refusal"};
@@ -219,12 +219,12 @@ Node parse_audit(const Site& site) {
   return node;
 }
 
-Node parse_patch(const Site& site) {
-  Cursor& cursor = site.cursor;
-  const bool is_automate = site.keyword() == "automate";
+Node parse_patch(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  const bool is_automate = start.keyword() == "automate";
   Patch node{is_automate ? Patch::Kind::Automate : Patch::Kind::Skip,
              parse_path(cursor, is_automate ? "the name of a remedy" : "the name of a step")};
-  if (site.keyword() == "move") {
+  if (start.keyword() == "move") {
     if (!cursor.at("after") && !cursor.at("before")) cursor.expected("'after' or 'before'");
     node.kind = cursor.next().text == "after" ? Patch::Kind::MoveAfter : Patch::Kind::MoveBefore;
   }
@@ -244,62 +244,62 @@ bool names_a_step(const Cursor& cursor) {
   return is_ambiguous && (cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1));
 }
 
-Node parse_check(const Site& site) {
-  site.cursor.expect("timed");
+Node parse_check(const MemberStart& start) {
+  start.cursor.expect("timed");
   return Timed{};
 }
 
-Node parse_if(const Site& site) {
-  If node{parse_expression(site.cursor)};
-  node.body = parse_block(site.cursor, site.inner());
-  if (!site.cursor.accept_keyword("else")) return node;
-  const Cursor::Nested nested(site.cursor);
-  if (site.cursor.at("if")) {
-    node.otherwise.push_back(parse_member(site.cursor, site.inner()));
+Node parse_if(const MemberStart& start) {
+  If node{parse_expression(start.cursor)};
+  node.body = parse_block(start.cursor, start.inner());
+  if (!start.cursor.accept_keyword("else")) return node;
+  const Cursor::Nested nested(start.cursor);
+  if (start.cursor.at("if")) {
+    node.otherwise.push_back(parse_member(start.cursor, start.inner()));
   } else {
-    node.otherwise = parse_block(site.cursor, site.inner());
+    node.otherwise = parse_block(start.cursor, start.inner());
   }
   return node;
 }
 
-Node parse_for(const Site& site) {
-  Binder binder = parse_binder(site.cursor);
-  return For{std::move(binder), parse_block(site.cursor, (site.place & kRunning) != 0 ? kFlow : kFor)};
+Node parse_for(const MemberStart& start) {
+  Binder binder = parse_binder(start.cursor);
+  return For{std::move(binder), parse_block(start.cursor, (start.place & kRunning) != 0 ? kFlow : kFor)};
 }
 
-Node parse_scenario(const Site& site) {
-  site.read_name();
-  return Scenario{parse_block(site.cursor, kScenario)};
+Node parse_scenario(const MemberStart& start) {
+  start.read_name();
+  return Scenario{parse_block(start.cursor, kScenario)};
 }
 
-Node parse_fairness(const Site& site) {
-  site.cursor.expect("weak");
+Node parse_fairness(const MemberStart& start) {
+  start.cursor.expect("weak");
   return Fairness{};
 }
 
-Node parse_default(const Site& site) {
-  std::optional<Delay> delay = parse_delay(site.cursor);
-  if (!delay) site.cursor.expected("'after'");
+Node parse_default(const MemberStart& start) {
+  std::optional<Delay> delay = parse_delay(start.cursor);
+  if (!delay) start.cursor.expected("'after'");
   return DefaultDelay{std::move(*delay)};
 }
 
-Node parse_either(const Site& site) {
+Node parse_either(const MemberStart& start) {
   Either node;
   do {
-    const Span opening = site.cursor.peek().span;
-    node.branches.push_back({opening, parse_block(site.cursor, kFlow)});
-  } while (site.cursor.accept("or"));
+    const Span opening = start.cursor.peek().span;
+    node.branches.push_back({opening, parse_block(start.cursor, kFlow)});
+  } while (start.cursor.accept("or"));
   return node;
 }
 
-Node parse_lock(const Site& site) {
-  return Lock{site.keyword() == "lock", parse_path(site.cursor, "the name of a mutex")};
+Node parse_lock(const MemberStart& start) {
+  return Lock{start.keyword() == "lock", parse_path(start.cursor, "the name of a mutex")};
 }
 
 struct Keyword {
   std::string_view word;
   unsigned places;
-  Node (*parse)(const Site&);
+  Node (*parse)(const MemberStart&);
 };
 
 constexpr auto kKeywords = std::to_array<Keyword>({
@@ -337,19 +337,22 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"move", kWiring, parse_patch},
     {"automate", kWiring, parse_patch},
     {"patchable", kDeclaring, parse_patchable},
-    {"expect", kTop, [](const Site& site) -> Node { return parse_expectation(site.cursor); }},
+    {"expect", kTop, [](const MemberStart& start) -> Node { return parse_expectation(start.cursor); }},
     {"either", kRunning, parse_either},
     {"lock", kRunning, parse_lock},
     {"unlock", kRunning, parse_lock},
-    {"loop", kRunning, [](const Site& site) -> Node { return Loop{parse_block(site.cursor, kFlow)}; }},
-    {"break", kRunning, [](const Site&) -> Node { return Jump::Break; }},
-    {"continue", kRunning, [](const Site&) -> Node { return Jump::Continue; }},
-    {"return", kRunning, [](const Site&) -> Node { return Jump::Return; }},
-    {"requeue", kRunning, [](const Site& site) -> Node { return Requeue{parse_delay(site.cursor)}; }},
-    {"do", kRunning, [](const Site& site) -> Node { return Do{parse_path(site.cursor, "a sequence")}; }},
+    {"loop", kRunning,
+     [](const MemberStart& start) -> Node { return Loop{parse_block(start.cursor, kFlow)}; }},
+    {"break", kRunning, [](const MemberStart&) -> Node { return Jump::Break; }},
+    {"continue", kRunning, [](const MemberStart&) -> Node { return Jump::Continue; }},
+    {"return", kRunning, [](const MemberStart&) -> Node { return Jump::Return; }},
+    {"requeue", kRunning,
+     [](const MemberStart& start) -> Node { return Requeue{parse_delay(start.cursor)}; }},
+    {"do", kRunning,
+     [](const MemberStart& start) -> Node { return Do{parse_path(start.cursor, "a sequence")}; }},
 });
 
-std::string_view phrase_for(Place place) {
+std::string_view phrase_for(BlockKind place) {
   switch (place) {
     case kFile:
       return "outside a process";
@@ -368,7 +371,7 @@ std::string_view phrase_for(Place place) {
 }
 
 /// A member that begins with no keyword: an instance, a dependency or a delay.
-Node parse_unmarked(Cursor& cursor, Member& member, Place place) {
+Node parse_unmarked(Cursor& cursor, Member& member, BlockKind place) {
   const bool is_running = (place & kRunning) != 0;
   const bool is_path =
       cursor.at_path() ||
@@ -403,7 +406,7 @@ Node parse_unmarked(Cursor& cursor, Member& member, Place place) {
   return Instance{std::move(value)};
 }
 
-Member parse_member(Cursor& cursor, Place place) {
+Member parse_member(Cursor& cursor, BlockKind place) {
   const Token& first = cursor.peek();
   Member member{first.span, {std::string(first.text), first.span}, first.description};
   const auto keyword = std::ranges::find(kKeywords, first.text, &Keyword::word);

@@ -41,9 +41,10 @@ FileOrigin origin_of(const std::string& path) {
   return folder == "kubernetes" || folder == "linux" ? FileOrigin::Platform : FileOrigin::Library;
 }
 
-class Loader {
+class ImportLoader {
  public:
-  Loader(const std::vector<LibraryFile>& library, const Texts& texts) : library_(library), texts_(texts) {}
+  ImportLoader(const std::vector<LibraryFile>& library, const Texts& texts)
+      : library_(library), texts_(texts) {}
 
   Program run(const std::string& path, std::string text) {
     add(path, std::move(text));
@@ -180,7 +181,7 @@ std::string read_spec_file(const std::string& path) {
 
 Program load_program(const std::string& path, std::string text, const std::vector<LibraryFile>& library,
                      const Texts& texts) {
-  return Loader(library, texts).run(path, std::move(text));
+  return ImportLoader(library, texts).run(path, std::move(text));
 }
 
 }  // namespace unwedge::syntax

@@ -20,8 +20,8 @@ using Kind = Term::Kind;
 
 [[noreturn]] void fail_member(Draft& draft, const std::string& owner, const syntax::Name& name,
                               const std::vector<std::string>& known) {
-  draft.mistakes.fail(name.span, "unknown-member", fmt::format("{} has no member '{}'", owner, name.text),
-                      suggest(name.text, known));
+  draft.errors.fail(name.span, "unknown-member", fmt::format("{} has no member '{}'", owner, name.text),
+                    suggest(name.text, known));
 }
 
 Term member_of_block(Draft& draft, Block& block, const std::string& owner, const syntax::Name& name,
@@ -29,22 +29,21 @@ Term member_of_block(Draft& draft, Block& block, const std::string& owner, const
   if (Symbol* symbol = find_in(draft, block, name.text)) return value_of(draft, *symbol, name.span);
   if (block.layout->names.contains(name.text)) fail_left_out(draft, name);
   if (block.layout->steps.contains(name.text)) {
-    draft.mistakes.fail(name.span, "type-mismatch",
-                        fmt::format("'{}' is a step, and has no value", name.text));
+    draft.errors.fail(name.span, "type-mismatch", fmt::format("'{}' is a step, and has no value", name.text));
   }
   for (const auto& declared : block.layout->names) known.emplace_back(declared.first);
   fail_member(draft, owner, name, known);
 }
 
-Term member_of_process(Draft& draft, const Machine& machine, const syntax::Name& name) {
+Term member_of_process(Draft& draft, const ProcessVariables& process_vars, const syntax::Name& name) {
   Expressions& pool = draft.pool();
-  if (name.text == "done") return boolean(read(draft, machine.done));
-  if (name.text == "idle" && machine.queued) {
-    return boolean(
-        pool.all({equals(draft, machine.position, 0), pool.negation(read(draft, *machine.queued))}));
+  if (name.text == "done") return boolean(read(draft, process_vars.done));
+  if (name.text == "idle" && process_vars.queued) {
+    return boolean(pool.all(
+        {equals(draft, process_vars.position, 0), pool.negation(read(draft, *process_vars.queued))}));
   }
-  return member_of_block(draft, *machine.locals, "the process " + machine.symbol->name(), name,
-                         {machine.queued ? "idle" : "done"});
+  return member_of_block(draft, *process_vars.locals, "the process " + process_vars.symbol->name(), name,
+                         {process_vars.queued ? "idle" : "done"});
 }
 
 Term member_of_record(Draft& draft, const Term& record, const syntax::Name& name) {
@@ -61,18 +60,18 @@ Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
     case Kind::Instance:
       return member_of_block(draft, *owner.block, owner.block->component->name.text, name);
     case Kind::Process:
-      return member_of_process(draft, *owner.symbol->machine, name);
+      return member_of_process(draft, *owner.symbol->process_vars, name);
     case Kind::Record:
       return member_of_record(draft, owner, name);
     case Kind::Mutex:
       if (name.text != "held") fail_member(draft, "a mutex", name, {"held"});
       return boolean(draft.pool().negation(equals(draft, *owner.variable, 0)));
     case Kind::None:
-      draft.mistakes.fail(name.span, "always-none", fmt::format("'{}' is read through none", name.text),
-                          "test it first, as in 'x != none && x.ready'");
+      draft.errors.fail(name.span, "always-none", fmt::format("'{}' is read through none", name.text),
+                        "test it first, as in 'x != none && x.ready'");
     case Kind::List:
-      draft.mistakes.fail(name.span, "unknown-member", fmt::format("an array has no member '{}'", name.text),
-                          "pick one element with xs[0], or test them with xs.all(x, ...), exists or count");
+      draft.errors.fail(name.span, "unknown-member", fmt::format("an array has no member '{}'", name.text),
+                        "pick one element with xs[0], or test them with xs.all(x, ...), exists or count");
     case Kind::Boolean:
     case Kind::Integer:
     case Kind::Enumeration:
@@ -103,7 +102,7 @@ Term call_def(Draft& draft, Symbol& symbol, const syntax::Expr& expr, const Scop
   const Arguments arguments(draft, symbol, *def.parameters, expr, scope);
   const auto key = std::pair(&symbol, arguments.terms());
   if (const auto known = draft.called.find(key); known != draft.called.end()) return known->second;
-  const Opened opened(draft, symbol, expr.span);
+  const CycleGuard cycle_guard(draft, symbol, expr.span);
   const Term term = define(draft, symbol, symbol.path().with_arguments(arguments.names()), arguments.scope());
   return draft.called.emplace(key, term).first->second;
 }
@@ -128,18 +127,18 @@ std::vector<Term> context_of(Draft& draft, const syntax::Expr& quantifier, const
     std::vector<std::string_view> bound = {quantifier.name.text};
     collect_free_names(quantifier.operands[1], bound, known->second);
   }
-  draft.mistakes.charge(quantifier.span, 2 * known->second.size());
+  draft.errors.charge(quantifier.span, 2 * known->second.size());
   std::vector<Term> context;
   for (const std::string_view name : known->second) {
-    const Meaning meaning = look_up(draft, name, scope);
-    if (meaning.bound != nullptr) {
-      context.push_back(*meaning.bound);
-    } else if (meaning.symbol != nullptr && !meaning.symbol->is_open) {
-      context.push_back(value_of(draft, *meaning.symbol, quantifier.span));
+    const Referent referent = look_up(draft, name, scope);
+    if (referent.bound != nullptr) {
+      context.push_back(*referent.bound);
+    } else if (referent.symbol != nullptr && !referent.symbol->is_open) {
+      context.push_back(value_of(draft, *referent.symbol, quantifier.span));
     } else {
       context.push_back({.kind = Kind::Missing,
                          .block = name == "self" ? scope.block->instance : nullptr,
-                         .symbol = meaning.symbol});
+                         .symbol = referent.symbol});
     }
   }
   return context;
@@ -165,7 +164,7 @@ Term quantify_over(Draft& draft, const Term& array, const syntax::Expr& expr, co
 
 Term locate(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   if (expr.kind != Form::Member && expr.kind != Form::Index) return evaluate(draft, expr, scope);
-  const Mistakes::Deeper deeper(draft.mistakes, expr.span);
+  const ErrorLog::DepthGuard depth_guard(draft.errors, expr.span);
   const Term owner = locate(draft, expr.operands[0], scope);
   return expr.kind == Form::Member ? member_of(draft, owner, expr.name)
                                    : element_of(draft, owner, expr.operands[1], scope, expr.operands[0].span);
@@ -183,9 +182,9 @@ Term element_of(Draft& draft, const Term& array, const syntax::Expr& index, cons
     const std::vector<Term>& items = items_of(draft, each, span);
     if (items.empty() || (fixed && (*fixed < 0 || *fixed >= std::ssize(items)))) {
       if (array.kind == Kind::Choice) return Term{Kind::Missing};
-      draft.mistakes.fail(index.span, "out-of-range",
-                          fixed ? fmt::format("the index {} is outside an array of {}", *fixed, items.size())
-                                : "this indexes an empty array");
+      draft.errors.fail(index.span, "out-of-range",
+                        fixed ? fmt::format("the index {} is outside an array of {}", *fixed, items.size())
+                              : "this indexes an empty array");
     }
     Term element = fixed ? items[*fixed] : Term{.kind = Kind::Choice, .expr = position, .list = each.list};
     element.read_only = element.read_only || each.read_only;
@@ -195,10 +194,10 @@ Term element_of(Draft& draft, const Term& array, const syntax::Expr& index, cons
 
 std::vector<Term> elements_of(Draft& draft, const Term& array, Span span) {
   if (array.kind == Kind::Choice && array.list->sample.kind == Kind::List) {
-    draft.mistakes.fail(span, "not-constant", "this array must not depend on the state");
+    draft.errors.fail(span, "not-constant", "this array must not depend on the state");
   }
   std::vector<Term> items = items_of(draft, array, span);
-  draft.mistakes.charge(span, items.size());
+  draft.errors.charge(span, items.size());
   for (Term& item : items) item.read_only = item.read_only || array.read_only;
   return items;
 }
@@ -206,11 +205,11 @@ std::vector<Term> elements_of(Draft& draft, const Term& array, Span span) {
 Term call(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   const syntax::Expr& callee = expr.operands[0];
   if (is_builtin_call(draft, expr, "oneof", scope)) {
-    draft.mistakes.fail(callee.span, "misplaced", "'oneof' can only be the initial value of a variable");
+    draft.errors.fail(callee.span, "misplaced", "'oneof' can only be the initial value of a variable");
   }
   if (is_builtin_call(draft, expr, "len", scope)) {
     if (expr.operands.size() != 2 || expr.operands[1].kind == Form::Labelled) {
-      draft.mistakes.fail(expr.span, "argument-count", "'len' takes one array");
+      draft.errors.fail(expr.span, "argument-count", "'len' takes one array");
     }
     return map_choice(draft, evaluate(draft, expr.operands[1], scope), expr.span, [&](const Term& array) {
       return integer(draft.pool().constant(std::ssize(items_of(draft, array, expr.operands[1].span))));

@@ -21,9 +21,9 @@ bool is_array(const syntax::Expr& type) {
 }
 
 /// Checks values against one written type.
-struct Fitting {
+struct TypeCheck {
   Draft& draft;
-  const Shape& shape;
+  const ElementType& element_type;
   const Scope& type_scope;
   Span span;
 
@@ -35,7 +35,7 @@ struct Fitting {
     if (type.kind == Form::Repeat) {
       const Value size = constant_integer(draft, type.operands[0], type_scope, "an array's size");
       if (size != std::ssize(term.list->items)) {
-        draft.mistakes.fail(
+        draft.errors.fail(
             span, "type-mismatch",
             fmt::format("expected an array of {}, found one of {}", size, term.list->items.size()));
       }
@@ -49,35 +49,35 @@ struct Fitting {
   }
 
   void check_single(const Term& term) const {
-    if (shape.component != nullptr) {
+    if (element_type.component != nullptr) {
       if (term.kind == Kind::None ||
-          (term.kind == Kind::Instance && term.block->component == shape.component)) {
+          (term.kind == Kind::Instance && term.block->component == element_type.component)) {
         return;
       }
-      fail_type(draft, span, "an instance of " + shape.component->name.text, term);
+      fail_type(draft, span, "an instance of " + element_type.component->name.text, term);
     }
-    if (term.kind != shape.like.kind || term.enumeration != shape.like.enumeration) {
-      fail_type(draft, span, type_phrase(shape.like), term);
+    if (term.kind != element_type.like.kind || term.enumeration != element_type.like.enumeration) {
+      fail_type(draft, span, type_phrase(element_type.like), term);
     }
     const auto value = draft.pool().constant_value(term.expr);
-    if (value && shape.range) require_within(draft, *value, *shape.range, span);
+    if (value && element_type.range) require_within(draft, *value, *element_type.range, span);
   }
 };
 
 }  // namespace
 
-Shape shape_of(Draft& draft, const syntax::Expr& type, const Scope& scope) {
+ElementType element_type_of(Draft& draft, const syntax::Expr& type, const Scope& scope) {
   if (type.kind == Form::Range) {
     const Range range{constant_integer(draft, type.operands[0], scope, "a range"),
                       constant_integer(draft, type.operands[1], scope, "a range")};
     if (range.low > range.high) {
-      draft.mistakes.fail(type.span, "out-of-range",
-                          fmt::format("the range {}..{} is empty", range.low, range.high));
+      draft.errors.fail(type.span, "out-of-range",
+                        fmt::format("the range {}..{} is empty", range.low, range.high));
     }
     return {integer({}), nullptr, range};
   }
   if (type.kind != Form::Name) {
-    draft.mistakes.fail(type.span, "type-mismatch", "expected a type, such as bool, 0..3 or an enum's name");
+    draft.errors.fail(type.span, "type-mismatch", "expected a type, such as bool, 0..3 or an enum's name");
   }
   if (type.name.text == "bool") return {{Kind::Boolean}};
   if (type.name.text == "int") return {{Kind::Integer}};
@@ -93,22 +93,22 @@ Term evaluate_as(Draft& draft, const syntax::Expr& value, const Scope& scope, co
                  const Scope& type_scope) {
   const syntax::Expr* element = &type;
   while (is_array(*element)) element = &element->operands.back();
-  const Shape shape = shape_of(draft, *element, type_scope);
-  const Term term = evaluate(draft, value, scope, shape.like.enumeration);
-  Fitting{draft, shape, type_scope, value.span}.check(term, type);
+  const ElementType element_type = element_type_of(draft, *element, type_scope);
+  const Term term = evaluate(draft, value, scope, element_type.like.enumeration);
+  TypeCheck{draft, element_type, type_scope, value.span}.check(term, type);
   return term;
 }
 
 void require_within(Draft& draft, Value value, Range range, Span span) {
   if (range.contains(value)) return;
-  draft.mistakes.fail(span, "out-of-range",
-                      fmt::format("{} is outside the range {}..{}", value, range.low, range.high));
+  draft.errors.fail(span, "out-of-range",
+                    fmt::format("{} is outside the range {}..{}", value, range.low, range.high));
 }
 
 std::vector<const syntax::Expr*> match_arguments(Draft& draft, const std::string& callee,
                                                  const std::vector<syntax::Parameter>& parameters,
                                                  const syntax::Expr& call) {
-  if (parameters.size() > limits::kNesting) draft.mistakes.refuse(call.span, "parameters", limits::kNesting);
+  if (parameters.size() > limits::kNesting) draft.errors.refuse(call.span, "parameters", limits::kNesting);
   std::vector<std::string> names;
   names.reserve(parameters.size());
   for (const syntax::Parameter& parameter : parameters) names.push_back(parameter.name.text);
@@ -120,25 +120,25 @@ std::vector<const syntax::Expr*> match_arguments(Draft& draft, const std::string
     const std::size_t index =
         is_labelled ? std::ranges::find(names, argument.name.text) - names.begin() : at - 1;
     if (is_labelled && index == names.size()) {
-      draft.mistakes.fail(argument.name.span, "unknown-argument",
-                          fmt::format("{} has no parameter '{}'", callee, argument.name.text),
-                          suggest(argument.name.text, names));
+      draft.errors.fail(argument.name.span, "unknown-argument",
+                        fmt::format("{} has no parameter '{}'", callee, argument.name.text),
+                        suggest(argument.name.text, names));
     }
     if (index >= names.size()) {
-      draft.mistakes.fail(argument.span, "argument-count",
-                          fmt::format("too many arguments: {} takes {}", callee, names.size()));
+      draft.errors.fail(argument.span, "argument-count",
+                        fmt::format("too many arguments: {} takes {}", callee, names.size()));
     }
     if (matched[index] != nullptr) {
-      draft.mistakes.fail(argument.span, "argument-count", fmt::format("'{}' is given twice", names[index]),
-                          has_label && !is_labelled ? "an argument with no name goes by its position" : "");
+      draft.errors.fail(argument.span, "argument-count", fmt::format("'{}' is given twice", names[index]),
+                        has_label && !is_labelled ? "an argument with no name goes by its position" : "");
     }
     has_label = has_label || is_labelled;
     matched[index] = is_labelled ? argument.operands.data() : &argument;
   }
   for (std::size_t index = 0; index < parameters.size(); ++index) {
     if (matched[index] != nullptr || parameters[index].fallback) continue;
-    draft.mistakes.fail(call.span, "argument-count",
-                        fmt::format("{} needs an argument for '{}'", callee, names[index]));
+    draft.errors.fail(call.span, "argument-count",
+                      fmt::format("{} needs an argument for '{}'", callee, names[index]));
   }
   return matched;
 }

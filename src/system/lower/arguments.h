@@ -7,13 +7,13 @@
 namespace unwedge::lower {
 
 /// A type that is not an array: `like` shows its kind and its enum.
-struct Shape {
+struct ElementType {
   Term like;
   const syntax::Member* component = nullptr;
   std::optional<Range> range;
 };
 
-Shape shape_of(Draft& draft, const syntax::Expr& type, const Scope& scope);
+ElementType element_type_of(Draft& draft, const syntax::Expr& type, const Scope& scope);
 /// Evaluates `value` in `scope`, and checks it against a type that is written in `type_scope`.
 Term evaluate_as(Draft& draft, const syntax::Expr& value, const Scope& scope, const syntax::Expr& type,
                  const Scope& type_scope);

@@ -17,8 +17,9 @@ namespace {
 class AuditLine {
  public:
   /// The first `required` of the parameters must be given.
-  AuditLine(Draft& draft, const Placed& placed, const std::vector<std::string>& names, std::size_t required)
-      : audit(*placed.member->as<syntax::Audit>()), scope(*placed.scope), draft_(draft) {
+  AuditLine(Draft& draft, const ScopedMember& scoped, const std::vector<std::string>& names,
+            std::size_t required)
+      : audit(*scoped.member->as<syntax::Audit>()), scope(*scoped.scope), draft_(draft) {
     std::vector<syntax::Parameter> parameters;
     for (const std::string& name : names) {
       parameters.push_back({{name}});
@@ -44,8 +45,7 @@ class AuditLine {
 
   RequestPattern request() const {
     if (given("by") != nullptr && given("controller") != nullptr) {
-      draft_.mistakes.fail(given("controller")->span, "argument-count",
-                           "give 'by' or 'controller', not both");
+      draft_.errors.fail(given("controller")->span, "argument-count", "give 'by' or 'controller', not both");
     }
     RequestPattern request{text("verb"), text("subresource"), text("by"), text("controller", "")};
     if (given("code") != nullptr) request.code = constant_integer(draft_, *given("code"), scope, "'code'");
@@ -68,41 +68,41 @@ class AuditWriter {
 
   AuditView take() { return std::move(view_); }
 
-  void write(const Placed& placed) {
+  void write(const ScopedMember& scoped) {
     using Form = syntax::Audit::Form;
     const std::vector<std::string> request = {"object", "verb", "subresource", "by", "controller", "shows"};
     std::vector<std::string> response = request;
     response.emplace_back("code");
-    switch (placed.member->as<syntax::Audit>()->form) {
+    switch (scoped.member->as<syntax::Audit>()->form) {
       case Form::Object:
-        return bind({draft_, placed, {"resource", "name", "namespace", "where"}, 2});
+        return bind({draft_, scoped, {"resource", "name", "namespace", "where"}, 2});
       case Form::Presence:
-        return add_presence({draft_, placed, {"object", "where"}, 1});
+        return add_presence({draft_, scoped, {"object", "where"}, 1});
       case Form::Field:
-        return add_field({draft_, placed, {"object", "shows"}, 2});
+        return add_field({draft_, scoped, {"object", "shows"}, 2});
       case Form::Write:
-        return add_write({draft_, placed, request, 0});
+        return add_write({draft_, scoped, request, 0});
       case Form::Answer:
-        return add_answer({draft_, placed, response, 1});
+        return add_answer({draft_, scoped, response, 1});
       case Form::Refusal:
-        return add_refusal({draft_, placed, response, 1});
+        return add_refusal({draft_, scoped, response, 1});
     }
   }
 
   /// Passes over a remedy with binders, whose description depends on them.
-  void add_remedy(const Placed& placed) {
-    const syntax::Member& member = *placed.member;
+  void add_remedy(const ScopedMember& scoped) {
+    const syntax::Member& member = *scoped.member;
     const auto* written = member.as<syntax::Step>();
     if (written == nullptr || written->kind != syntax::Step::Kind::Remedy || !written->binders.empty())
       return;
-    const Block& block = *placed.scope->block;
-    const QualifiedName name = labelled(block.path.member(member.name.text), placed.labels);
+    const Block& block = *scoped.scope->block;
+    const QualifiedName name = labelled(block.path.member(member.name.text), scoped.labels);
     const auto steps = block.steps.find(member.name.text);
     if (steps == block.steps.end()) return;
     for (const StepId id : steps->second) {
       const Step& step = draft_.system.steps[id];
       if (step.path == name && step.span == member.name.span)
-        view_.remedies.push_back({id, pieces_of(member.description, *placed.scope)});
+        view_.remedies.push_back({id, pieces_of(member.description, *scoped.scope)});
     }
   }
 
@@ -129,9 +129,9 @@ class AuditWriter {
       if (auto where = line.test("where")) object.where.push_back(std::move(*where));
       const auto [first, is_first] = objects_.emplace(instance, ObjectId(view_.objects.size()));
       if (!is_first) {
-        draft_.mistakes.fail(span, "duplicate",
-                             fmt::format("{} is bound twice", draft_.system.instances[instance].name),
-                             "the other is at " + place_text(draft_, view_.objects[first->second].span));
+        draft_.errors.fail(span, "duplicate",
+                           fmt::format("{} is bound twice", draft_.system.instances[instance].name),
+                           "the other is at " + place_text(draft_, view_.objects[first->second].span));
       }
       by_name_[draft_.system.instances[instance].name] = view_.objects.add(std::move(object));
     }
@@ -154,8 +154,8 @@ class AuditWriter {
     if (!id) return;
     AuditedObject& object = view_.objects[*id];
     if (object.presence) {
-      draft_.mistakes.fail(line.audit.subject.span, "duplicate", "this object already has a presence",
-                           "the other is at " + place_text(draft_, view_.fields[*object.presence].span));
+      draft_.errors.fail(line.audit.subject.span, "duplicate", "this object already has a presence",
+                         "the other is at " + place_text(draft_, view_.fields[*object.presence].span));
     }
     object.presence = view_.fields.add({*id, condition, std::nullopt, line.audit.subject.span});
     object.fields.insert(object.fields.begin(), *object.presence);
@@ -173,11 +173,11 @@ class AuditWriter {
 
   void add_write(const AuditLine& line) {
     const RequestPattern request = line.request();
-    const std::vector<ReachedStep> steps = steps_at(draft_, line.audit.subject, line.scope);
+    const std::vector<StepTarget> steps = steps_at(draft_, line.audit.subject, line.scope);
     const bool names_object = line.given("object") != nullptr;
     const std::optional<ObjectId> object = names_object ? object_of(line) : std::nullopt;
     if (names_object && !object) return;
-    for (const ReachedStep& reached : steps) view_.writes.push_back({reached.step, object, request});
+    for (const StepTarget& reached : steps) view_.writes.push_back({reached.step, object, request});
   }
 
   void add_answer(const AuditLine& line) {
@@ -189,11 +189,11 @@ class AuditWriter {
 
   void add_refusal(const AuditLine& line) {
     RequestPattern request = line.request();
-    const std::vector<ReachedStep> steps = steps_at(draft_, line.audit.subject, line.scope);
+    const std::vector<StepTarget> steps = steps_at(draft_, line.audit.subject, line.scope);
     const std::optional<ObjectId> object = object_of(line);
     if (!object || steps.empty()) return;
     std::vector<ExprId> needs;
-    for (const ReachedStep& reached : steps) {
+    for (const StepTarget& reached : steps) {
       for (const Conjunct& conjunct : draft_.system.steps[reached.step].guard) {
         if (conjunct.origin == Conjunct::Origin::Needs) needs.push_back(conjunct.condition);
       }
@@ -210,19 +210,19 @@ class AuditWriter {
 
 }  // namespace
 
-void lower_audits(Draft& draft, const std::vector<Placed>& members) {
-  std::vector<const Placed*> lines;
-  for (const Placed& placed : members) {
-    if (placed.member->is<syntax::Audit>()) lines.push_back(&placed);
+void lower_audits(Draft& draft, const std::vector<ScopedMember>& members) {
+  std::vector<const ScopedMember*> lines;
+  for (const ScopedMember& scoped : members) {
+    if (scoped.member->is<syntax::Audit>()) lines.push_back(&scoped);
   }
-  const auto binds = [](const Placed* placed) {
-    return placed->member->as<syntax::Audit>()->form == syntax::Audit::Form::Object;
+  const auto binds = [](const ScopedMember* scoped) {
+    return scoped->member->as<syntax::Audit>()->form == syntax::Audit::Form::Object;
   };
   if (std::ranges::none_of(lines, binds)) return;
   std::ranges::stable_partition(lines, binds);
   AuditWriter writer(draft);
-  for (const Placed* placed : lines) draft.mistakes.attempt([&] { writer.write(*placed); });
-  for (const Placed& placed : members) draft.mistakes.attempt([&] { writer.add_remedy(placed); });
+  for (const ScopedMember* scoped : lines) draft.errors.attempt([&] { writer.write(*scoped); });
+  for (const ScopedMember& scoped : members) draft.errors.attempt([&] { writer.add_remedy(scoped); });
   draft.audit = std::make_shared<AuditView>(writer.take());
 }
 

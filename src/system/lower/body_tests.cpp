@@ -13,8 +13,8 @@ class BodyTestWriter {
   BodyTestWriter(Draft& draft, const Scope& scope) : draft_(draft), scope_(scope) {}
 
   BodyTest condition(const syntax::Expr& expr) {
-    const Mistakes::Deeper deeper(draft_.mistakes, expr.span);
-    draft_.mistakes.charge(expr.span);
+    const ErrorLog::DepthGuard depth_guard(draft_.errors, expr.span);
+    draft_.errors.charge(expr.span);
     const std::vector<syntax::Expr>& parts = expr.operands;
     switch (expr.kind) {
       case Written::Group:
@@ -66,8 +66,8 @@ class BodyTestWriter {
         break;
     }
     if (reads_body(expr)) {
-      draft_.mistakes.fail(expr.span, "body-test", "a field of the body is not a condition",
-                           "write has(FIELD), or compare it with ==");
+      draft_.errors.fail(expr.span, "body-test", "a field of the body is not a condition",
+                         "write has(FIELD), or compare it with ==");
     }
     return {Test::Constant, constant_condition(draft_, expr, scope_) ? "true" : "false"};
   }
@@ -96,8 +96,7 @@ class BodyTestWriter {
 
   BodyTest path(const syntax::Expr& expr) {
     if (!reads_body(expr)) {
-      draft_.mistakes.fail(expr.span, "body-test",
-                           "expected a field of the body, such as body.spec.nodeName");
+      draft_.errors.fail(expr.span, "body-test", "expected a field of the body, such as body.spec.nodeName");
     }
     if (expr.kind == Written::Name) {
       const auto innermost = std::find(bound_.rbegin(), bound_.rend(), expr.name.text);
@@ -126,8 +125,8 @@ class BodyTestWriter {
       BodyTest subject = path(parts[1]);
       return {Test::Matches, constant_string(draft_, parts[2], scope_), 0, {std::move(subject)}};
     }
-    draft_.mistakes.fail(call.span, "body-test",
-                         "a test of the body can call only has(FIELD) and matches(FIELD, PATTERN)");
+    draft_.errors.fail(call.span, "body-test",
+                       "a test of the body can call only has(FIELD) and matches(FIELD, PATTERN)");
   }
 
   Draft& draft_;

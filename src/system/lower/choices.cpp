@@ -28,7 +28,7 @@ ExprId select_by(Draft& draft, const Term& term, Span span, const std::function<
   if (term.kind == Kind::Missing) return failure(draft);
   if (term.kind != Kind::Choice) return value(term);
   const std::vector<Term>& items = term.list->items;
-  draft.mistakes.charge(span, items.size());
+  draft.errors.charge(span, items.size());
   std::vector<ExprId> choices;
   for (const Term& item : items) {
     // An index past the last choice fails by itself.
@@ -59,7 +59,7 @@ std::vector<Effect> act_between(Draft& draft, const Term& choice, std::size_t fi
 }  // namespace
 
 const List* make_list(Draft& draft, std::vector<Term> items, Span span) {
-  draft.mistakes.charge(span, 4 + 2 * items.size());
+  draft.errors.charge(span, 4 + 2 * items.size());
   List& list = draft.lists.emplace_back(List{std::move(items)});
   for (const Term& item : list.items) {
     if (is_absent(list.sample) && sample_of(item).kind != Kind::Missing) list.sample = sample_of(item);
@@ -69,7 +69,7 @@ const List* make_list(Draft& draft, std::vector<Term> items, Span span) {
     }
   }
   if (list.positions.size() != list.items.size()) list.positions.clear();
-  if (list.depth > limits::kNesting) draft.mistakes.refuse(span, "levels of arrays", limits::kNesting);
+  if (list.depth > limits::kNesting) draft.errors.refuse(span, "levels of arrays", limits::kNesting);
   return &list;
 }
 
@@ -79,9 +79,9 @@ Term list_term(Draft& draft, std::vector<Term> items, Span span) {
 
 Term map_choice(Draft& draft, const Term& term, Span span, const std::function<Term(const Term&)>& change) {
   if (term.kind != Kind::Choice) return change(term);
-  const Mistakes::Deeper deeper(draft.mistakes, span);
+  const ErrorLog::DepthGuard depth_guard(draft.errors, span);
   if (is_absent(term.list->sample)) {
-    draft.mistakes.fail(span, "always-none", "this goes through a reference that can only be none");
+    draft.errors.fail(span, "always-none", "this goes through a reference that can only be none");
   }
   std::vector<Term> items;
   items.reserve(term.list->items.size());
@@ -102,7 +102,7 @@ Term collapse(Draft& draft, const Term& term, Span span) {
     return item.expr;
   });
   if (sample.kind == Kind::Duration || sample.kind == Kind::String) {
-    draft.mistakes.fail(span, "not-constant", fmt::format("{} must be a constant", type_phrase(sample)));
+    draft.errors.fail(span, "not-constant", fmt::format("{} must be a constant", type_phrase(sample)));
   }
   return {sample.kind, selected, sample.enumeration};
 }
@@ -111,7 +111,7 @@ std::vector<Effect> act_on_choice(Draft& draft, const Term& term, Span span,
                                   const std::function<std::vector<Effect>(const Term&)>& act) {
   if (term.kind != Kind::Choice) return act(term);
   const std::size_t size = term.list->items.size();
-  draft.mistakes.charge(span, 4 * size);
+  draft.errors.charge(span, 4 * size);
   std::vector<Effect> effects = act_between(draft, term, 0, size, span, act);
   if (!is_total(draft, term)) {
     const ExprId check = draft.pool().select(term.expr, std::vector(size, draft.pool().constant(1)));
@@ -146,7 +146,7 @@ ExprId index_among(Draft& draft, const List& candidates, const Term& term, Span 
     const auto at = candidates.positions.find(item.block);
     if (at != candidates.positions.end()) return draft.pool().constant(at->second);
     if (term.kind == Kind::Choice) return draft.pool().constant(-1);
-    draft.mistakes.fail(
+    draft.errors.fail(
         span, "out-of-range",
         fmt::format("'{}' is not among the instances that this reference can hold", item.block->path.text()));
   });

@@ -30,10 +30,10 @@ void check_nesting(Draft& draft, const Block& parent, const syntax::Member& comp
   std::string chain = component.name.text;
   std::size_t depth = 0;
   for (const Block* outer = &parent; outer->component != nullptr; outer = outer->owner->block) {
-    if (++depth >= limits::kNesting) draft.mistakes.refuse(span, "levels of instances", limits::kNesting);
+    if (++depth >= limits::kNesting) draft.errors.refuse(span, "levels of instances", limits::kNesting);
     chain.insert(0, outer->component->name.text + " -> ");
     if (outer->component != &component) continue;
-    draft.mistakes.fail(span, "circular", fmt::format("{} contains itself: {}", component.name.text, chain));
+    draft.errors.fail(span, "circular", fmt::format("{} contains itself: {}", component.name.text, chain));
   }
 }
 
@@ -53,11 +53,11 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
   std::vector<Term> instances(is_array ? array_size(draft, value.operands[0], scope) : 1);
   draft.instance_count += instances.size();
   if (draft.instance_count > limits::kInstances)
-    draft.mistakes.refuse(value.span, "instances", limits::kInstances);
+    draft.errors.refuse(value.span, "instances", limits::kInstances);
   const QualifiedName path = symbol.path();
   for (std::uint32_t index = 0; index < instances.size(); ++index) {
     Block& block = add_block(draft, layout, &type.block->scope, is_array ? path.element(index) : path);
-    draft.mistakes.charge(value.span, arguments.size() + block.path.text().size() / kBytesPerTerm);
+    draft.errors.charge(value.span, arguments.size() + block.path.text().size() / kBytesPerTerm);
     block.owner = &symbol;
     block.component = type.declaration.member;
     block.arguments = arguments;
@@ -72,17 +72,17 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
 
 Term declare_process(Draft& draft, Symbol& symbol) {
   const auto& process = *symbol.declaration.as<syntax::Process>();
-  Machine& machine = draft.machines.emplace_back(Machine{&symbol});
-  symbol.machine = &machine;
-  machine.locals = &add_locals(draft, symbol, process.body, symbol.block->scope);
-  const QualifiedName& path = machine.locals->path;
+  ProcessVariables& process_vars = draft.process_vars.emplace_back(ProcessVariables{&symbol});
+  symbol.process_vars = &process_vars;
+  process_vars.locals = &add_locals(draft, symbol, process.body, symbol.block->scope);
+  const QualifiedName& path = process_vars.locals->path;
   const auto add = [&](const QualifiedName& name, Variable::Role role, TypeId type, Value initial) {
     return add_variable(draft, symbol, {declared_as(name, "", symbol.span()), role, type, {0, 1}, {initial}});
   };
-  machine.position = add(path, Variable::Role::Position, kIntegerType, 0);
-  machine.done = add(path.member("done"), Variable::Role::Data, kBooleanType, 0);
+  process_vars.position = add(path, Variable::Role::Position, kIntegerType, 0);
+  process_vars.done = add(path.member("done"), Variable::Role::Data, kBooleanType, 0);
   if (process.kind == syntax::Process::Kind::Reconciler) {
-    machine.queued = add(path.member("queued"), Variable::Role::Queued, kBooleanType, 1);
+    process_vars.queued = add(path.member("queued"), Variable::Role::Queued, kBooleanType, 1);
   }
   return {.kind = Kind::Process, .symbol = &symbol};
 }
@@ -116,7 +116,7 @@ Term define(Draft& draft, const Symbol& symbol, const QualifiedName& name, const
       def.type ? evaluate_as(draft, def.body, scope, *def.type, scope) : evaluate(draft, def.body, scope);
   if (body.kind > Kind::Enumeration) return read_only(body);
   const std::string& description = symbol.declaration.member->description;
-  draft.mistakes.charge(symbol.span(), 4 + (name.text().size() + description.size()) / kBytesPerTerm);
+  draft.errors.charge(symbol.span(), 4 + (name.text().size() + description.size()) / kBytesPerTerm);
   const DefinitionId definition =
       draft.system.definitions.add({declared_as(name, description, symbol.span()), body.expr});
   draft.definition_owners.add(&symbol);
@@ -127,15 +127,15 @@ Term define(Draft& draft, const Symbol& symbol, const QualifiedName& name, const
 std::size_t array_size(Draft& draft, const syntax::Expr& size, const Scope& scope) {
   const Value value = constant_integer(draft, size, scope, "an array's size");
   if (value < 0)
-    draft.mistakes.fail(size.span, "out-of-range", fmt::format("an array cannot have {} elements", value));
+    draft.errors.fail(size.span, "out-of-range", fmt::format("an array cannot have {} elements", value));
   if (value > static_cast<Value>(limits::kArraySize)) {
-    draft.mistakes.refuse(size.span, "elements in an array", limits::kArraySize);
+    draft.errors.refuse(size.span, "elements in an array", limits::kArraySize);
   }
   return static_cast<std::size_t>(value);
 }
 
 Block& add_locals(Draft& draft, Symbol& process, const syntax::Members& body, const Scope& outer) {
-  draft.mistakes.charge(process.span(), 10);
+  draft.errors.charge(process.span(), 10);
   Block& block = add_block(draft, layout_of(draft, body), draft.keep(outer), process.path());
   block.instance = outer.block->instance;
   block.owner = &process;

@@ -32,7 +32,7 @@ constexpr auto kDistributions = std::to_array<Distribution>({
 nanoseconds duration_of(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   const ExprId duration = evaluate_like(draft, expr, scope, {Term::Kind::Duration}).expr;
   const Value value = require_constant(draft, duration, expr.span, "a duration");
-  if (value < 0) draft.mistakes.fail(expr.span, "out-of-range", "a delay cannot be negative");
+  if (value < 0) draft.errors.fail(expr.span, "out-of-range", "a delay cannot be negative");
   return nanoseconds(value);
 }
 
@@ -40,15 +40,14 @@ const Distribution* distribution_called(Draft& draft, const syntax::Expr& expr, 
   if (expr.kind != syntax::Expr::Kind::Call || expr.operands[0].kind != syntax::Expr::Kind::Name)
     return nullptr;
   const syntax::Name& name = expr.operands[0].name;
-  const Meaning own = look_up(draft, name.text, scope);
+  const Referent own = look_up(draft, name.text, scope);
   const auto* def = own.symbol != nullptr ? own.symbol->declaration.as<syntax::Def>() : nullptr;
   if (def != nullptr && def->parameters) return nullptr;
   const auto known = std::ranges::find(kDistributions, name.text, &Distribution::name);
   if (known != kDistributions.end()) return &*known;
   if (own.is_known() || name.text == "len") return nullptr;
-  draft.mistakes.fail(name.span, "unknown-name",
-                      fmt::format("there is no distribution or def '{}'", name.text),
-                      "write a range such as 1s..30s, or call exponential, normal, lognormal or backoff");
+  draft.errors.fail(name.span, "unknown-name", fmt::format("there is no distribution or def '{}'", name.text),
+                    "write a range such as 1s..30s, or call exponential, normal, lognormal or backoff");
 }
 
 std::map<std::string_view, nanoseconds> parameters_of(Draft& draft, const Distribution& distribution,
@@ -62,19 +61,19 @@ std::map<std::string_view, nanoseconds> parameters_of(Draft& draft, const Distri
     const syntax::Expr& argument = call.operands[place];
     const bool has_label = argument.kind == syntax::Expr::Kind::Labelled;
     if (!has_label && place > needed.size())
-      draft.mistakes.fail(argument.span, "argument-count", "this is one argument too many", usage);
+      draft.errors.fail(argument.span, "argument-count", "this is one argument too many", usage);
     const std::string_view name = has_label ? argument.name.text : needed[place - 1];
     if (std::ranges::count(needed, name) == 0 && name != "min" && name != "max") {
-      draft.mistakes.fail(argument.span, "unknown-argument",
-                          fmt::format("{} has no parameter '{}'", distribution.name, name), usage);
+      draft.errors.fail(argument.span, "unknown-argument",
+                        fmt::format("{} has no parameter '{}'", distribution.name, name), usage);
     }
     if (!given.emplace(name, duration_of(draft, has_label ? argument.operands[0] : argument, scope)).second)
-      draft.mistakes.fail(argument.span, "argument-count", fmt::format("'{}' is given twice", name), usage);
+      draft.errors.fail(argument.span, "argument-count", fmt::format("'{}' is given twice", name), usage);
   }
   for (const std::string_view name : needed) {
     if (given.contains(name)) continue;
-    draft.mistakes.fail(call.span, "argument-count",
-                        fmt::format("{} needs its '{}'", distribution.name, name), usage);
+    draft.errors.fail(call.span, "argument-count", fmt::format("{} needs its '{}'", distribution.name, name),
+                      usage);
   }
   return given;
 }
@@ -84,20 +83,20 @@ Delay drawn_delay(Draft& draft, const Distribution& distribution, const syntax::
   auto given = parameters_of(draft, distribution, call, scope);
   Delay delay{given["min"], given.contains("max") ? given["max"] : Delay::kNoLimit, distribution.shape};
   if (given[distribution.first] == nanoseconds(0) && distribution.shape != Delay::Shape::Normal) {
-    draft.mistakes.fail(call.span, "out-of-range",
-                        fmt::format("the '{}' of {} cannot be 0s", distribution.first, distribution.name));
+    draft.errors.fail(call.span, "out-of-range",
+                      fmt::format("the '{}' of {} cannot be 0s", distribution.first, distribution.name));
   }
   if (delay.shape == Delay::Shape::Backoff) return delay;
   delay.centre = given[distribution.first];
   delay.spread = given[distribution.second];
   if (delay.shape == Delay::Shape::LogNormal && delay.spread < delay.centre)
-    draft.mistakes.fail(call.span, "out-of-range", "the 99th percentile cannot be less than the median");
+    draft.errors.fail(call.span, "out-of-range", "the 99th percentile cannot be less than the median");
   return delay;
 }
 
 Delay rate_of(Draft& draft, const syntax::Expr& mean, const Scope& scope) {
   const nanoseconds centre = duration_of(draft, mean, scope);
-  if (centre == nanoseconds(0)) draft.mistakes.fail(mean.span, "out-of-range", "'every' cannot be 0s");
+  if (centre == nanoseconds(0)) draft.errors.fail(mean.span, "out-of-range", "'every' cannot be 0s");
   return {.latest = Delay::kNoLimit, .shape = Delay::Shape::Exponential, .centre = centre, .span = mean.span};
 }
 
@@ -105,36 +104,35 @@ class Retimer {
  public:
   explicit Retimer(Draft& draft) : draft_(draft) {}
 
-  void apply(const Placed& placed) {
-    const Scope& scope = *placed.scope;
-    const auto* retime = placed.member->as<syntax::Retime>();
-    const auto* allow = placed.member->as<syntax::Allow>();
-    if (retime != nullptr) set(placed, retime->path, delay_of(draft_, retime->delay, scope));
-    if (allow != nullptr && allow->delay) set(placed, allow->path, delay_of(draft_, *allow->delay, scope));
-    if (allow != nullptr && allow->every) set(placed, allow->path, rate_of(draft_, *allow->every, scope));
+  void apply(const ScopedMember& scoped) {
+    const Scope& scope = *scoped.scope;
+    const auto* retime = scoped.member->as<syntax::Retime>();
+    const auto* allow = scoped.member->as<syntax::Allow>();
+    if (retime != nullptr) set(scoped, retime->path, delay_of(draft_, retime->delay, scope));
+    if (allow != nullptr && allow->delay) set(scoped, allow->path, delay_of(draft_, *allow->delay, scope));
+    if (allow != nullptr && allow->every) set(scoped, allow->path, rate_of(draft_, *allow->every, scope));
   }
 
  private:
   /// The higher wins.
   using Rank = std::pair<bool, std::ptrdiff_t>;
 
-  void set(const Placed& placed, const syntax::Expr& path, const Delay& delay) {
+  void set(const ScopedMember& scoped, const syntax::Expr& path, const Delay& delay) {
     // What is written further out wins.
-    Rank rank{placed.from_scenario, 0};
-    for (const QualifiedName* at = &placed.scope->block->path; !at->empty(); at = &at->owner()) --rank.second;
-    for (const ReachedStep& reached : steps_at(draft_, path, *placed.scope)) {
+    Rank rank{scoped.from_scenario, 0};
+    for (const QualifiedName* at = &scoped.scope->block->path; !at->empty(); at = &at->owner()) --rank.second;
+    for (const StepTarget& reached : steps_at(draft_, path, *scoped.scope)) {
       Step& step = draft_.system.steps[reached.step];
-      if (placed.member->is<syntax::Allow>()) {
+      if (scoped.member->is<syntax::Allow>()) {
         if (step.kind != Step::Kind::Fault && step.kind != Step::Kind::DormantFault) continue;
       } else if (draft_.pool().constant_value(reached.condition) != 1) {
-        draft_.mistakes.fail(path.span, "not-constant", "a delay cannot be set through a reference",
-                             "name the instances that it may refer to");
+        draft_.errors.fail(path.span, "not-constant", "a delay cannot be set through a reference",
+                           "name the instances that it may refer to");
       }
       const auto [best, is_first] = ranks_.emplace(reached.step, rank);
       if (!is_first && best->second == rank && step.delay != delay) {
-        draft_.mistakes.fail(path.span, "conflicting-delays",
-                             fmt::format("{} is given two delays", step.name),
-                             "the other is at " + place_text(draft_, *step.delay->span));
+        draft_.errors.fail(path.span, "conflicting-delays", fmt::format("{} is given two delays", step.name),
+                           "the other is at " + place_text(draft_, *step.delay->span));
       }
       if (rank < best->second) continue;
       best->second = rank;
@@ -152,8 +150,8 @@ Delay delay_of(Draft& draft, const syntax::Delay& written, const Scope& scope) {
   Delay delay;
   if (const Distribution* distribution = distribution_called(draft, written.earliest, scope)) {
     if (written.latest) {
-      draft.mistakes.fail(written.span, "out-of-range", "a distribution cannot begin a range",
-                          "to bound it, give it 'min:' and 'max:'");
+      draft.errors.fail(written.span, "out-of-range", "a distribution cannot begin a range",
+                        "to bound it, give it 'min:' and 'max:'");
     }
     delay = drawn_delay(draft, *distribution, written.earliest, scope);
   } else {
@@ -161,18 +159,18 @@ Delay delay_of(Draft& draft, const syntax::Delay& written, const Scope& scope) {
     delay.latest = written.latest ? duration_of(draft, *written.latest, scope) : delay.earliest;
   }
   if (delay.latest < delay.earliest) {
-    draft.mistakes.fail(written.latest ? written.latest->span : written.span, "out-of-range",
-                        "this delay ends before it begins");
+    draft.errors.fail(written.latest ? written.latest->span : written.span, "out-of-range",
+                      "this delay ends before it begins");
   }
   delay.span = written.span;
   return delay;
 }
 
-void retime_steps(Draft& draft, const std::vector<Placed>& members) {
+void retime_steps(Draft& draft, const std::vector<ScopedMember>& members) {
   Retimer retimer(draft);
-  for (const Placed& placed : members) {
-    if (placed.member->is<syntax::Retime, syntax::Allow>())
-      draft.mistakes.attempt([&] { retimer.apply(placed); });
+  for (const ScopedMember& scoped : members) {
+    if (scoped.member->is<syntax::Retime, syntax::Allow>())
+      draft.errors.attempt([&] { retimer.apply(scoped); });
   }
 }
 

@@ -9,6 +9,6 @@ Delay delay_of(Draft& draft, const syntax::Delay& written, const Scope& scope);
 
 /// Applies each `path after delay`, and the `after` and `every` of each `allow`. Of two that name one step,
 /// the scenario's wins over the file's, and the file's over a component's.
-void retime_steps(Draft& draft, const std::vector<Placed>& members);
+void retime_steps(Draft& draft, const std::vector<ScopedMember>& members);
 
 }  // namespace unwedge::lower

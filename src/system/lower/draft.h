@@ -5,7 +5,7 @@
 #include <set>
 #include <vector>
 
-#include "system/lower/mistakes.h"
+#include "system/lower/error_log.h"
 #include "system/lower/scope.h"
 
 namespace unwedge::lower {
@@ -20,30 +20,30 @@ struct Draft {
     Term like;  ///< Its type, if that is a plain value's.
   };
 
-  /// A variable that is tied to an expression: a cache to its source, a reconciler's flag to what it watches.
-  struct Follower {
+  /// A variable that tracks an expression: a cache to its source, a reconciler's flag to what it watches.
+  struct Tracked {
     VariableId variable;
     ExprId source;
     Span span;
   };
 
   Draft(const syntax::Program& parsed, const std::vector<Setting>& chosen)
-      : program(parsed), settings(chosen), mistakes(*parsed.sources) {}
+      : program(parsed), settings(chosen), errors(*parsed.sources) {}
 
   Expressions& pool() { return system.expressions; }
   /// A copy of the scope that lives as long as the draft.
   const Scope* keep(const Scope& scope) {
     if (scope.binder.empty()) return &scope.block->scope;
     if (scope.kept != nullptr) return scope.kept;
-    constexpr std::size_t kCost = 8;  // For its memory, and that of the member or move that holds it.
-    mistakes.owe(kCost);
+    constexpr std::size_t kCost = 8;  // For its memory, and that of the member or edge that holds it.
+    errors.owe(kCost);
     Scope& copy = scopes.emplace_back(Scope{keep(*scope.outer), scope.block, scope.binder, scope.bound});
     return copy.kept = &copy;
   }
 
   const syntax::Program& program;
   const std::vector<Setting>& settings;
-  Mistakes mistakes;
+  ErrorLog errors;
   System system;
   std::shared_ptr<AuditView> audit;
 
@@ -51,7 +51,7 @@ struct Draft {
   std::deque<Scope> scopes;
   std::deque<Symbol> symbols;
   std::deque<List> lists;
-  std::deque<Machine> machines;
+  std::deque<ProcessVariables> process_vars;
   std::vector<std::string> strings;
   std::map<std::string, Value> string_numbers;
   std::map<const syntax::Members*, Layout> layouts;
@@ -67,9 +67,9 @@ struct Draft {
   std::map<DefinitionId, const Scope*> described_definitions;
   std::map<VariableId, ExprId> stand_ins;
   std::map<TypeId, const List*> reference_types;
-  std::vector<Follower> caches;  ///< Each comes after those that it reads.
+  std::vector<Tracked> caches;  ///< Each comes after those that it reads.
   std::map<const Symbol*, std::vector<std::size_t>> caches_of;
-  std::vector<Follower> watches;
+  std::vector<Tracked> watches;
 
   /// What is being worked out, outermost first, to name the links of a circle.
   std::vector<const Symbol*> open_symbols;

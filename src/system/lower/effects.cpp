@@ -17,34 +17,34 @@ using Kind = Term::Kind;
 using Effects = std::vector<Effect>;
 
 /// Lowers one written effect.
-struct Writer {
+struct EffectWriter {
   Draft& draft;
   const syntax::Effect& effect;
   const Scope& scope;
-  const Machine* running;
+  const ProcessVariables* running;
 
   Effects write() const {
-    const Mistakes::Deeper deeper(draft.mistakes, effect.span);
+    const ErrorLog::DepthGuard depth_guard(draft.errors, effect.span);
     switch (effect.kind) {
       case syntax::Effect::Kind::Assign:
         return assign();
       case syntax::Effect::Kind::If:
         return branch();
       case syntax::Effect::Kind::For:
-        return on_pick(effect.subject, &Writer::repeat);
+        return on_pick(effect.subject, &EffectWriter::repeat);
       case syntax::Effect::Kind::Restart:
-        return on_pick(effect.subject, &Writer::restart);
+        return on_pick(effect.subject, &EffectWriter::restart);
       case syntax::Effect::Kind::Call:
-        return on_pick(effect.subject.operands[0], &Writer::perform);
+        return on_pick(effect.subject.operands[0], &EffectWriter::perform);
       case syntax::Effect::Kind::Requeue:
         if (running != nullptr && running->queued)
           return {assignment(draft, *running->queued, 1, effect.span)};
-        draft.mistakes.fail(effect.span, "misplaced", "'requeue' can only stand in a step of a reconciler");
+        draft.errors.fail(effect.span, "misplaced", "'requeue' can only stand in a step of a reconciler");
     }
     throw InternalError("an effect of no kind");
   }
 
-  Effects on_pick(const syntax::Expr& path, Effects (Writer::*act)(const Term&) const) const {
+  Effects on_pick(const syntax::Expr& path, Effects (EffectWriter::*act)(const Term&) const) const {
     return act_on_choice(draft, locate(draft, path, scope), effect.span,
                          [&](const Term& picked) { return (this->*act)(picked); });
   }
@@ -65,10 +65,10 @@ struct Writer {
   Effects assign_variable(const Term& target) const {
     if (!target.variable || target.read_only || target.kind == Kind::Mutex) {
       const bool is_array = target.kind == Kind::List && !target.read_only;
-      draft.mistakes.fail(effect.subject.span, "read-only",
-                          fmt::format("'{}' cannot be assigned", path_text(draft, effect.subject)),
-                          is_array ? "assign its elements one by one"
-                                   : "only a variable can be: not a parameter, an option, a def or a cache");
+      draft.errors.fail(effect.subject.span, "read-only",
+                        fmt::format("'{}' cannot be assigned", path_text(draft, effect.subject)),
+                        is_array ? "assign its elements one by one"
+                                 : "only a variable can be: not a parameter, an option, a def or a cache");
     }
     const Term value = evaluate_like(draft, effect.value, scope, target);
     const ExprId flat =
@@ -97,11 +97,11 @@ struct Writer {
 
   Effects restart(const Term& process) const {
     if (process.kind != Kind::Process) fail_type(draft, effect.subject.span, "a process", process);
-    const Machine& machine = *process.symbol->machine;
-    Effects flat = {assignment(draft, machine.position, 0, effect.span)};
-    if (machine.queued) flat.push_back(assignment(draft, *machine.queued, 1, effect.span));
-    add_resets(draft, machine.all_locals, effect.span, flat);
-    for (const auto& [mutex, holder] : machine.holder_of) {
+    const ProcessVariables& process_vars = *process.symbol->process_vars;
+    Effects flat = {assignment(draft, process_vars.position, 0, effect.span)};
+    if (process_vars.queued) flat.push_back(assignment(draft, *process_vars.queued, 1, effect.span));
+    add_resets(draft, process_vars.all_locals, effect.span, flat);
+    for (const auto& [mutex, holder] : process_vars.holder_of) {
       flat.push_back({std::nullopt,
                       equals(draft, mutex, holder),
                       {assignment(draft, mutex, 0, effect.span)},
@@ -116,7 +116,7 @@ struct Writer {
         callee.kind == Kind::Callable ? callee.symbol->declaration.as<syntax::Action>() : nullptr;
     if (action == nullptr) fail_type(draft, effect.subject.operands[0].span, "an action", callee);
     const Arguments arguments(draft, *callee.symbol, action->parameters, effect.subject, scope);
-    const Opened opened(draft, *callee.symbol, effect.span);
+    const CycleGuard cycle_guard(draft, *callee.symbol, effect.span);
     return block(action->effects, arguments.scope());
   }
 };
@@ -124,10 +124,10 @@ struct Writer {
 }  // namespace
 
 void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
-                 const Machine* running, std::vector<Effect>& flat) {
+                 const ProcessVariables* running, std::vector<Effect>& flat) {
   for (const syntax::Effect& effect : effects) {
-    draft.mistakes.attempt([&] {
-      for (Effect& written : Writer{draft, effect, scope, running}.write())
+    draft.errors.attempt([&] {
+      for (Effect& written : EffectWriter{draft, effect, scope, running}.write())
         flat.push_back(std::move(written));
     });
   }

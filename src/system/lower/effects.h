@@ -7,7 +7,7 @@ namespace unwedge::lower {
 /// Appends the effects to `flat`. `running` is the process whose step they belong to, if any.
 /// The processes that they restart must have been planned.
 void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
-                 const Machine* running, std::vector<Effect>& flat);
+                 const ProcessVariables* running, std::vector<Effect>& flat);
 
 /// Appends assignments of the variables' initial values.
 void add_resets(Draft& draft, const std::vector<VariableId>& variables, Span span, std::vector<Effect>& flat);

@@ -153,7 +153,7 @@ Term range_of_integers(Draft& draft, const syntax::Expr& expr, const Scope& scop
   const Value low = constant_integer(draft, expr.operands[0], scope, "a range");
   const Value high = constant_integer(draft, expr.operands[1], scope, "a range");
   if (high - low >= static_cast<Value>(limits::kArraySize)) {
-    draft.mistakes.refuse(expr.span, "elements in an array", limits::kArraySize);
+    draft.errors.refuse(expr.span, "elements in an array", limits::kArraySize);
   }
   std::vector<Term> items;
   for (Value value = low; value <= high; ++value) items.push_back(integer(draft.pool().constant(value)));
@@ -225,7 +225,7 @@ Term dispatch(Draft& draft, const syntax::Expr& expr, const Scope& scope, const 
     case Form::Slice:
       break;
   }
-  draft.mistakes.fail(expr.span, "type-mismatch", "expected a value, found an array's size");
+  draft.errors.fail(expr.span, "type-mismatch", "expected a value, found an array's size");
 }
 
 /// Returns false once a conjunct is constantly false, since the rest are then never evaluated.
@@ -246,7 +246,7 @@ bool split(Draft& draft, const syntax::Expr& expr, const Scope& scope, Conjunct:
   }
   // A conjunct with a mistake might have been false, so those after it are treated as dead.
   ExprId condition = draft.pool().constant(0);
-  draft.mistakes.attempt([&] { condition = condition_of(draft, expr, scope); });
+  draft.errors.attempt([&] { condition = condition_of(draft, expr, scope); });
   const auto value = draft.pool().constant_value(condition);
   if (value != 1) guard.push_back({origin, condition, expr.span});
   return value != 0;
@@ -255,14 +255,14 @@ bool split(Draft& draft, const syntax::Expr& expr, const Scope& scope, Conjunct:
 }  // namespace
 
 Term evaluate(Draft& draft, const syntax::Expr& expr, const Scope& scope, const Enumeration* wanted) {
-  const Mistakes::Deeper deeper(draft.mistakes, expr.span);
+  const ErrorLog::DepthGuard depth_guard(draft.errors, expr.span);
   try {
     const Term term = collapse(draft, dispatch(draft, expr, scope, wanted), expr.span);
     if (term.is_scalar() && draft.pool()[term.expr].depth > limits::kDepth)
-      draft.mistakes.refuse_depth(expr.span);
+      draft.errors.refuse_depth(expr.span);
     return term;
   } catch (const RangeOverflow&) {
-    draft.mistakes.fail(expr.span, "overflow", "this arithmetic can go past the limit of 2^61 - 1");
+    draft.errors.fail(expr.span, "overflow", "this arithmetic can go past the limit of 2^61 - 1");
   }
 }
 
@@ -284,10 +284,10 @@ void add_conjuncts(Draft& draft, const syntax::Expr& expr, const Scope& scope, C
 Value require_constant(Draft& draft, ExprId expr, Span span, std::string_view what) {
   if (const auto value = draft.pool().constant_value(expr)) return *value;
   const std::vector<VariableId> variables = draft.pool().variables_in({expr});
-  if (variables.empty()) draft.mistakes.fail(span, "division-by-zero", "this divides by zero");
-  draft.mistakes.fail(span, "not-constant",
-                      fmt::format("{} must be a constant, but this depends on '{}'", what,
-                                  draft.system.variables[variables[0]].name));
+  if (variables.empty()) draft.errors.fail(span, "division-by-zero", "this divides by zero");
+  draft.errors.fail(span, "not-constant",
+                    fmt::format("{} must be a constant, but this depends on '{}'", what,
+                                draft.system.variables[variables[0]].name));
 }
 
 Value constant_integer(Draft& draft, const syntax::Expr& expr, const Scope& scope, std::string_view what) {
@@ -313,7 +313,7 @@ void check_skipped(Draft& draft) {
     }
     for (const auto& entry : pending) {
       const Draft::Skipped& skipped = entry.second;
-      draft.mistakes.attempt_dead([&] {
+      draft.errors.attempt_dead([&] {
         const Term term = evaluate(draft, *skipped.expr, *skipped.scope, skipped.like.enumeration);
         if (skipped.like.is_scalar()) require_like(draft, term, skipped.like, skipped.expr->span);
       });

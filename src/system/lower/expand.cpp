@@ -13,18 +13,18 @@ class Expander {
   explicit Expander(Draft& draft) : draft_(draft) {}
 
   /// `around` gives the members their scope, origin and labels.
-  void walk(const syntax::Members& members, Placed around) {
+  void walk(const syntax::Members& members, ScopedMember around) {
     for (const syntax::Member& member : members) {
-      const Mistakes::Deeper deeper(draft_.mistakes, member.name.span);
+      const ErrorLog::DepthGuard depth_guard(draft_.errors, member.name.span);
       around.member = &member;
-      draft_.mistakes.attempt([&] { visit(around); });
+      draft_.errors.attempt([&] { visit(around); });
     }
   }
 
-  std::vector<Placed> take() { return std::move(placed_); }
+  std::vector<ScopedMember> take() { return std::move(scoped_); }
 
  private:
-  void visit(const Placed& at) {
+  void visit(const ScopedMember& at) {
     const syntax::Member& member = *at.member;
     Block& block = *at.scope->block;
     if (const auto* import = member.as<syntax::Import>()) {
@@ -50,8 +50,8 @@ class Expander {
                !(member.is<syntax::Expect>() && member.span.file != FileId(0))) {
       std::size_t bytes = 0;
       for (const QualifiedName& label : at.labels) bytes += label.text().size() + 2;
-      draft_.mistakes.charge(member.name.span, 1 + bytes / kBytesPerTerm);
-      placed_.push_back(at);
+      draft_.errors.charge(member.name.span, 1 + bytes / kBytesPerTerm);
+      scoped_.push_back(at);
     }
   }
 
@@ -66,14 +66,14 @@ class Expander {
          block.component->name.text});
     // An argument that nothing uses must still be right.
     for (const syntax::Parameter& parameter : component.parameters) {
-      draft_.mistakes.attempt(
+      draft_.errors.attempt(
           [&] { value_of(draft_, *find_in(draft_, block, parameter.name.text), parameter.name.span); });
     }
     walk(component.body, {nullptr, &block.scope});
   }
 
   Draft& draft_;
-  std::vector<Placed> placed_;
+  std::vector<ScopedMember> scoped_;
   std::set<FileId> imported_;
 };
 
@@ -86,11 +86,11 @@ void open_file(Draft& draft, const syntax::Member* scenario) {
   std::vector<const syntax::Members*> bodies = {&draft.program.files.front().members};
   if (scenario != nullptr) bodies.push_back(&scenario->as<syntax::Scenario>()->body);
   Layout& layout = draft.layouts[bodies[0]];
-  lay_out(draft.program, bodies, layout, draft.mistakes);
+  lay_out(draft.program, bodies, layout, draft.errors);
   add_block(draft, layout, nullptr, {});
 }
 
-std::vector<Placed> expand(Draft& draft, const syntax::Member* scenario) {
+std::vector<ScopedMember> expand(Draft& draft, const syntax::Member* scenario) {
   Expander expander(draft);
   const Scope* scope = &draft.blocks.front().scope;
   expander.walk(draft.program.files.front().members, {nullptr, scope});

@@ -9,6 +9,6 @@ void open_file(Draft& draft, const syntax::Member* scenario);
 
 /// Writes out imports, `if`s, `for`s and instances, and numbers the instances.
 /// Returns the members that remain, in declaration order.
-std::vector<Placed> expand(Draft& draft, const syntax::Member* scenario);
+std::vector<ScopedMember> expand(Draft& draft, const syntax::Member* scenario);
 
 }  // namespace unwedge::lower

@@ -16,13 +16,13 @@
 namespace unwedge::lower {
 namespace {
 
-struct Vocabulary {
+struct DeclaredNames {
   std::set<std::string_view> options;
   std::set<std::string_view> properties;
   std::set<std::string_view> steps = {"sync", "wake", "requeue", "if"};
 };
 
-void gather(Draft& draft, const Layout& layout, Vocabulary& words) {
+void gather(Draft& draft, const Layout& layout, DeclaredNames& words) {
   words.properties.insert(layout.properties.begin(), layout.properties.end());
   words.steps.insert(layout.steps.begin(), layout.steps.end());
   for (const auto& [name, declarations] : layout.names) {
@@ -38,15 +38,14 @@ void gather(Draft& draft, const Layout& layout, Vocabulary& words) {
 void require_among(Draft& draft, const syntax::Name& name, const std::set<std::string_view>& known,
                    std::string_view what) {
   if (known.contains(name.text)) return;
-  draft.mistakes.fail(name.span, fmt::format("unknown-{}", what),
-                      fmt::format("there is no {} '{}'", what, name.text),
-                      suggest(name.text, {known.begin(), known.end()}));
+  draft.errors.fail(name.span, fmt::format("unknown-{}", what),
+                    fmt::format("there is no {} '{}'", what, name.text),
+                    suggest(name.text, {known.begin(), known.end()}));
 }
 
 class ExpectationWriter {
  public:
-  ExpectationWriter(Draft& draft, bool is_whole)
-      : draft_(draft), is_whole_(is_whole && !draft.mistakes.any()) {
+  ExpectationWriter(Draft& draft, bool is_whole) : draft_(draft), is_whole_(is_whole && !draft.errors.any()) {
     const Layout& layout = *draft.blocks.front().layout;
     gather(draft, layout, words_);
     for (const Declaration& scenario : layout.scenarios) {
@@ -55,23 +54,22 @@ class ExpectationWriter {
     for (const Property& property : draft.system.properties) properties_.insert(property.name);
   }
 
-  void write(const Placed& placed) {
-    const auto& written = *placed.member->as<syntax::Expect>();
-    Expectation expectation{.verdict = written.verdict, .span = placed.member->span, .timed = written.timed};
+  void write(const ScopedMember& scoped) {
+    const auto& written = *scoped.member->as<syntax::Expect>();
+    Expectation expectation{.verdict = written.verdict, .span = scoped.member->span, .timed = written.timed};
     for (const syntax::Expect::Setting& setting : written.settings) {
       const Span span{setting.option.span.file, setting.option.span.begin, setting.value.span.end};
       expectation.settings.push_back({setting.option.text, setting.value.text, span});
-      draft_.mistakes.attempt([&] { check_setting(setting.option, expectation.settings.back()); });
+      draft_.errors.attempt([&] { check_setting(setting.option, expectation.settings.back()); });
     }
     const bool is_exact = is_whole_ && is_in_force(expectation);
     if (written.property) {
       expectation.property = path_text(draft_, *written.property);
-      draft_.mistakes.attempt([&] { check_property(*written.property, is_exact); });
+      draft_.errors.attempt([&] { check_property(*written.property, is_exact); });
     }
     if (written.blocked_step) {
       expectation.blocked_step = path_text(draft_, *written.blocked_step);
-      draft_.mistakes.attempt(
-          [&] { find_steps(*written.blocked_step, *placed.scope, is_exact, expectation); });
+      draft_.errors.attempt([&] { find_steps(*written.blocked_step, *scoped.scope, is_exact, expectation); });
     }
     draft_.system.expectations.push_back(std::move(expectation));
   }
@@ -80,8 +78,8 @@ class ExpectationWriter {
     std::set<std::string_view> in_effect;
     for (const auto& option : draft_.options) in_effect.insert(option.first);
     for (const Setting& setting : draft_.settings) {
-      if (!setting.span || draft_.mistakes.any()) continue;
-      draft_.mistakes.attempt([&] {
+      if (!setting.span || draft_.errors.any()) continue;
+      draft_.errors.attempt([&] {
         require_among(draft_, {setting.name, *setting.span}, is_whole_ ? in_effect : words_.options,
                       "option");
       });
@@ -112,33 +110,32 @@ class ExpectationWriter {
     // Without labels, it is the step's every copy.
     const std::string labels = expectation.blocked_step->substr(path_text(draft_, named).size());
     const auto find = [&] {
-      for (const ReachedStep& reached : steps_at(draft_, named, scope)) {
+      for (const StepTarget& reached : steps_at(draft_, named, scope)) {
         const QualifiedName& name = draft_.system.steps[reached.step].path;
         if (labels.empty() || name.text_after(name.without_arguments()) == labels)
           expectation.blocked_steps.push_back(reached.step);
       }
       if (!expectation.blocked_steps.empty()) return;
-      draft_.mistakes.fail(
-          path.span, "unknown-step",
-          fmt::format("there is no step '{}' under these options", *expectation.blocked_step));
+      draft_.errors.fail(path.span, "unknown-step",
+                         fmt::format("there is no step '{}' under these options", *expectation.blocked_step));
     };
     if (is_exact) return find();
     require_among(draft_, named.name, words_.steps, "step");
-    draft_.mistakes.attempt_quietly(find);
+    draft_.errors.attempt_quietly(find);
   }
 
   Draft& draft_;
   bool is_whole_;
-  Vocabulary words_;
+  DeclaredNames words_;
   std::set<std::string_view> properties_;
 };
 
 }  // namespace
 
-void lower_expectations(Draft& draft, const std::vector<Placed>& members, bool is_whole) {
+void lower_expectations(Draft& draft, const std::vector<ScopedMember>& members, bool is_whole) {
   ExpectationWriter writer(draft, is_whole);
-  for (const Placed& placed : members) {
-    if (placed.member->is<syntax::Expect>()) writer.write(placed);
+  for (const ScopedMember& scoped : members) {
+    if (scoped.member->is<syntax::Expect>()) writer.write(scoped);
   }
   writer.check_given_settings();
 }

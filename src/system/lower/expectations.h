@@ -6,6 +6,6 @@ namespace unwedge::lower {
 
 /// Adds the `expect` lines, and checks their names and those of the settings that came from one.
 /// `is_whole` says that this is a system that gets checked, and not the part that scenarios share.
-void lower_expectations(Draft& draft, const std::vector<Placed>& members, bool is_whole);
+void lower_expectations(Draft& draft, const std::vector<ScopedMember>& members, bool is_whole);
 
 }  // namespace unwedge::lower

@@ -1,13 +1,13 @@
 #pragma once
 
 // A process's control flow, with sequences and `for`s written out. Loops, `break` and the ends of blocks
-// are no moves, so each move leads straight to the position at which the process next waits.
+// are no edges, so each edge leads straight to the position at which the process next waits.
 
 #include "system/lower/draft.h"
 
 namespace unwedge::lower {
 
-struct Move {
+struct FlowEdge {
   enum class Kind { Step, Failure, Test, Lock, Requeue, Wake };
 
   Kind kind = Kind::Step;
@@ -16,7 +16,7 @@ struct Move {
   Labels labels;
   Value from = 0;
   Value to = 0;
-  std::vector<VariableId> resets;  ///< The locals whose life this move ends.
+  std::vector<VariableId> resets;  ///< The locals whose life this edge ends.
 
   const syntax::Step::Failure* failure = nullptr;
   ExprId condition;  ///< Of a Test, negated already if `outcome` is false.
@@ -26,12 +26,12 @@ struct Move {
 
 /// Position 0 is the beginning.
 struct Flow {
-  std::vector<Move> moves;
+  std::vector<FlowEdge> edges;
   Value positions = 1;
   std::optional<Value> done;
 };
 
-/// Also gives the machine its locals, and a name in each mutex that it uses.
-Flow plan_flow(Draft& draft, Machine& machine);
+/// Also gives the process its locals, and a name in each mutex that it uses.
+Flow plan_flow(Draft& draft, ProcessVariables& process_vars);
 
 }  // namespace unwedge::lower

@@ -1,19 +1,19 @@
 #include "system/lower/layout.h"
 
-#include "system/lower/mistakes.h"
+#include "system/lower/error_log.h"
 
 namespace unwedge::lower {
 namespace {
 
 class Surveyor {
  public:
-  Surveyor(const syntax::Program& program, Layout& layout, Mistakes& mistakes)
-      : program_(program), layout_(layout), mistakes_(mistakes) {}
+  Surveyor(const syntax::Program& program, Layout& layout, ErrorLog& errors)
+      : program_(program), layout_(layout), errors_(errors) {}
 
   void survey(const syntax::Members& members, const Guard* guard) {
     using namespace syntax;
     for (const Member& member : members) {
-      const Mistakes::Deeper deeper(mistakes_, member.name.span);
+      const ErrorLog::DepthGuard depth_guard(errors_, member.name.span);
       const Declaration declaration{&member.name, &member, nullptr, guard};
       if (const auto* branch = member.as<If>()) {
         survey(branch->body, &layout_.guards.emplace_back(Guard{&branch->condition, true, guard}));
@@ -21,7 +21,7 @@ class Surveyor {
       } else if (const auto* import = member.as<Import>()) {
         if (always_imported_.contains(import->file)) continue;
         if (guard == nullptr) always_imported_.insert(import->file);
-        mistakes_.charge(member.name.span, 10 * program_.files[import->file.index].members.size());
+        errors_.charge(member.name.span, 10 * program_.files[import->file.index].members.size());
         survey(program_.files[import->file.index].members, guard);
       } else if (member.is<Scenario>()) {
         if (member.span.file == FileId(0)) layout_.scenarios.push_back(declaration);
@@ -37,7 +37,7 @@ class Surveyor {
   void note_members(const Declaration& declaration) {
     const std::vector<syntax::Name>* members = members_of(declaration);
     if (members == nullptr) return;
-    mistakes_.charge(declaration.name->span, members->size());
+    errors_.charge(declaration.name->span, members->size());
     for (const syntax::Name& each : *members)
       layout_.listing[each.text].emplace(declaration.name->text, declaration);
   }
@@ -73,7 +73,7 @@ class Surveyor {
 
   const syntax::Program& program_;
   Layout& layout_;
-  Mistakes& mistakes_;
+  ErrorLog& errors_;
   std::set<FileId> always_imported_;
 };
 
@@ -92,8 +92,8 @@ const std::vector<syntax::Name>* members_of(const Declaration& declaration) {
 }
 
 void lay_out(const syntax::Program& program, const std::vector<const syntax::Members*>& bodies,
-             Layout& layout, Mistakes& mistakes) {
-  Surveyor surveyor(program, layout, mistakes);
+             Layout& layout, ErrorLog& errors) {
+  Surveyor surveyor(program, layout, errors);
   for (const syntax::Members* body : bodies) surveyor.survey(*body, nullptr);
 }
 

@@ -9,7 +9,7 @@
 
 namespace unwedge::lower {
 
-class Mistakes;
+class ErrorLog;
 
 /// One branch of an `if` around a declaration.
 struct Guard {
@@ -50,6 +50,6 @@ const std::vector<syntax::Name>* members_of(const Declaration& declaration);
 
 /// Adds the members to the layout, with those of the files that they import.
 void lay_out(const syntax::Program& program, const std::vector<const syntax::Members*>& bodies,
-             Layout& layout, Mistakes& mistakes);
+             Layout& layout, ErrorLog& errors);
 
 }  // namespace unwedge::lower

@@ -5,7 +5,6 @@
 #include "system/lower/evaluate.h"
 #include "system/lower/expand.h"
 #include "system/lower/expectations.h"
-#include "system/lower/followers.h"
 #include "system/lower/names.h"
 #include "system/lower/options.h"
 #include "system/lower/patches.h"
@@ -13,6 +12,7 @@
 #include "system/lower/processes.h"
 #include "system/lower/renumber.h"
 #include "system/lower/steps.h"
+#include "system/lower/tracking.h"
 #include "system/lower/wiring.h"
 #include "system/lower/wording.h"
 
@@ -36,7 +36,7 @@ Property::Kind property_kind(const syntax::Property& property) {
 /// Each pass goes over the members in declaration order.
 class Passes {
  public:
-  Passes(Draft& draft, const std::vector<Placed>& members)
+  Passes(Draft& draft, const std::vector<ScopedMember>& members)
       : draft_(draft), members_(members), symbols_(members.size()) {}
 
   void run() {
@@ -49,7 +49,7 @@ class Passes {
  private:
   void each(void (Passes::*pass)(std::size_t)) {
     for (std::size_t place = 0; place < members_.size(); ++place) {
-      draft_.mistakes.attempt([&] { (this->*pass)(place); });
+      draft_.errors.attempt([&] { (this->*pass)(place); });
     }
   }
 
@@ -64,54 +64,54 @@ class Passes {
   }
 
   void plan_process(std::size_t place) {
-    if (symbols_[place] == nullptr || symbols_[place]->machine == nullptr) return;
-    flows_.emplace(place, plan_flow(draft_, *symbols_[place]->machine));
+    if (symbols_[place] == nullptr || symbols_[place]->process_vars == nullptr) return;
+    flows_.emplace(place, plan_flow(draft_, *symbols_[place]->process_vars));
   }
 
   void write_member(std::size_t place) {
-    const Placed& placed = members_[place];
-    const syntax::Member& member = *placed.member;
-    if (member.is<syntax::Step>()) lower_free_step(draft_, placed);
-    if (member.is<syntax::Property>()) write_property(placed);
+    const ScopedMember& scoped = members_[place];
+    const syntax::Member& member = *scoped.member;
+    if (member.is<syntax::Step>()) lower_free_step(draft_, scoped);
+    if (member.is<syntax::Property>()) write_property(scoped);
     if (member.is<syntax::Fairness>()) draft_.system.weak_fairness = true;
     if (member.is<syntax::Timed>()) draft_.system.timed = true;
-    if (member.is<syntax::Patchable>()) write_patchable(placed);
-    if (member.is<syntax::DefaultDelay>()) write_default_delay(placed);
+    if (member.is<syntax::Patchable>()) write_patchable(scoped);
+    if (member.is<syntax::DefaultDelay>()) write_default_delay(scoped);
     if (member.is<syntax::Cache>() && symbols_[place] != nullptr)
-      lower_cache_sync(draft_, placed, *symbols_[place]);
+      lower_cache_sync(draft_, scoped, *symbols_[place]);
     if (const auto flow = flows_.extract(place))
-      lower_process(draft_, placed, *symbols_[place]->machine, flow.mapped());
+      lower_process(draft_, scoped, *symbols_[place]->process_vars, flow.mapped());
   }
 
-  void write_property(const Placed& placed) {
-    const syntax::Member& member = *placed.member;
+  void write_property(const ScopedMember& scoped) {
+    const syntax::Member& member = *scoped.member;
     const auto& property = *member.as<syntax::Property>();
-    const Block& block = *placed.scope->block;
-    const QualifiedName name = labelled(block.path.member(member.name.text), placed.labels);
+    const Block& block = *scoped.scope->block;
+    const QualifiedName name = labelled(block.path.member(member.name.text), scoped.labels);
     const auto [first, is_first] = properties_.emplace(name, member.name.span);
     if (!is_first) report_duplicate(draft_, member.name, first->second);
-    const std::string description = describe(draft_, member.description, *placed.scope);
-    const ExprId condition = condition_of(draft_, property.condition, *placed.scope);
+    const std::string description = describe(draft_, member.description, *scoped.scope);
+    const ExprId condition = condition_of(draft_, property.condition, *scoped.scope);
     draft_.system.properties.add(
         {declared_as(name, description, member.name.span, block.id), property_kind(property), condition});
   }
 
-  void write_patchable(const Placed& placed) {
-    for (const syntax::Expr& path : placed.member->as<syntax::Patchable>()->paths) {
-      for (const InstanceId instance : instances_at(draft_, path, *placed.scope))
+  void write_patchable(const ScopedMember& scoped) {
+    for (const syntax::Expr& path : scoped.member->as<syntax::Patchable>()->paths) {
+      for (const InstanceId instance : instances_at(draft_, path, *scoped.scope))
         draft_.system.patchable.push_back(instance);
     }
   }
 
-  void write_default_delay(const Placed& placed) {
-    const syntax::Member& member = *placed.member;
-    const auto [first, is_first] = default_delays_.emplace(placed.from_scenario, member.name.span);
+  void write_default_delay(const ScopedMember& scoped) {
+    const syntax::Member& member = *scoped.member;
+    const auto [first, is_first] = default_delays_.emplace(scoped.from_scenario, member.name.span);
     if (!is_first) report_duplicate(draft_, {"default after", member.name.span}, first->second);
-    draft_.system.default_delay = delay_of(draft_, member.as<syntax::DefaultDelay>()->delay, *placed.scope);
+    draft_.system.default_delay = delay_of(draft_, member.as<syntax::DefaultDelay>()->delay, *scoped.scope);
   }
 
   Draft& draft_;
-  const std::vector<Placed>& members_;
+  const std::vector<ScopedMember>& members_;
   std::vector<Symbol*> symbols_;
   std::map<std::size_t, Flow> flows_;
   std::map<QualifiedName, Span> properties_;
@@ -123,7 +123,7 @@ std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
   std::vector<const syntax::Member*> kept;
   std::map<std::string_view, Span> seen;
   for (const Declaration& scenario : file.layout->scenarios) {
-    draft.mistakes.attempt([&] {
+    draft.errors.attempt([&] {
       if (!is_kept(draft, file, scenario.guard)) return;
       const auto [first, is_first] = seen.emplace(scenario.name->text, scenario.name->span);
       if (!is_first) report_duplicate(draft, *scenario.name, first->second);
@@ -156,7 +156,7 @@ std::vector<const syntax::Member*> scenarios_of(const syntax::Program& program,
   Draft draft(program, settings);
   open_file(draft, nullptr);
   std::vector<const syntax::Member*> scenarios = kept_scenarios(draft);
-  draft.mistakes.raise();
+  draft.errors.raise();
   return scenarios;
 }
 
@@ -170,21 +170,21 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
     draft.system.description = scenario->description;
   }
   open_file(draft, scenario);
-  const std::vector<Placed> members = expand(draft, scenario);
+  const std::vector<ScopedMember> members = expand(draft, scenario);
   Passes(draft, members).run();
   wire(draft, members);
   apply_patches(draft, members);
   lower_audits(draft, members);
   lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
   check_skipped(draft);
-  draft.mistakes.raise();
+  draft.errors.raise();
 
   fill_descriptions(draft);
   link_references(draft);
   renumber(draft);
   start_caches(draft);
   add_wakeups(draft);
-  draft.mistakes.raise();
+  draft.errors.raise();
   draft.system.audit = draft.audit;
   return std::move(draft.system);
 }

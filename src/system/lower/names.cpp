@@ -19,7 +19,7 @@ void for_each_visible(Draft& draft, Span span, const Scope& scope,
                       const std::function<void(Block&, const Declaration&)>& visit) {
   for (const Scope* link = &scope; link != nullptr; link = link->outer) {
     if (!link->binder.empty()) continue;
-    draft.mistakes.charge(span, link->block->layout->names.size());
+    draft.errors.charge(span, link->block->layout->names.size());
     for (const auto& [name, declarations] : link->block->layout->names) {
       for (const Declaration& declaration : declarations) visit(*link->block, declaration);
     }
@@ -38,7 +38,7 @@ std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& nam
     Block& block = *link->block;
     const auto listing = block.layout->listing.find(name.text);
     if (!link->binder.empty() || listing == block.layout->listing.end()) continue;
-    draft.mistakes.charge(name.span, listing->second.size());
+    draft.errors.charge(name.span, listing->second.size());
     for (const auto& [type, declaration] : listing->second) {
       const Enumeration* enumeration = &enumeration_of(draft, *declaration.member, block);
       if (is_kept(draft, block, declaration.guard) && std::ranges::count(found, enumeration) == 0)
@@ -62,8 +62,8 @@ std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& nam
     }
   });
   if (wanted == nullptr) {
-    draft.mistakes.fail(name.span, "unknown-name", fmt::format("unknown name '{}'", name.text),
-                        suggest(name.text, names));
+    draft.errors.fail(name.span, "unknown-name", fmt::format("unknown name '{}'", name.text),
+                      suggest(name.text, names));
   }
   const std::vector<std::string>& members = draft.system.types[wanted->type].members;
   std::string hint = suggest(name.text, members);
@@ -71,49 +71,49 @@ std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& nam
   if (hint.empty()) {
     for (const std::string& member : members) hint += (hint.empty() ? "its members are " : ", ") + member;
   }
-  draft.mistakes.fail(name.span, "unknown-name",
-                      fmt::format("'{}' is not a member of {}", name.text, wanted->name), hint);
+  draft.errors.fail(name.span, "unknown-name",
+                    fmt::format("'{}' is not a member of {}", name.text, wanted->name), hint);
 }
 
 }  // namespace
 
-bool Meaning::is_value() const {
+bool Referent::is_value() const {
   return bound != nullptr || (symbol != nullptr && !is_type(symbol->declaration));
 }
 
-Opened::Opened(Draft& draft, Symbol& symbol, Span use)
-    : draft_(draft), symbol_(symbol), deeper_(draft.mistakes, use) {
+CycleGuard::CycleGuard(Draft& draft, Symbol& symbol, Span use)
+    : draft_(draft), symbol_(symbol), depth_guard_(draft.errors, use) {
   if (symbol.is_open) fail_circular(draft, symbol, use);
   symbol.is_open = true;
   draft.open_symbols.push_back(&symbol);
 }
 
-Opened::~Opened() {
+CycleGuard::~CycleGuard() {
   symbol_.is_open = false;
   draft_.open_symbols.pop_back();
 }
 
 bool decide(Draft& draft, Block& block, const syntax::Expr& condition) {
-  auto& [progress, outcome] = block.conditions[&condition];
-  if (progress == Progress::Finished) return outcome;
-  if (progress == Progress::Failed) throw Abandoned();
-  if (progress == Progress::Started) {
-    draft.mistakes.fail(condition.span, "circular", "this condition depends on a name that it guards");
+  auto& [resolution, outcome] = block.conditions[&condition];
+  if (resolution == Resolution::Finished) return outcome;
+  if (resolution == Resolution::Failed) throw Abandoned();
+  if (resolution == Resolution::Started) {
+    draft.errors.fail(condition.span, "circular", "this condition depends on a name that it guards");
   }
-  progress = Progress::Started;
+  resolution = Resolution::Started;
   try {
     outcome = constant_condition(draft, condition, block.scope);
   } catch (const Abandoned&) {
-    progress = Progress::Failed;
+    resolution = Resolution::Failed;
     throw;
   }
-  progress = Progress::Finished;
+  resolution = Resolution::Finished;
   return outcome;
 }
 
 bool is_kept(Draft& draft, Block& block, const Guard* guard) {
   if (guard == nullptr) return true;
-  const Mistakes::Deeper deeper(draft.mistakes, guard->condition->span);
+  const ErrorLog::DepthGuard depth_guard(draft.errors, guard->condition->span);
   return is_kept(draft, block, guard->outer) && decide(draft, block, *guard->condition) == guard->outcome;
 }
 
@@ -125,17 +125,17 @@ Symbol* find_in(Draft& draft, Block& block, std::string_view name) {
   for (const Declaration& declaration : declared->second) {
     if (!is_kept(draft, block, declaration.guard)) continue;
     if (symbol == nullptr) {
-      draft.mistakes.charge(declaration.name->span, 2);
+      draft.errors.charge(declaration.name->span, 2);
       symbol = &draft.symbols.emplace_back(Symbol{&block, declaration});
     } else if (declaration.name != symbol->declaration.name) {
       report_duplicate(draft, *declaration.name, symbol->span());
-      symbol->progress = Progress::Failed;
+      symbol->resolution = Resolution::Failed;
     }
   }
   return block.symbols.emplace(declared->first, symbol).first->second;
 }
 
-Meaning look_up(Draft& draft, std::string_view name, const Scope& scope) {
+Referent look_up(Draft& draft, std::string_view name, const Scope& scope) {
   for (const Scope* link = &scope; link != nullptr; link = link->outer) {
     if (!link->binder.empty()) {
       if (link->binder == name) return {.bound = &link->bound};
@@ -149,7 +149,7 @@ Meaning look_up(Draft& draft, std::string_view name, const Scope& scope) {
 Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope) {
   for (const Scope* link = &scope; link != nullptr; link = link->outer) {
     Symbol* symbol = link->binder.empty() ? find_in(draft, *link->block, name.text) : nullptr;
-    if (symbol != nullptr && symbol->progress == Progress::Failed && !symbol->is_open) throw Abandoned();
+    if (symbol != nullptr && symbol->resolution == Resolution::Failed && !symbol->is_open) throw Abandoned();
     if (symbol != nullptr && is_type(symbol->declaration)) return *symbol;
   }
   std::vector<std::string> names = {"bool", "int", "duration", "string"};
@@ -158,34 +158,34 @@ Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope)
     if (declaration.name->text == name.text) fail_left_out(draft, name);
     names.push_back(declaration.name->text);
   });
-  draft.mistakes.fail(name.span, "unknown-type", fmt::format("there is no component or enum '{}'", name.text),
-                      suggest(name.text, names));
+  draft.errors.fail(name.span, "unknown-type", fmt::format("there is no component or enum '{}'", name.text),
+                    suggest(name.text, names));
 }
 
 Term value_of(Draft& draft, Symbol& symbol, Span use) {
-  if (symbol.progress == Progress::Finished) return symbol.term;
-  if (symbol.progress == Progress::Failed) throw Abandoned();
-  const Opened opened(draft, symbol, use);
+  if (symbol.resolution == Resolution::Finished) return symbol.term;
+  if (symbol.resolution == Resolution::Failed) throw Abandoned();
+  const CycleGuard cycle_guard(draft, symbol, use);
   try {
     symbol.term = declare(draft, symbol);
   } catch (const Abandoned&) {
-    symbol.progress = Progress::Failed;
+    symbol.resolution = Resolution::Failed;
     throw;
   }
-  symbol.progress = Progress::Finished;
+  symbol.resolution = Resolution::Finished;
   return symbol.term;
 }
 
 Term resolve(Draft& draft, const syntax::Name& name, const Scope& scope, const Enumeration* wanted) {
-  const Meaning meaning = look_up(draft, name.text, scope);
+  const Referent referent = look_up(draft, name.text, scope);
   if (wanted != nullptr && wanted->values.contains(name.text)) {
-    if (!meaning.is_value()) return member_term(draft, *wanted, name.text);
-    draft.mistakes.fail(name.span, "ambiguous-name",
-                        fmt::format("'{}' is both a value and a member of {}", name.text, wanted->name),
-                        "rename one of them");
+    if (!referent.is_value()) return member_term(draft, *wanted, name.text);
+    draft.errors.fail(name.span, "ambiguous-name",
+                      fmt::format("'{}' is both a value and a member of {}", name.text, wanted->name),
+                      "rename one of them");
   }
-  if (meaning.bound != nullptr) return *meaning.bound;
-  if (meaning.symbol != nullptr) return value_of(draft, *meaning.symbol, name.span);
+  if (referent.bound != nullptr) return *referent.bound;
+  if (referent.symbol != nullptr) return value_of(draft, *referent.symbol, name.span);
   if (name.text == "none") return {Term::Kind::None};
   if (name.text == "self" && scope.block->instance->component != nullptr) {
     return {.kind = Term::Kind::Instance, .block = scope.block->instance};
@@ -194,7 +194,7 @@ Term resolve(Draft& draft, const syntax::Name& name, const Scope& scope, const E
       wanted == nullptr ? enums_with(draft, name, scope) : std::vector<const Enumeration*>();
   if (enums.empty()) fail_unknown(draft, name, scope, wanted);
   if (enums.size() == 1) return member_term(draft, *enums[0], name.text);
-  draft.mistakes.fail(
+  draft.errors.fail(
       name.span, "ambiguous-name",
       fmt::format("'{}' is a member of both {} and {}", name.text, enums[0]->name, enums[1]->name),
       fmt::format("give the type, or write {}.{}", enums[1]->name, name.text));
@@ -224,7 +224,7 @@ const Layout& layout_of(Draft& draft, const syntax::Members& body,
     for (const syntax::Parameter& parameter : parameters) {
       known->second.names[parameter.name.text].push_back({&parameter.name, nullptr, &parameter});
     }
-    lay_out(draft.program, {&body}, known->second, draft.mistakes);
+    lay_out(draft.program, {&body}, known->second, draft.errors);
   }
   return known->second;
 }
@@ -244,19 +244,19 @@ void fail_circular(Draft& draft, const Symbol& symbol, Span use) {
   for (auto at = std::ranges::find(draft.open_symbols, &symbol); at != draft.open_symbols.end(); ++at) {
     chain += full_name(**at) + " -> ";
   }
-  draft.mistakes.fail(use, "circular",
-                      fmt::format("'{}' depends on itself: {}{}", symbol.name(), chain, full_name(symbol)));
+  draft.errors.fail(use, "circular",
+                    fmt::format("'{}' depends on itself: {}{}", symbol.name(), chain, full_name(symbol)));
 }
 
 void fail_left_out(Draft& draft, const syntax::Name& name) {
-  draft.mistakes.fail(name.span, "left-out",
-                      fmt::format("'{}' is declared in an 'if' that these options leave out", name.text));
+  draft.errors.fail(name.span, "left-out",
+                    fmt::format("'{}' is declared in an 'if' that these options leave out", name.text));
 }
 
 void report_duplicate(Draft& draft, const syntax::Name& name, Span first) {
   const Location at = draft.program.sources->locate(first);
-  draft.mistakes.report(name.span, "duplicate-name", fmt::format("'{}' is declared twice", name.text),
-                        fmt::format("the other is at {}:{}:{}", at.file, at.line, at.column));
+  draft.errors.report(name.span, "duplicate-name", fmt::format("'{}' is declared twice", name.text),
+                      fmt::format("the other is at {}:{}:{}", at.file, at.line, at.column));
 }
 
 }  // namespace unwedge::lower

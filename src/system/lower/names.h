@@ -7,7 +7,7 @@
 namespace unwedge::lower {
 
 /// At most one of these is set.
-struct Meaning {
+struct Referent {
   const Term* bound = nullptr;
   Symbol* symbol = nullptr;
 
@@ -17,7 +17,7 @@ struct Meaning {
 
 /// The block's own declaration of the name, if the options keep one.
 Symbol* find_in(Draft& draft, Block& block, std::string_view name);
-Meaning look_up(Draft& draft, std::string_view name, const Scope& scope);
+Referent look_up(Draft& draft, std::string_view name, const Scope& scope);
 /// Passes over values, so a parameter may share its type's name. Fails if there is no such type.
 Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope);
 /// `use` is blamed if the declaration depends on itself.
@@ -40,16 +40,16 @@ Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, Qualifi
 void report_duplicate(Draft& draft, const syntax::Name& name, Span first);
 
 /// Marks a symbol as being worked out or called, for as long as it lives.
-class Opened {
+class CycleGuard {
  public:
-  Opened(Draft& draft, Symbol& symbol, Span use);
-  Opened(const Opened&) = delete;
-  ~Opened();
+  CycleGuard(Draft& draft, Symbol& symbol, Span use);
+  CycleGuard(const CycleGuard&) = delete;
+  ~CycleGuard();
 
  private:
   Draft& draft_;
   Symbol& symbol_;
-  Mistakes::Deeper deeper_;
+  ErrorLog::DepthGuard depth_guard_;
 };
 
 }  // namespace unwedge::lower

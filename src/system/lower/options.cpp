@@ -53,7 +53,7 @@ Term setting_value(Draft& draft, const Symbol& option, const Setting& setting) {
     wanted = "a duration such as 1m30s";
   } else if (term.kind == Kind::Integer) {
     const auto& type = option.declaration.as<syntax::Option>()->type;
-    const auto range = type ? shape_of(draft, *type, option.block->scope).range : std::nullopt;
+    const auto range = type ? element_type_of(draft, *type, option.block->scope).range : std::nullopt;
     value = parse_integer(text, range.value_or(Range{-limits::kLiteral, limits::kLiteral}));
     wanted = range ? fmt::format("a whole number in {}..{}", range->low, range->high) : "a whole number";
   } else {
@@ -67,8 +67,8 @@ Term setting_value(Draft& draft, const Symbol& option, const Setting& setting) {
     hint = suggest(text, members);
   }
   if (!value) {
-    draft.mistakes.fail(setting.span, "bad-setting",
-                        fmt::format("the option '{}' takes {}, not '{}'", setting.name, wanted, text), hint);
+    draft.errors.fail(setting.span, "bad-setting",
+                      fmt::format("the option '{}' takes {}, not '{}'", setting.name, wanted, text), hint);
   }
   term.expr = draft.pool().constant(*value);
   return term;

@@ -15,25 +15,25 @@ namespace {
 
 class Patcher {
  public:
-  Patcher(Draft& draft, const Placed& placed)
-      : draft_(draft), system_(draft.system), placed_(placed), patch_(*placed.member->as<syntax::Patch>()) {}
+  Patcher(Draft& draft, const ScopedMember& scoped)
+      : draft_(draft), system_(draft.system), scoped_(scoped), patch_(*scoped.member->as<syntax::Patch>()) {}
 
   void apply() {
-    const std::vector<ReachedStep> steps = steps_at(draft_, patch_.path, *placed_.scope);
-    const std::vector<ReachedStep> others =
-        patch_.other ? steps_at(draft_, *patch_.other, *placed_.scope) : steps;
+    const std::vector<StepTarget> steps = steps_at(draft_, patch_.path, *scoped_.scope);
+    const std::vector<StepTarget> others =
+        patch_.other ? steps_at(draft_, *patch_.other, *scoped_.scope) : steps;
     ExprId condition = draft_.pool().constant(1);
     const auto read_condition = [&] {
-      if (patch_.when) condition = condition_of(draft_, *patch_.when, *placed_.scope);
+      if (patch_.when) condition = condition_of(draft_, *patch_.when, *scoped_.scope);
     };
     if (steps.empty() || others.empty()) {
-      draft_.mistakes.attempt_dead(read_condition);
+      draft_.errors.attempt_dead(read_condition);
       return;
     }
     read_condition();
     if (patch_.kind == Kind::Automate) return automate(steps, condition);
-    const Places firsts = places_of(steps, patch_.path);
-    const Places lasts = places_of(others, patch_.other ? *patch_.other : patch_.path);
+    const CopiesByProcess firsts = places_of(steps, patch_.path);
+    const CopiesByProcess lasts = places_of(others, patch_.other ? *patch_.other : patch_.path);
     for (const auto& [process, places] : firsts) {
       if (!lasts.contains(process)) refuse("are not in the same process");
       if (patch_.kind == Kind::Skip) {
@@ -47,23 +47,23 @@ class Patcher {
  private:
   using Kind = syntax::Patch::Kind;
   /// The copies of a step that its binders make share a place. Those that `do` and `for` make do not.
-  using Place = std::vector<ReachedStep>;
-  using Places = std::map<ProcessId, std::map<Value, Place>>;
+  using StepCopies = std::vector<StepTarget>;
+  using CopiesByProcess = std::map<ProcessId, std::map<Value, StepCopies>>;
 
-  const std::string& keyword() const { return placed_.member->name.text; }
+  const std::string& keyword() const { return scoped_.member->name.text; }
 
   [[noreturn]] void refuse(std::string_view why, std::string hint = {}) const {
-    draft_.mistakes.fail(placed_.member->span, "bad-patch",
-                         fmt::format("'{}' and '{}' {}", patch_.path.name.text, patch_.other->name.text, why),
-                         std::move(hint));
+    draft_.errors.fail(scoped_.member->span, "bad-patch",
+                       fmt::format("'{}' and '{}' {}", patch_.path.name.text, patch_.other->name.text, why),
+                       std::move(hint));
   }
 
-  Places places_of(const std::vector<ReachedStep>& steps, const syntax::Expr& path) const {
-    Places places;
-    for (const ReachedStep& reached : steps) {
+  CopiesByProcess places_of(const std::vector<StepTarget>& steps, const syntax::Expr& path) const {
+    CopiesByProcess places;
+    for (const StepTarget& reached : steps) {
       const Step& step = system_.steps[reached.step];
       if (!step.process || !step.is_own()) {
-        draft_.mistakes.fail(
+        draft_.errors.fail(
             path.span, "bad-patch",
             fmt::format("'{}' takes a step of a process, and {} is not one", keyword(), step.name),
             "to hold a step back, write 'needs'");
@@ -74,7 +74,7 @@ class Patcher {
   }
 
   std::vector<StepId> moves_from(ProcessId process, Value position) const {
-    draft_.mistakes.charge(placed_.member->span, 1 + system_.steps.size() / 64);
+    draft_.errors.charge(scoped_.member->span, 1 + system_.steps.size() / 64);
     std::vector<StepId> moves;
     for (const StepId id : system_.steps.ids()) {
       const Step& step = system_.steps[id];
@@ -99,7 +99,7 @@ class Patcher {
     const Step& first = system_.steps[route.front()];
     const QualifiedName& owner = system_.instances[first.instance].path;
     Step step{declared_as(owner.member(keyword()).with_arguments({simple_name(patch_.path.name.text)}),
-                          std::move(description), placed_.member->name.span, first.instance)};
+                          std::move(description), scoped_.member->name.span, first.instance)};
     step.role = StepRole::Bypass;
     step.process = first.process;
     step.from_scenario = first.from_scenario;
@@ -113,23 +113,23 @@ class Patcher {
   }
 
   std::string description_or(std::string fallback) const {
-    const std::string& written = placed_.member->description;
-    return written.empty() ? std::move(fallback) : describe(draft_, written, *placed_.scope);
+    const std::string& written = scoped_.member->description;
+    return written.empty() ? std::move(fallback) : describe(draft_, written, *scoped_.scope);
   }
 
-  void automate(const std::vector<ReachedStep>& steps, ExprId condition) {
-    const auto is_remedy = [&](const ReachedStep& each) {
+  void automate(const std::vector<StepTarget>& steps, ExprId condition) {
+    const auto is_remedy = [&](const StepTarget& each) {
       return system_.steps[each.step].kind == Step::Kind::Remedy;
     };
     if (std::ranges::none_of(steps, is_remedy)) {
-      draft_.mistakes.fail(patch_.path.span, "bad-patch",
-                           fmt::format("'{}' is not a remedy", path_text(draft_, patch_.path)),
-                           "only what is declared with 'remedy' can be automated");
+      draft_.errors.fail(patch_.path.span, "bad-patch",
+                         fmt::format("'{}' is not a remedy", path_text(draft_, patch_.path)),
+                         "only what is declared with 'remedy' can be automated");
     }
-    for (const ReachedStep& reached : steps) {
+    for (const StepTarget& reached : steps) {
       if (!is_remedy(reached)) continue;
       Step step = system_.steps[reached.step];
-      draft_.mistakes.charge(patch_.path.span, 2 + step.guard.size() + step.effects.size());
+      draft_.errors.charge(patch_.path.span, 2 + step.guard.size() + step.effects.size());
       step.kind = Step::Kind::Ordinary;
       step.description = description_or(step.description);
       step.guard.push_back({Conjunct::Origin::When, draft_.pool().all({reached.condition, condition}),
@@ -139,7 +139,7 @@ class Patcher {
   }
 
   /// The fewest moves from `first` to one of the `lasts`, both included. Empty if there is no way.
-  std::vector<StepId> route(StepId first, const std::map<Value, Place>& lasts) const {
+  std::vector<StepId> route(StepId first, const std::map<Value, StepCopies>& lasts) const {
     std::vector<std::vector<StepId>> routes = {{first}};
     std::set<Value> seen;
     for (std::size_t index = 0; index < routes.size(); ++index) {
@@ -159,7 +159,8 @@ class Patcher {
     return {};
   }
 
-  void skip(const std::map<Value, Place>& firsts, const std::map<Value, Place>& lasts, ExprId condition) {
+  void skip(const std::map<Value, StepCopies>& firsts, const std::map<Value, StepCopies>& lasts,
+            ExprId condition) {
     bool has_route = false;
     const Span span = patch_.when ? patch_.when->span : patch_.path.span;
     for (const auto& [position, place] : firsts) {
@@ -178,7 +179,8 @@ class Patcher {
     if (!has_route) refuse("do not come in that order");
   }
 
-  void move(const std::map<Value, Place>& moved_places, const std::map<Value, Place>& anchor_places) {
+  void move(const std::map<Value, StepCopies>& moved_places,
+            const std::map<Value, StepCopies>& anchor_places) {
     if (moved_places.size() > 1 || anchor_places.size() > 1)
       refuse("must each stand in only one place of their process", "a 'for' or a second 'do' makes copies");
     const auto& [old_position, moved] = *moved_places.begin();
@@ -203,11 +205,11 @@ class Patcher {
       from = added;
       to = position_after(system_, system_.steps[anchor.front().step]);
       copy_resets(system_.steps[anchor.front().step], resets);
-      for (const ReachedStep& each : anchor) lead_to(system_.steps[each.step], added, {});
+      for (const StepTarget& each : anchor) lead_to(system_.steps[each.step], added, {});
     } else {
       for (const StepId id : moves_from(process, anchor_position)) start_at(system_.steps[id], added);
     }
-    for (const ReachedStep& each : moved) {
+    for (const StepTarget& each : moved) {
       start_at(system_.steps[each.step], from);
       lead_to(system_.steps[each.step], to, resets);
     }
@@ -226,18 +228,18 @@ class Patcher {
 
   Draft& draft_;
   System& system_;
-  const Placed& placed_;
+  const ScopedMember& scoped_;
   const syntax::Patch& patch_;
 };
 
 }  // namespace
 
-void apply_patches(Draft& draft, const std::vector<Placed>& members) {
+void apply_patches(Draft& draft, const std::vector<ScopedMember>& members) {
   for (const bool moves : {true, false}) {
-    for (const Placed& placed : members) {
-      const auto* patch = placed.member->as<syntax::Patch>();
+    for (const ScopedMember& scoped : members) {
+      const auto* patch = scoped.member->as<syntax::Patch>();
       if (patch != nullptr && patch->is_move() == moves)
-        draft.mistakes.attempt([&] { Patcher(draft, placed).apply(); });
+        draft.errors.attempt([&] { Patcher(draft, scoped).apply(); });
     }
   }
 }

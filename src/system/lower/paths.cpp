@@ -19,13 +19,14 @@ bool is_cache(const Term& term) {
 }
 
 /// Opens arrays and references, down to the things that have members.
-void spread(Draft& draft, const Reached& from, Span span, bool stops_at_cache, std::vector<Reached>& found) {
+void spread(Draft& draft, const PathTarget& from, Span span, bool stops_at_cache,
+            std::vector<PathTarget>& found) {
   const Term& term = from.term;
   if (term.kind == Kind::None || term.kind == Kind::Missing) return;
   if ((term.kind != Kind::List && term.kind != Kind::Choice) || (stops_at_cache && is_cache(term))) {
     return found.push_back(from);
   }
-  draft.mistakes.charge(span, term.list->items.size());
+  draft.errors.charge(span, term.list->items.size());
   Expressions& pool = draft.pool();
   Value index = 0;
   for (const Term& item : term.list->items) {
@@ -35,10 +36,10 @@ void spread(Draft& draft, const Reached& from, Span span, bool stops_at_cache, s
   }
 }
 
-std::vector<Reached> owners_at(Draft& draft, const syntax::Expr& path, const Scope& scope,
-                               bool stops_at_cache) {
-  std::vector<Reached> owners;
-  for (const Reached& reached : follow_path(draft, path, scope))
+std::vector<PathTarget> owners_at(Draft& draft, const syntax::Expr& path, const Scope& scope,
+                                  bool stops_at_cache) {
+  std::vector<PathTarget> owners;
+  for (const PathTarget& reached : follow_path(draft, path, scope))
     spread(draft, reached, path.span, stops_at_cache, owners);
   return owners;
 }
@@ -54,7 +55,7 @@ class StepFinder {
     fail(fmt::format("there is no step '{}'", name_.text));
   }
 
-  void search_owner(const Reached& owner, Span span) {
+  void search_owner(const PathTarget& owner, Span span) {
     const Term& term = owner.term;
     if (term.kind == Kind::Instance) {
       if (search(*term.block, "", owner.condition)) return;
@@ -65,8 +66,8 @@ class StepFinder {
     fail(fmt::format("'{}' has no step '{}'", term.symbol->name(), name_.text));
   }
 
-  std::vector<ReachedStep> found() const {
-    std::vector<ReachedStep> steps;
+  std::vector<StepTarget> found() const {
+    std::vector<StepTarget> steps;
     steps.reserve(conditions_.size());
     for (const auto& [step, conditions] : conditions_) steps.push_back({step, draft_.pool().any(conditions)});
     return steps;
@@ -76,7 +77,7 @@ class StepFinder {
   /// Returns whether the block has such a step, or would have under other options.
   bool search(const Block& block, const std::string& prefix, ExprId condition) {
     if (const auto steps = block.steps.find(prefix + name_.text); steps != block.steps.end()) {
-      draft_.mistakes.charge(name_.span, steps->second.size());
+      draft_.errors.charge(name_.span, steps->second.size());
       for (const StepId step : steps->second) conditions_[step].push_back(condition);
       return true;
     }
@@ -90,8 +91,9 @@ class StepFinder {
   }
 
   const Layout& inner_layout(const Block& block, std::string_view prefix) const {
-    const Machine* machine = block.symbols.at(prefix.substr(0, prefix.size() - 1))->machine;
-    return machine != nullptr ? *machine->locals->layout : no_layout_;
+    const ProcessVariables* process_vars =
+        block.symbols.at(prefix.substr(0, prefix.size() - 1))->process_vars;
+    return process_vars != nullptr ? *process_vars->locals->layout : no_layout_;
   }
 
   [[noreturn]] void fail(std::string message) {
@@ -101,7 +103,7 @@ class StepFinder {
     }
     // A process with a mistake may have lost the step.
     if (draft_.has_broken_process && hint.empty()) throw Abandoned();
-    draft_.mistakes.fail(name_.span, "unknown-step", std::move(message), std::move(hint));
+    draft_.errors.fail(name_.span, "unknown-step", std::move(message), std::move(hint));
   }
 
   Draft& draft_;
@@ -113,14 +115,14 @@ class StepFinder {
 
 }  // namespace
 
-std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope) {
-  std::vector<Reached> reached;
+std::vector<PathTarget> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  std::vector<PathTarget> reached;
   if (path.kind == Form::Member) {
-    for (const Reached& owner : owners_at(draft, path.operands[0], scope, false)) {
+    for (const PathTarget& owner : owners_at(draft, path.operands[0], scope, false)) {
       reached.push_back({member_of(draft, owner.term, path.name), owner.condition});
     }
   } else if (path.kind == Form::Index) {
-    for (const Reached& array : follow_path(draft, path.operands[0], scope)) {
+    for (const PathTarget& array : follow_path(draft, path.operands[0], scope)) {
       const Term element = element_of(draft, array.term, path.operands[1], scope, path.operands[0].span);
       reached.push_back({collapse(draft, element, path.span), array.condition});
     }
@@ -132,24 +134,24 @@ std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const S
 
 std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
   std::vector<InstanceId> instances;
-  for (const Reached& owner : owners_at(draft, path, scope, false)) {
+  for (const PathTarget& owner : owners_at(draft, path, scope, false)) {
     if (owner.term.kind != Kind::Instance) fail_type(draft, path.span, "an instance", owner.term);
     instances.push_back(owner.term.block->id);
   }
   return instances;
 }
 
-std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+std::vector<StepTarget> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
   StepFinder finder(draft, path.name);
   if (path.kind == Form::Name) {
     finder.search_outwards(scope);
   } else if (path.kind == Form::Member) {
-    for (const Reached& owner : owners_at(draft, path.operands[0], scope, path.name.text == "sync")) {
+    for (const PathTarget& owner : owners_at(draft, path.operands[0], scope, path.name.text == "sync")) {
       finder.search_owner(owner, path.operands[0].span);
     }
   } else {
-    draft.mistakes.fail(path.span, "unknown-step", "expected a path that ends in the name of a step",
-                        "a step with a binder is named without it, and stands for all its copies");
+    draft.errors.fail(path.span, "unknown-step", "expected a path that ends in the name of a step",
+                      "a step with a binder is named without it, and stands for all its copies");
   }
   return finder.found();
 }

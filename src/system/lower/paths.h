@@ -7,19 +7,19 @@
 
 namespace unwedge::lower {
 
-struct Reached {
+struct PathTarget {
   Term term;
   ExprId condition;  ///< When the path's references lead here.
 };
 
-struct ReachedStep {
+struct StepTarget {
   StepId step;
   ExprId condition;
 };
 
-std::vector<Reached> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope);
+std::vector<PathTarget> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope);
 std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 /// In order, and each once. A step that the options leave out is passed over; one declared nowhere fails.
-std::vector<ReachedStep> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
+std::vector<StepTarget> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 
 }  // namespace unwedge::lower

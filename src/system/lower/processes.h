@@ -5,6 +5,7 @@
 namespace unwedge::lower {
 
 /// Adds the process and a step for each of its moves.
-void lower_process(Draft& draft, const Placed& placed, const Machine& machine, const Flow& flow);
+void lower_process(Draft& draft, const ScopedMember& scoped, const ProcessVariables& process_vars,
+                   const Flow& flow);
 
 }  // namespace unwedge::lower

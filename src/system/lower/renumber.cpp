@@ -36,7 +36,8 @@ class Renumberer {
       if (draft_.stand_ins.contains(id)) continue;
       const Symbol& owner = *draft_.variable_owners[id];
       old_variables[id].instance = owner.block->id;
-      if (owner.machine != nullptr) old_variables[id].process = by_position.at(owner.machine->position);
+      if (owner.process_vars != nullptr)
+        old_variables[id].process = by_position.at(owner.process_vars->position);
       variables_[id] = system_.variables.add(std::move(old_variables[id]));
     }
     auto old_definitions = std::exchange(system_.definitions, {});
@@ -53,7 +54,7 @@ class Renumberer {
     for (Process& process : system_.processes) process.position = variables_[process.position];
     for (Property& property : system_.properties) property.condition = copy(property.condition);
     for (auto* followers : {&draft_.caches, &draft_.watches}) {
-      for (Draft::Follower& each : *followers)
+      for (Draft::Tracked& each : *followers)
         each = {variables_[each.variable], copy(each.source), each.span};
     }
     if (!draft_.audit) return;

@@ -12,7 +12,7 @@
 
 namespace unwedge::lower {
 
-struct Machine;
+struct ProcessVariables;
 
 /// The elements of the `for`s and binders around a member, which tell its copies apart.
 using Labels = std::vector<QualifiedName>;
@@ -29,16 +29,16 @@ struct Scope {
   Scope with(std::string_view name, const Term& term) const { return {this, block, name, term}; }
 };
 
-enum class Progress : std::uint8_t { Untouched, Started, Finished, Failed };
+enum class Resolution : std::uint8_t { Untouched, Started, Finished, Failed };
 
 /// A declaration in one block.
 struct Symbol {
   Block* block = nullptr;
   Declaration declaration;
-  Progress progress = Progress::Untouched;
+  Resolution resolution = Resolution::Untouched;
   Term term;
-  std::size_t place = 0;       ///< Its rank in declaration order, which its variables share.
-  Machine* machine = nullptr;  ///< For a process.
+  std::size_t place = 0;                     ///< Its rank in declaration order, which its variables share.
+  ProcessVariables* process_vars = nullptr;  ///< For a process.
   bool is_open = false;
 
   const std::string& name() const { return declaration.name->text; }
@@ -60,7 +60,7 @@ struct Block {
   const Scope* argument_scope = nullptr;
 
   std::map<std::string_view, Symbol*> symbols;  ///< Null if the options leave the name out.
-  std::map<const syntax::Expr*, std::pair<Progress, bool>> conditions;
+  std::map<const syntax::Expr*, std::pair<Resolution, bool>> conditions;
   std::map<std::string, std::vector<StepId>, std::less<>> steps;
 
   /// Whom to blame for work that no one expression causes.
@@ -72,7 +72,7 @@ inline QualifiedName Symbol::path() const {
 }
 
 /// The variables of a process.
-struct Machine {
+struct ProcessVariables {
   Symbol* symbol = nullptr;
   Block* locals = nullptr;
   VariableId position;
@@ -83,7 +83,7 @@ struct Machine {
 };
 
 /// A member that the options keep, with the names that it sees.
-struct Placed {
+struct ScopedMember {
   const syntax::Member* member = nullptr;
   const Scope* scope = nullptr;
   bool from_scenario = false;

@@ -22,7 +22,7 @@ void bind_from(Draft& draft, const std::vector<syntax::Binder>& binders, std::si
                const Scope& scope, const Labels& labels, const Visit& visit) {
   if (first == binders.size()) return visit(scope, labels);
   const syntax::Binder& binder = binders[first];
-  const Mistakes::Deeper deeper(draft.mistakes, binder.name.span);
+  const ErrorLog::DepthGuard depth_guard(draft.errors, binder.name.span);
   std::size_t index = 0;
   for (const Term& element : elements_of(draft, evaluate(draft, binder.domain, scope), binder.domain.span)) {
     bind_from(draft, binders, first + 1, scope.with(binder.name.text, element),
@@ -35,8 +35,8 @@ Term own_state(Draft& draft, const Scope& scope, Span span) {
   Symbol* symbol = find_in(draft, *scope.block->instance, "state");
   const Term state = symbol != nullptr ? value_of(draft, *symbol, span) : Term{};
   if (state.kind != Term::Kind::Enumeration || !state.variable || state.read_only) {
-    draft.mistakes.fail(span, "no-states", "this step moves between states, but none are declared here",
-                        "add a line such as 'states Idle, Busy'");
+    draft.errors.fail(span, "no-states", "this step moves between states, but none are declared here",
+                      "add a line such as 'states Idle, Busy'");
   }
   return state;
 }
@@ -47,9 +47,9 @@ void attempt_under(Draft& draft, const Step& step, const std::function<void()>& 
     return draft.pool().constant_value(conjunct.condition) == 0;
   });
   if (is_dead) {
-    draft.mistakes.attempt_dead(work);
+    draft.errors.attempt_dead(work);
   } else {
-    draft.mistakes.attempt(work);
+    draft.errors.attempt(work);
   }
 }
 
@@ -75,7 +75,7 @@ Step::Kind kind_of(const syntax::Step& written) {
 }
 
 void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step) {
-  draft.mistakes.attempt([&] {
+  draft.errors.attempt([&] {
     if (written.from.empty()) return;
     const Span span{written.from[0].span.file, written.from[0].span.begin, written.from.back().span.end};
     const Term state = own_state(draft, scope, written.from[0].span);
@@ -92,62 +92,62 @@ void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, St
                 [&] { add_conjuncts(draft, *written.when, scope, Conjunct::Origin::When, step.guard); });
 }
 
-void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const Machine* running,
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const ProcessVariables* running,
               Step& step) {
   add_guard(draft, written, scope, step);
-  draft.mistakes.attempt([&] {
+  draft.errors.attempt([&] {
     if (!written.to) return;
     const Term state =
         own_state(draft, scope, written.from.empty() ? written.to->span : written.from[0].span);
     const ExprId next = evaluate_like(draft, *written.to, scope, state).expr;
     step.effects.push_back({.target = state.variable, .expr = next, .span = written.to->span});
   });
-  if (written.delay) draft.mistakes.attempt([&] { step.delay = delay_of(draft, *written.delay, scope); });
+  if (written.delay) draft.errors.attempt([&] { step.delay = delay_of(draft, *written.delay, scope); });
   attempt_under(draft, step, [&] { add_effects(draft, written.effects, scope, running, step.effects); });
 }
 
 StepId add_step(Draft& draft, Step step, Block& block, const std::string& key) {
-  if (draft.system.steps.size() >= limits::kSteps) draft.mistakes.refuse(step.span, "steps", limits::kSteps);
-  draft.mistakes.charge(step.span, 2 + step.guard.size() + step.name.size() / kBytesPerTerm);
+  if (draft.system.steps.size() >= limits::kSteps) draft.errors.refuse(step.span, "steps", limits::kSteps);
+  draft.errors.charge(step.span, 2 + step.guard.size() + step.name.size() / kBytesPerTerm);
   step.instance = block.id;
   const StepId id = draft.system.steps.add(std::move(step));
   if (!key.empty()) block.steps[key].push_back(id);
   return id;
 }
 
-void lower_free_step(Draft& draft, const Placed& placed) {
-  const syntax::Member& member = *placed.member;
+void lower_free_step(Draft& draft, const ScopedMember& scoped) {
+  const syntax::Member& member = *scoped.member;
   const auto& written = *member.as<syntax::Step>();
-  Block& block = *placed.scope->block;
+  Block& block = *scoped.scope->block;
   const auto add = [&](const Scope& scope, const Labels& labels) {
     Step step{declared_as(labelled(block.path.member(member.name.text), labels),
                           describe(draft, member.description, scope), member.name.span),
               kind_of(written)};
-    step.from_scenario = placed.from_scenario;
+    step.from_scenario = scoped.from_scenario;
     add_body(draft, written, scope, nullptr, step);
     add_step(draft, std::move(step), block, member.name.text);
   };
-  for_each_binding(draft, written.binders, *placed.scope, placed.labels, add);
+  for_each_binding(draft, written.binders, *scoped.scope, scoped.labels, add);
 }
 
-void lower_cache_sync(Draft& draft, const Placed& placed, const Symbol& cache) {
+void lower_cache_sync(Draft& draft, const ScopedMember& scoped, const Symbol& cache) {
   const std::string key = cache.name() + ".sync";
   Block& block = *cache.block;
-  Step step{declared_as(cache.path().member("sync"), describe(draft, placed.member->description, block.scope),
+  Step step{declared_as(cache.path().member("sync"), describe(draft, scoped.member->description, block.scope),
                         cache.span())};
   step.role = StepRole::Sync;
   if (step.description.empty())
     step.description = fmt::format("The cache {} catches up.", cache.path().text());
-  step.from_scenario = placed.from_scenario;
+  step.from_scenario = scoped.from_scenario;
   std::vector<ExprId> differences;
   for (const std::size_t index : draft.caches_of[&cache]) {
-    const Draft::Follower& field = draft.caches[index];
+    const Draft::Tracked& field = draft.caches[index];
     differences.push_back(
         draft.pool().negation(draft.pool().binary(Op::Equal, read(draft, field.variable), field.source)));
     step.effects.push_back({.target = field.variable, .expr = field.source, .span = field.span});
   }
   step.guard.push_back({Conjunct::Origin::When, draft.pool().any(differences), cache.span()});
-  if (const auto& delay = placed.member->as<syntax::Cache>()->delay)
+  if (const auto& delay = scoped.member->as<syntax::Cache>()->delay)
     step.delay = delay_of(draft, *delay, block.scope);
   add_step(draft, std::move(step), block, key);
 }

@@ -14,13 +14,13 @@ Step::Kind kind_of(const syntax::Step& written);
 /// Appends the `from` states and the `when` to the step's guard.
 void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step);
 /// Adds all that is written after the step's name.
-void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const Machine* running,
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const ProcessVariables* running,
               Step& step);
 
 /// Adds the step to the system, as one that `needs`, `on` and `allow` find in `block` under `key`.
 StepId add_step(Draft& draft, Step step, Block& block, const std::string& key);
 
-void lower_free_step(Draft& draft, const Placed& placed);
-void lower_cache_sync(Draft& draft, const Placed& placed, const Symbol& cache);
+void lower_free_step(Draft& draft, const ScopedMember& scoped);
+void lower_cache_sync(Draft& draft, const ScopedMember& scoped, const Symbol& cache);
 
 }  // namespace unwedge::lower

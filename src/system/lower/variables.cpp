@@ -32,7 +32,7 @@ std::pair<const List*, TypeId> reference_type(Draft& draft, const List& among, S
   std::set<const Block*> seen;
   Type type{Type::Kind::Reference};
   const std::function<void(const List&)> gather = [&](const List& list) {
-    draft.mistakes.charge(span, list.items.size());
+    draft.errors.charge(span, list.items.size());
     for (const Term& item : list.items) {
       if (item.kind == Kind::Choice) {
         gather(*item.list);
@@ -64,15 +64,15 @@ Term add_like(Draft& draft, const Symbol& symbol, Variable variable, const Term&
   } else if (like.kind == Kind::Integer) {
     variable.type = kIntegerType;
     if (!Range{-limits::kVariableBound, limits::kVariableBound}.contains(variable.range)) {
-      draft.mistakes.fail(span, "limit", "a variable's range must lie within the limit of -2^31..2^31");
+      draft.errors.fail(span, "limit", "a variable's range must lie within the limit of -2^31..2^31");
     }
   } else if (like.kind == Kind::Enumeration) {
     variable.type = like.enumeration->type;
   } else if (like.kind == Kind::Choice && is_reference(like)) {
     std::tie(term.list, variable.type) = reference_type(draft, *like.list, span);
   } else {
-    draft.mistakes.fail(span, "type-mismatch", fmt::format("a variable cannot hold {}", type_phrase(like)),
-                        is_reference(like) ? "a reference is declared as in 'var node in nodes = none'" : "");
+    draft.errors.fail(span, "type-mismatch", fmt::format("a variable cannot hold {}", type_phrase(like)),
+                      is_reference(like) ? "a reference is declared as in 'var node in nodes = none'" : "");
   }
   if (like.kind != Kind::Integer) {
     variable.range = {
@@ -84,9 +84,9 @@ Term add_like(Draft& draft, const Symbol& symbol, Variable variable, const Term&
 }
 
 /// Makes the variables of one `var`.
-class Allocator {
+class VariableAllocator {
  public:
-  Allocator(Draft& draft, Symbol& symbol) : draft_(draft), symbol_(symbol) {
+  VariableAllocator(Draft& draft, Symbol& symbol) : draft_(draft), symbol_(symbol) {
     if (const auto& among = symbol.declaration.as<syntax::Var>()->among) {
       const Term array = evaluate(draft, *among, symbol.block->scope);
       if (array.kind != Kind::List) fail_type(draft, among->span, "an array of instances", array);
@@ -123,12 +123,12 @@ class Allocator {
     if (type != nullptr && type->kind == Form::Repeat) {
       const std::size_t declared = array_size(draft_, type->operands[0], scope);
       if (size.value_or(declared) == declared) return declared;
-      draft_.mistakes.fail(initial.span, "type-mismatch",
-                           fmt::format("expected an array of {}, found one of {}", declared, *size));
+      draft_.errors.fail(initial.span, "type-mismatch",
+                         fmt::format("expected an array of {}, found one of {}", declared, *size));
     }
     if (!size)
-      draft_.mistakes.fail(symbol_.span(), "type-mismatch",
-                           "an array of variables needs a size, as in [3]bool");
+      draft_.errors.fail(symbol_.span(), "type-mismatch",
+                         "an array of variables needs a size, as in [3]bool");
     return *size;
   }
 
@@ -138,36 +138,37 @@ class Allocator {
     if (is_builtin_call(draft_, initial, "oneof", scope)) {
       for (const syntax::Expr& value : initial.operands | std::views::drop(1)) values.push_back(&value);
       if (values.empty())
-        draft_.mistakes.fail(initial.span, "argument-count", "'oneof' needs at least one value");
+        draft_.errors.fail(initial.span, "argument-count", "'oneof' needs at least one value");
     } else {
       values.push_back(&initial);
     }
-    const Shape shape = candidates_ != nullptr ? Shape{{.kind = Kind::Choice, .list = candidates_}}
-                        : type != nullptr      ? shape_of(draft_, *type, scope)
-                                               : Shape{evaluate(draft_, *values[0], scope)};
+    const ElementType element_type = candidates_ != nullptr
+                                         ? ElementType{{.kind = Kind::Choice, .list = candidates_}}
+                                     : type != nullptr ? element_type_of(draft_, *type, scope)
+                                                       : ElementType{evaluate(draft_, *values[0], scope)};
     const Span type_span = type != nullptr ? type->span : initial.span;
-    if (shape.like.kind == Kind::Integer && !shape.range) {
-      draft_.mistakes.fail(type_span, "missing-range", "an int variable needs a range",
-                           fmt::format("write it as in 'var {}: 0..3 = 0'", symbol_.name()));
+    if (element_type.like.kind == Kind::Integer && !element_type.range) {
+      draft_.errors.fail(type_span, "missing-range", "an int variable needs a range",
+                         fmt::format("write it as in 'var {}: 0..3 = 0'", symbol_.name()));
     }
     Variable variable = blank(symbol_, name, Variable::Role::Data);
-    variable.range = shape.range.value_or(Range{});
-    const bool is_storable = candidates_ != nullptr || shape.like.kind <= Kind::Enumeration;
-    if (is_storable) variable.initial = initial_values(values, shape, scope);
-    return add_like(draft_, symbol_, std::move(variable), is_storable ? shape.like : sample_of(shape.like),
-                    type_span);
+    variable.range = element_type.range.value_or(Range{});
+    const bool is_storable = candidates_ != nullptr || element_type.like.kind <= Kind::Enumeration;
+    if (is_storable) variable.initial = initial_values(values, element_type, scope);
+    return add_like(draft_, symbol_, std::move(variable),
+                    is_storable ? element_type.like : sample_of(element_type.like), type_span);
   }
 
-  std::vector<Value> initial_values(const std::vector<const syntax::Expr*>& written, const Shape& shape,
-                                    const Scope& scope) {
+  std::vector<Value> initial_values(const std::vector<const syntax::Expr*>& written,
+                                    const ElementType& element_type, const Scope& scope) {
     std::vector<Value> values;
     std::set<Value> seen;
     for (const syntax::Expr* expr : written) {
-      const Term term = evaluate_like(draft_, *expr, scope, shape.like);
+      const Term term = evaluate_like(draft_, *expr, scope, element_type.like);
       const ExprId flat =
           candidates_ != nullptr ? index_among(draft_, *candidates_, term, expr->span) : term.expr;
       const Value value = require_constant(draft_, flat, expr->span, "an initial value");
-      if (shape.range) require_within(draft_, value, *shape.range, expr->span);
+      if (element_type.range) require_within(draft_, value, *element_type.range, expr->span);
       if (seen.insert(value).second) values.push_back(value);
     }
     return values;
@@ -205,10 +206,10 @@ Term cache_of(Draft& draft, Symbol& symbol, const QualifiedName& name, Term sour
 
 VariableId add_variable(Draft& draft, const Symbol& owner, Variable variable) {
   if (draft.system.variables.size() >= limits::kVariables) {
-    draft.mistakes.refuse(variable.span, "variables", limits::kVariables);
+    draft.errors.refuse(variable.span, "variables", limits::kVariables);
   }
-  draft.mistakes.charge(variable.span,
-                        2 + (variable.name.size() + variable.description.size()) / kBytesPerTerm);
+  draft.errors.charge(variable.span,
+                      2 + (variable.name.size() + variable.description.size()) / kBytesPerTerm);
   const bool is_local = owner.block != owner.block->instance;
   draft.variable_owners.add(is_local ? owner.block->owner : &owner);
   const VariableId id = draft.system.variables.add(std::move(variable));
@@ -227,13 +228,13 @@ ExprId equals(Draft& draft, VariableId variable, Value value) {
 }
 
 Effect assignment(Draft& draft, VariableId variable, Value value, Span span) {
-  draft.mistakes.charge(span);
+  draft.errors.charge(span);
   return {.target = variable, .expr = draft.pool().constant(value), .span = span};
 }
 
 Term declare_var(Draft& draft, Symbol& symbol) {
   const auto& var = *symbol.declaration.as<syntax::Var>();
-  return Allocator(draft, symbol)
+  return VariableAllocator(draft, symbol)
       .allocate(symbol.path(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
 }
 

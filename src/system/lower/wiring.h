@@ -7,6 +7,6 @@
 namespace unwedge::lower {
 
 /// Every step must have been added.
-void wire(Draft& draft, const std::vector<Placed>& members);
+void wire(Draft& draft, const std::vector<ScopedMember>& members);
 
 }  // namespace unwedge::lower

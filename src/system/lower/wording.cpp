@@ -14,13 +14,13 @@ using Kind = Term::Kind;
 
 std::optional<std::string> placeholder_text(Draft& draft, std::string_view name, const Scope& scope) {
   std::optional<std::string> text;
-  draft.mistakes.attempt([&] {
-    const Meaning meaning = look_up(draft, name, scope);
-    if (meaning.bound != nullptr) {
-      text = constant_text(draft, *meaning.bound);
-    } else if (meaning.symbol != nullptr) {
-      if (meaning.symbol->declaration.parameter == nullptr) return;
-      text = constant_text(draft, value_of(draft, *meaning.symbol, meaning.symbol->span()));
+  draft.errors.attempt([&] {
+    const Referent referent = look_up(draft, name, scope);
+    if (referent.bound != nullptr) {
+      text = constant_text(draft, *referent.bound);
+    } else if (referent.symbol != nullptr) {
+      if (referent.symbol->declaration.parameter == nullptr) return;
+      text = constant_text(draft, value_of(draft, *referent.symbol, referent.symbol->span()));
     } else if (name == "self" && scope.block->instance->component != nullptr) {
       text = scope.block->instance->path.text();
     }
@@ -108,7 +108,7 @@ std::string path_text(const Draft& draft, const syntax::Expr& path) {
 std::string describe(Draft& draft, const std::string& description, const Scope& scope) {
   if (description.empty()) return {};
   const Span span = scope.block->span();
-  draft.mistakes.charge(span, description.size() / kBytesPerTerm);
+  draft.errors.charge(span, description.size() / kBytesPerTerm);
   std::string text;
   for (std::string_view rest = description; !rest.empty();) {
     const std::size_t close =
@@ -116,7 +116,7 @@ std::string describe(Draft& draft, const std::string& description, const Scope& 
     const auto filled = close == std::string_view::npos || close == 1
                             ? std::nullopt
                             : placeholder_text(draft, rest.substr(1, close - 1), scope);
-    if (filled) draft.mistakes.charge(span, filled->size() / kBytesPerTerm);
+    if (filled) draft.errors.charge(span, filled->size() / kBytesPerTerm);
     const std::string_view taken = rest.substr(0, filled ? close + 1 : rest.find('{', 1));
     text += filled ? *filled : taken;
     rest.remove_prefix(taken.size());
@@ -126,8 +126,8 @@ std::string describe(Draft& draft, const std::string& description, const Scope& 
 
 void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found) {
   const bool lacks_unit = wanted == "a duration" && found.kind == Kind::Integer;
-  draft.mistakes.fail(span, "type-mismatch", fmt::format("expected {}, found {}", wanted, type_phrase(found)),
-                      lacks_unit ? "give it a unit, as in 30s" : "");
+  draft.errors.fail(span, "type-mismatch", fmt::format("expected {}, found {}", wanted, type_phrase(found)),
+                    lacks_unit ? "give it a unit, as in 30s" : "");
 }
 
 std::string place_text(const Draft& draft, Span span) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Caches and reconcilers follow expressions. These run last, on the renumbered system.
+// Caches and reconcilers track expressions. These run last, on the renumbered system.
 
 #include "system/lower/draft.h"
 

@@ -1,4 +1,4 @@
-#include "system/lower/mistakes.h"
+#include "system/lower/error_log.h"
 
 #include <fmt/core.h>
 
@@ -19,13 +19,13 @@ constexpr std::size_t kMostWork = limits::kWork;
 
 }  // namespace
 
-Mistakes::Deeper::Deeper(Mistakes& mistakes, Span span) : mistakes_(mistakes) {
-  mistakes.charge(span);
-  if (mistakes.depth_ >= limits::kDepth) mistakes.refuse_depth(span);
-  ++mistakes.depth_;
+ErrorLog::DepthGuard::DepthGuard(ErrorLog& errors, Span span) : errors_(errors) {
+  errors.charge(span);
+  if (errors.depth_ >= limits::kDepth) errors.refuse_depth(span);
+  ++errors.depth_;
 }
 
-void Mistakes::report(std::optional<Span> span, std::string code, std::string message, std::string hint) {
+void ErrorLog::report(std::optional<Span> span, std::string code, std::string message, std::string hint) {
   // A mistake costs far more time than a term, and a loop may meet the same one millions of times.
   constexpr std::size_t kCost = 100;
   owe(kCost);
@@ -44,40 +44,40 @@ void Mistakes::report(std::optional<Span> span, std::string code, std::string me
   if (found_.size() >= limits::kDiagnostics) raise();
 }
 
-void Mistakes::fail(std::optional<Span> span, std::string code, std::string message, std::string hint) {
+void ErrorLog::fail(std::optional<Span> span, std::string code, std::string message, std::string hint) {
   report(span, std::move(code), std::move(message), std::move(hint));
   throw Abandoned();
 }
 
-void Mistakes::refuse(Span span, std::string_view what, std::size_t limit) {
+void ErrorLog::refuse(Span span, std::string_view what, std::size_t limit) {
   filter_ = Filter::Everything;
   report(span, "limit", fmt::format("this goes past the limit of {} {}", limit, what));
   raise();
   throw InternalError("a limit was reached and not reported");
 }
 
-void Mistakes::refuse_depth(Span span) {
+void ErrorLog::refuse_depth(Span span) {
   refuse(span, "levels of depth, with defs and arguments written out", limits::kDepth);
 }
 
-void Mistakes::charge(Span span, std::size_t work) {
+void ErrorLog::charge(Span span, std::size_t work) {
   work_ += work;
   if (work_ > kMostWork) refuse(span, "terms in a spec that is written out", kMostWork);
 }
 
-bool Mistakes::attempt(const std::function<void()>& work) {
+bool ErrorLog::attempt(const std::function<void()>& work) {
   return attempt_with(filter_, work);
 }
 
-bool Mistakes::attempt_dead(const std::function<void()>& work) {
+bool ErrorLog::attempt_dead(const std::function<void()>& work) {
   return attempt_with(std::max(filter_, Filter::NamesAndTypes), work);
 }
 
-bool Mistakes::attempt_quietly(const std::function<void()>& work) {
+bool ErrorLog::attempt_quietly(const std::function<void()>& work) {
   return attempt_with(Filter::Nothing, work);
 }
 
-bool Mistakes::attempt_with(Filter filter, const std::function<void()>& work) {
+bool ErrorLog::attempt_with(Filter filter, const std::function<void()>& work) {
   const Filter outer = std::exchange(filter_, filter);
   bool finished = true;
   try {
@@ -92,7 +92,7 @@ bool Mistakes::attempt_with(Filter filter, const std::function<void()>& work) {
   return finished;
 }
 
-void Mistakes::raise() const {
+void ErrorLog::raise() const {
   if (found_.empty()) return;
   const std::multimap<std::optional<Span>, Diagnostic> by_place(found_.begin(), found_.end());
   std::vector<Diagnostic> diagnostics;

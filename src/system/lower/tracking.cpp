@@ -1,4 +1,4 @@
-#include "system/lower/followers.h"
+#include "system/lower/tracking.h"
 
 #include <fmt/core.h>
 
@@ -12,10 +12,10 @@ class Reads {
  public:
   explicit Reads(Draft& draft) : draft_(draft) {}
 
-  const std::vector<VariableId>& of(const Draft::Follower& follower) {
+  const std::vector<VariableId>& of(const Draft::Tracked& follower) {
     const auto [known, is_new] = known_.try_emplace(follower.source);
     if (is_new) known->second = draft_.pool().variables_in({follower.source});
-    draft_.mistakes.charge(follower.span, known->second.size());
+    draft_.errors.charge(follower.span, known->second.size());
     return known->second;
   }
 
@@ -24,11 +24,11 @@ class Reads {
   std::map<ExprId, std::vector<VariableId>> known_;
 };
 
-Value first_value(Draft& draft, Reads& reads, const Draft::Follower& cache, const State& start) {
+Value first_value(Draft& draft, Reads& reads, const Draft::Tracked& cache, const State& start) {
   for (const VariableId id : reads.of(cache)) {
     const Variable& variable = draft.system.variables[id];
     if (variable.initial.size() <= 1) continue;
-    draft.mistakes.fail(
+    draft.errors.fail(
         cache.span, "uncertain-cache",
         fmt::format("a cache cannot start equal to '{}', which starts as 'oneof'", variable.name),
         "give the variable one initial value, and let a first step choose the others");
@@ -36,8 +36,8 @@ Value first_value(Draft& draft, Reads& reads, const Draft::Follower& cache, cons
   try {
     return unwedge::evaluate(draft.system.expressions, cache.source, start);
   } catch (const EvaluationError& error) {
-    draft.mistakes.fail(cache.span, "uncertain-cache",
-                        fmt::format("this cache has no value at the start: {}", error.what()));
+    draft.errors.fail(cache.span, "uncertain-cache",
+                      fmt::format("this cache has no value at the start: {}", error.what()));
   }
 }
 
@@ -51,8 +51,8 @@ void start_caches(Draft& draft) {
   }
   Reads reads(draft);
   std::map<ExprId, Value> values;
-  for (const Draft::Follower& cache : draft.caches) {
-    draft.mistakes.attempt([&] {
+  for (const Draft::Tracked& cache : draft.caches) {
+    draft.errors.attempt([&] {
       if (!values.contains(cache.source))
         values.emplace(cache.source, first_value(draft, reads, cache, start));
       start[cache.variable] = values.at(cache.source);
@@ -64,22 +64,22 @@ void start_caches(Draft& draft) {
 void add_wakeups(Draft& draft) {
   if (draft.watches.empty()) return;
   Reads reads(draft);
-  Table<VariableId, std::vector<const Draft::Follower*>> watchers(draft.system.variables.size());
-  for (const Draft::Follower& watch : draft.watches) {
+  Table<VariableId, std::vector<const Draft::Tracked*>> watchers(draft.system.variables.size());
+  for (const Draft::Tracked& watch : draft.watches) {
     for (const VariableId id : reads.of(watch)) {
       watchers[id].push_back(&watch);
       if (draft.system.variables[id].role != Variable::Role::Queued) continue;
-      draft.mistakes.report(watch.span, "watched-queue", "a reconciler cannot watch whether one is idle",
-                            "watch the variables that the other one writes");
+      draft.errors.report(watch.span, "watched-queue", "a reconciler cannot watch whether one is idle",
+                          "watch the variables that the other one writes");
     }
   }
   for (Step& step : draft.system.steps) {
-    std::set<const Draft::Follower*> woken;
+    std::set<const Draft::Tracked*> woken;
     for (const VariableId id : writes_of(step)) {
-      draft.mistakes.charge(step.span, watchers[id].size());
+      draft.errors.charge(step.span, watchers[id].size());
       woken.insert(watchers[id].begin(), watchers[id].end());
     }
-    for (const Draft::Follower* watch : woken) step.wakeups.push_back({watch->source, watch->variable});
+    for (const Draft::Tracked* watch : woken) step.wakeups.push_back({watch->source, watch->variable});
   }
 }
 

@@ -18,20 +18,20 @@ struct Abandoned {};
 
 /// Collects what is wrong with a spec, one diagnostic for each place, and holds lowering to its limits.
 /// A limit ends the run at once, with an InputError.
-class Mistakes {
+class ErrorLog {
  public:
   /// Counts one level of recursion for as long as it lives.
-  class Deeper {
+  class DepthGuard {
    public:
-    Deeper(Mistakes& mistakes, Span span);
-    Deeper(const Deeper&) = delete;
-    ~Deeper() { --mistakes_.depth_; }
+    DepthGuard(ErrorLog& errors, Span span);
+    DepthGuard(const DepthGuard&) = delete;
+    ~DepthGuard() { --errors_.depth_; }
 
    private:
-    Mistakes& mistakes_;
+    ErrorLog& errors_;
   };
 
-  explicit Mistakes(const Sources& sources) : sources_(sources) {}
+  explicit ErrorLog(const Sources& sources) : sources_(sources) {}
 
   /// Without a span, the mistake is on the command line.
   void report(std::optional<Span> span, std::string code, std::string message, std::string hint = {});
