@@ -71,10 +71,13 @@ void Cursor::items(const std::function<void()>& item) {
   while (peek().kind != Token::Kind::End) {
     if (at("}")) {
       report(next().span, "syntax", "this '}' closes nothing");
+      doubt_whole_file();
     } else {
       attempt(item);
     }
   }
+  // At the limit, the lexer stops short of the end.
+  if (diagnostics_.size() >= limits::kDiagnostics) doubt_whole_file();
 }
 
 void Cursor::block(const std::function<void()>& item) {
@@ -84,7 +87,7 @@ void Cursor::block(const std::function<void()>& item) {
   while (!accept("}")) {
     if (peek().kind == Token::Kind::End) {
       if (!std::exchange(end_is_explained_, true)) report(opening, "syntax", "this '{' is never closed");
-      return;
+      return doubt_whole_file();
     }
     attempt(item);
   }
@@ -105,6 +108,8 @@ void Cursor::attempt(const std::function<void()>& item) {
     item();
   } catch (const GivenUp&) {
     skip_item(first);
+    const Span begin = tokens_[first].span;
+    unparsed_.push_back({begin.file, begin.begin, peek().span.begin});
     end_is_explained_ = end_is_explained_ || peek().kind == Token::Kind::End;
   }
 }
@@ -121,6 +126,11 @@ void Cursor::skip_item(std::size_t first) {
     }
     open += at("{") ? 1 : at("}") ? -1 : 0;
   }
+}
+
+void Cursor::doubt_whole_file() {
+  const FileId file = peek().span.file;
+  unparsed_ = {{file, 0, static_cast<std::uint32_t>(sources_.text(file).size())}};
 }
 
 void Cursor::report(Span span, std::string code, std::string message, std::string hint) {

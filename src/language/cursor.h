@@ -44,6 +44,9 @@ class Cursor {
   /// The tokens, with their marks. This ends the cursor's use.
   std::vector<Token> release() { return std::move(tokens_); }
 
+  /// The items that were given up. If the braces do not match, that is the whole file.
+  const std::vector<Span>& unparsed() const { return unparsed_; }
+
   /// From the start of `first` to the end of the last token taken.
   Span since(Span first) const;
 
@@ -66,11 +69,13 @@ class Cursor {
 
   void attempt(const std::function<void()>& item);
   void skip_item(std::size_t first);
+  void doubt_whole_file();
   bool at_dependency(std::size_t ahead) const;
 
   const Sources& sources_;
   std::vector<Token> tokens_;
   std::vector<Diagnostic>& diagnostics_;
+  std::vector<Span> unparsed_;
   std::size_t at_ = 0;
   std::size_t depth_ = 0;
   std::optional<Span> last_reported_;

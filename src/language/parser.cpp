@@ -437,6 +437,7 @@ File parse(const Sources& sources, FileId file, std::vector<Diagnostic>& diagnos
   File parsed{.comments = tokens.comments};
   Cursor cursor(sources, std::move(tokens.tokens), diagnostics);
   cursor.items([&] { parsed.members.push_back(parse_member(cursor, kFile)); });
+  parsed.unparsed = cursor.unparsed();
   tokens.tokens = cursor.release();
   std::sort(diagnostics.begin() + earlier, diagnostics.end(), [](const auto& a, const auto& b) {
     return std::pair(a.location->line, a.location->column) < std::pair(b.location->line, b.location->column);

@@ -46,10 +46,15 @@ class ImportLoader {
   ImportLoader(const std::vector<LibraryFile>& library, const Texts& texts)
       : library_(library), texts_(texts) {}
 
-  Program run(const std::string& path, std::string text) {
-    add(path, std::move(text));
-    if (!diagnostics_.empty()) throw InputError(std::move(diagnostics_));
-    return std::move(program_);
+  PartialProgram run(const std::string& path, std::string text) {
+    try {
+      add(path, std::move(text));
+    } catch (const InputError& limit) {
+      diagnostics_ = limit.diagnostics();
+      // A file that the parser gave up on has no members.
+      program_.files.resize(program_.sources->size());
+    }
+    return {std::move(program_), std::move(diagnostics_)};
   }
 
  private:
@@ -67,7 +72,7 @@ class ImportLoader {
   void follow_imports(Members& members) {
     for (Member& member : members) {
       if (auto* import = std::get_if<Import>(&member.node)) {
-        import->file = follow(member.name);
+        *import = follow(member.name);
       } else if (auto* branch = std::get_if<If>(&member.node)) {
         const std::size_t outer = enter(member.name.span);
         follow_imports(branch->body);
@@ -89,11 +94,10 @@ class ImportLoader {
     throw InputError(diagnostics_);
   }
 
-  FileId follow(const Name& written) {
+  Import follow(const Name& written) {
     const std::string path = path_of(written.text);
     if (const auto known = known_.find(identity_of(path)); known != known_.end()) {
-      check_cycle(written.span, known->second);
-      return known->second;
+      return {known->second, !closes_cycle(written.span, known->second)};
     }
     std::optional<std::string> text =
         path.starts_with(kLibraryFolder) ? from_library(written, path) : from_disk(written, path);
@@ -101,7 +105,7 @@ class ImportLoader {
     const std::size_t outer = enter(written.span);
     const FileId file = add(path, std::move(*text));
     depth_ = outer;
-    return file;
+    return {file, true};
   }
 
   std::string path_of(const std::string& written) const {
@@ -137,13 +141,14 @@ class ImportLoader {
     }
   }
 
-  void check_cycle(Span span, FileId file) {
+  bool closes_cycle(Span span, FileId file) {
     std::string chain;
     for (auto at = std::ranges::find(open_, file); at != open_.end(); ++at) {
       chain += program_.sources->path(*at) + " -> ";
     }
     if (!chain.empty())
       report(span, "circular", "imports form a circle: " + chain + program_.sources->path(file));
+    return !chain.empty();
   }
 
   void report(Span span, std::string code, std::string message, std::string hint = {}) {
@@ -179,9 +184,16 @@ std::string read_spec_file(const std::string& path) {
   return text;
 }
 
+PartialProgram load_partial_program(const std::string& path, std::string text,
+                                    const std::vector<LibraryFile>& library, const Texts& texts) {
+  return ImportLoader(library, texts).run(path, std::move(text));
+}
+
 Program load_program(const std::string& path, std::string text, const std::vector<LibraryFile>& library,
                      const Texts& texts) {
-  return ImportLoader(library, texts).run(path, std::move(text));
+  PartialProgram loaded = load_partial_program(path, std::move(text), library, texts);
+  if (!loaded.errors.empty()) throw InputError(std::move(loaded.errors));
+  return std::move(loaded.program);
 }
 
 }  // namespace unwedge::syntax

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "language/library.h"
 #include "language/syntax.h"
 
@@ -19,6 +20,16 @@ struct Program {
 
 /// Texts that stand in for imported files, by the paths that a program's sources give them.
 using Texts = std::map<std::string, std::string>;
+
+/// As much of a program as could be parsed and imported. It has no file if the first is too large.
+struct PartialProgram {
+  Program program;
+  std::vector<Diagnostic> errors;
+};
+
+PartialProgram load_partial_program(const std::string& path, std::string text,
+                                    const std::vector<LibraryFile>& library = library_files(),
+                                    const Texts& texts = {});
 
 /// These throw InputError.
 std::string read_spec_file(const std::string& path);

@@ -100,7 +100,8 @@ struct Member;
 using Members = std::vector<Member>;
 
 struct Import {
-  FileId file;  ///< Filled in by the loader. The member's name is the path.
+  FileId file;             ///< Filled in by the loader. The member's name is the path.
+  bool is_loaded = false;  ///< False only in a program with errors.
 };
 
 struct Enum {
@@ -335,6 +336,8 @@ struct Member {
 struct File {
   Members members;
   std::vector<Span> comments;  ///< In order, descriptions included.
+  std::vector<Span>
+      unparsed;  ///< The text whose declarations `members` may lack or misplace, for its mistakes.
 };
 
 }  // namespace unwedge::syntax

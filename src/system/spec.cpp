@@ -61,6 +61,10 @@ std::vector<std::string> Spec::scenarios(const std::vector<Setting>& settings) c
   return names;
 }
 
+const syntax::Program& Spec::program() const {
+  return parsed_->program;
+}
+
 System Spec::lower(const std::optional<std::string>& scenario, const std::vector<Setting>& settings) const {
   const syntax::Program& program = parsed_->program;
   if (!scenario) return lower::lower_program(program, nullptr, settings);

@@ -9,6 +9,10 @@
 
 namespace unwedge {
 
+namespace syntax {
+struct Program;
+}
+
 /// A parsed file with its imports. Everything here throws InputError, with as many mistakes as it found.
 class Spec {
  public:
@@ -22,6 +26,8 @@ class Spec {
   /// The last setting for a name wins. One without a span that names no option here is passed over, since
   /// it may be meant for another file or scenario. A system may have no property; a check of it may not.
   System lower(const std::optional<std::string>& scenario, const std::vector<Setting>& settings = {}) const;
+
+  const syntax::Program& program() const;
 
  private:
   struct Parsed;

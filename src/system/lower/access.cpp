@@ -20,19 +20,13 @@ using Kind = Term::Kind;
 
 [[noreturn]] void fail_member(Draft& draft, const std::string& owner, const syntax::Name& name,
                               const std::vector<std::string>& known) {
-  draft.errors.fail(name.span, "unknown-member", fmt::format("{} has no member '{}'", owner, name.text),
-                    suggest(name.text, known));
+  draft.errors.fail(names::unknown_member(name, owner, known));
 }
 
 Term member_of_block(Draft& draft, Block& block, const std::string& owner, const syntax::Name& name,
                      std::vector<std::string> known = {}) {
   if (Symbol* symbol = find_in(draft, block, name.text)) return value_of(draft, *symbol, name.span);
-  if (block.layout->names.contains(name.text)) fail_left_out(draft, name);
-  if (block.layout->steps.contains(name.text)) {
-    draft.errors.fail(name.span, "type-mismatch", fmt::format("'{}' is a step, and has no value", name.text));
-  }
-  for (const auto& declared : block.layout->names) known.emplace_back(declared.first);
-  fail_member(draft, owner, name, known);
+  draft.errors.fail(names::unknown_member(name, owner, *block.declared, std::move(known)));
 }
 
 Term member_of_process(Draft& draft, const ProcessVariables& process_vars, const syntax::Name& name) {
@@ -70,8 +64,7 @@ Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
       draft.errors.fail(name.span, "always-none", fmt::format("'{}' is read through none", name.text),
                         "test it first, as in 'x != none && x.ready'");
     case Kind::List:
-      draft.errors.fail(name.span, "unknown-member", fmt::format("an array has no member '{}'", name.text),
-                        "pick one element with xs[0], or test them with xs.all(x, ...), exists or count");
+      draft.errors.fail(names::member_of_array(name));
     case Kind::Boolean:
     case Kind::Integer:
     case Kind::Enumeration:

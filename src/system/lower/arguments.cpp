@@ -119,11 +119,8 @@ std::vector<const syntax::Expr*> match_arguments(Draft& draft, const std::string
     const bool is_labelled = argument.kind == Form::Labelled;
     const std::size_t index =
         is_labelled ? std::ranges::find(names, argument.name.text) - names.begin() : at - 1;
-    if (is_labelled && index == names.size()) {
-      draft.errors.fail(argument.name.span, "unknown-argument",
-                        fmt::format("{} has no parameter '{}'", callee, argument.name.text),
-                        suggest(argument.name.text, names));
-    }
+    if (is_labelled && index == names.size())
+      draft.errors.fail(names::unknown_argument(argument.name, callee, names));
     if (index >= names.size()) {
       draft.errors.fail(argument.span, "argument-count",
                         fmt::format("too many arguments: {} takes {}", callee, names.size()));

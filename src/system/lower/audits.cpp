@@ -16,10 +16,9 @@ namespace {
 /// One `audit` line, with its arguments by name.
 class AuditLine {
  public:
-  /// The first `required` of the parameters must be given.
-  AuditLine(Draft& draft, const ScopedMember& scoped, const std::vector<std::string>& names,
-            std::size_t required)
+  AuditLine(Draft& draft, const ScopedMember& scoped)
       : audit(*scoped.member->as<syntax::Audit>()), scope(*scoped.scope), draft_(draft) {
+    const auto [names, required] = names::parameters_of(audit.form);
     std::vector<syntax::Parameter> parameters;
     for (const std::string& name : names) {
       parameters.push_back({{name}});
@@ -70,22 +69,20 @@ class AuditWriter {
 
   void write(const ScopedMember& scoped) {
     using Form = syntax::Audit::Form;
-    const std::vector<std::string> request = {"object", "verb", "subresource", "by", "controller", "shows"};
-    std::vector<std::string> response = request;
-    response.emplace_back("code");
-    switch (scoped.member->as<syntax::Audit>()->form) {
+    const AuditLine line(draft_, scoped);
+    switch (line.audit.form) {
       case Form::Object:
-        return bind({draft_, scoped, {"resource", "name", "namespace", "where"}, 2});
+        return bind(line);
       case Form::Presence:
-        return add_presence({draft_, scoped, {"object", "where"}, 1});
+        return add_presence(line);
       case Form::Field:
-        return add_field({draft_, scoped, {"object", "shows"}, 2});
+        return add_field(line);
       case Form::Write:
-        return add_write({draft_, scoped, request, 0});
+        return add_write(line);
       case Form::Answer:
-        return add_answer({draft_, scoped, response, 1});
+        return add_answer(line);
       case Form::Refusal:
-        return add_refusal({draft_, scoped, response, 1});
+        return add_refusal(line);
     }
   }
 

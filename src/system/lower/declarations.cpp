@@ -48,7 +48,7 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
   if (component == nullptr) fail_type(draft, type_name.span, "a component", value_of(draft, type, call.span));
   check_nesting(draft, *symbol.block, *type.declaration.member, type_name.span);
   const auto arguments = match_arguments(draft, type.name(), component->parameters, call);
-  const Layout& layout = layout_of(draft, component->body, component->parameters);
+  const Declarations& declared = declarations_of(draft, {&component->body}, component->parameters);
 
   std::vector<Term> instances(is_array ? array_size(draft, value.operands[0], scope) : 1);
   draft.instance_count += instances.size();
@@ -56,7 +56,7 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
     draft.errors.refuse(value.span, "instances", limits::kInstances);
   const QualifiedName path = symbol.path();
   for (std::uint32_t index = 0; index < instances.size(); ++index) {
-    Block& block = add_block(draft, layout, &type.block->scope, is_array ? path.element(index) : path);
+    Block& block = add_block(draft, declared, &type.block->scope, is_array ? path.element(index) : path);
     draft.errors.charge(value.span, arguments.size() + block.path.text().size() / kBytesPerTerm);
     block.owner = &symbol;
     block.component = type.declaration.member;
@@ -136,7 +136,7 @@ std::size_t array_size(Draft& draft, const syntax::Expr& size, const Scope& scop
 
 Block& add_locals(Draft& draft, Symbol& process, const syntax::Members& body, const Scope& outer) {
   draft.errors.charge(process.span(), 10);
-  Block& block = add_block(draft, layout_of(draft, body), draft.keep(outer), process.path());
+  Block& block = add_block(draft, declarations_of(draft, {&body}), draft.keep(outer), process.path());
   block.instance = outer.block->instance;
   block.owner = &process;
   return block;

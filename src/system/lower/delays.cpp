@@ -15,19 +15,12 @@ namespace {
 
 using std::chrono::nanoseconds;
 
-struct Distribution {
-  std::string_view name;
-  Delay::Shape shape;
-  std::string_view first;
-  std::string_view second;  ///< Empty if it has one parameter.
-};
+using names::Distribution;
 
-constexpr auto kDistributions = std::to_array<Distribution>({
-    {"exponential", Delay::Shape::Exponential, "mean", ""},
-    {"normal", Delay::Shape::Normal, "mean", "stddev"},
-    {"lognormal", Delay::Shape::LogNormal, "median", "p99"},
-    {"backoff", Delay::Shape::Backoff, "min", "max"},
-});
+/// In the order of names::kDistributions.
+constexpr std::array kShapes = {Delay::Shape::Exponential, Delay::Shape::Normal, Delay::Shape::LogNormal,
+                                Delay::Shape::Backoff};
+static_assert(kShapes.size() == names::kDistributions.size());
 
 nanoseconds duration_of(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   const ExprId duration = evaluate_like(draft, expr, scope, {Term::Kind::Duration}).expr;
@@ -43,19 +36,16 @@ const Distribution* distribution_called(Draft& draft, const syntax::Expr& expr, 
   const Referent own = look_up(draft, name.text, scope);
   const auto* def = own.symbol != nullptr ? own.symbol->declaration.as<syntax::Def>() : nullptr;
   if (def != nullptr && def->parameters) return nullptr;
-  const auto known = std::ranges::find(kDistributions, name.text, &Distribution::name);
-  if (known != kDistributions.end()) return &*known;
+  if (const Distribution* known = names::find_distribution(name.text)) return known;
   if (own.is_known() || name.text == "len") return nullptr;
-  draft.errors.fail(name.span, "unknown-name", fmt::format("there is no distribution or def '{}'", name.text),
-                    "write a range such as 1s..30s, or call exponential, normal, lognormal or backoff");
+  draft.errors.fail(names::unknown_distribution(name));
 }
 
 std::map<std::string_view, nanoseconds> parameters_of(Draft& draft, const Distribution& distribution,
                                                       const syntax::Expr& call, const Scope& scope) {
   std::vector<std::string_view> needed = {distribution.first};
   if (!distribution.second.empty()) needed.push_back(distribution.second);
-  const std::string usage = fmt::format("write {}({}{}{})", distribution.name, distribution.first,
-                                        needed.size() > 1 ? ", " : "", distribution.second);
+  const std::string usage = distribution.usage();
   std::map<std::string_view, nanoseconds> given;
   for (std::size_t place = 1; place < call.operands.size(); ++place) {
     const syntax::Expr& argument = call.operands[place];
@@ -63,10 +53,7 @@ std::map<std::string_view, nanoseconds> parameters_of(Draft& draft, const Distri
     if (!has_label && place > needed.size())
       draft.errors.fail(argument.span, "argument-count", "this is one argument too many", usage);
     const std::string_view name = has_label ? argument.name.text : needed[place - 1];
-    if (std::ranges::count(needed, name) == 0 && name != "min" && name != "max") {
-      draft.errors.fail(argument.span, "unknown-argument",
-                        fmt::format("{} has no parameter '{}'", distribution.name, name), usage);
-    }
+    if (!distribution.takes(name)) draft.errors.fail(names::unknown_argument(argument, distribution));
     if (!given.emplace(name, duration_of(draft, has_label ? argument.operands[0] : argument, scope)).second)
       draft.errors.fail(argument.span, "argument-count", fmt::format("'{}' is given twice", name), usage);
   }
@@ -81,8 +68,9 @@ std::map<std::string_view, nanoseconds> parameters_of(Draft& draft, const Distri
 Delay drawn_delay(Draft& draft, const Distribution& distribution, const syntax::Expr& call,
                   const Scope& scope) {
   auto given = parameters_of(draft, distribution, call, scope);
-  Delay delay{given["min"], given.contains("max") ? given["max"] : Delay::kNoLimit, distribution.shape};
-  if (given[distribution.first] == nanoseconds(0) && distribution.shape != Delay::Shape::Normal) {
+  const Delay::Shape shape = kShapes[&distribution - names::kDistributions.data()];
+  Delay delay{given["min"], given.contains("max") ? given["max"] : Delay::kNoLimit, shape};
+  if (given[distribution.first] == nanoseconds(0) && shape != Delay::Shape::Normal) {
     draft.errors.fail(call.span, "out-of-range",
                       fmt::format("the '{}' of {} cannot be 0s", distribution.first, distribution.name));
   }

@@ -54,7 +54,7 @@ struct Draft {
   std::deque<ProcessVariables> process_vars;
   std::vector<std::string> strings;
   std::map<std::string, Value> string_numbers;
-  std::map<const syntax::Members*, Layout> layouts;
+  std::map<const syntax::Members*, Declarations> declarations;
   std::map<const syntax::Member*, Enumeration> enumerations;
   std::map<std::string, const Symbol*> options;
   std::size_t instance_count = 0;

@@ -21,7 +21,7 @@ constexpr std::size_t kMostWork = limits::kWork;
 
 ErrorLog::DepthGuard::DepthGuard(ErrorLog& errors, Span span) : errors_(errors) {
   errors.charge(span);
-  if (errors.depth_ >= limits::kDepth) errors.refuse_depth(span);
+  errors.check_depth(span, 0);
   ++errors.depth_;
 }
 
@@ -49,6 +49,10 @@ void ErrorLog::fail(std::optional<Span> span, std::string code, std::string mess
   throw Abandoned();
 }
 
+void ErrorLog::fail(names::NameError error) {
+  fail(error.span, std::move(error.code), std::move(error.message), std::move(error.hint));
+}
+
 void ErrorLog::refuse(Span span, std::string_view what, std::size_t limit) {
   filter_ = Filter::Everything;
   report(span, "limit", fmt::format("this goes past the limit of {} {}", limit, what));
@@ -58,6 +62,10 @@ void ErrorLog::refuse(Span span, std::string_view what, std::size_t limit) {
 
 void ErrorLog::refuse_depth(Span span) {
   refuse(span, "levels of depth, with defs and arguments written out", limits::kDepth);
+}
+
+void ErrorLog::check_depth(Span span, std::size_t levels) {
+  if (depth_ + levels >= limits::kDepth) refuse_depth(span);
 }
 
 void ErrorLog::charge(Span span, std::size_t work) {

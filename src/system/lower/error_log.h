@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "language/names/errors.h"
 
 namespace unwedge::lower {
 
@@ -37,9 +38,12 @@ class ErrorLog {
   void report(std::optional<Span> span, std::string code, std::string message, std::string hint = {});
   [[noreturn]] void fail(std::optional<Span> span, std::string code, std::string message,
                          std::string hint = {});
+  [[noreturn]] void fail(names::NameError error);
   [[noreturn]] void refuse(Span span, std::string_view what, std::size_t limit);
   [[noreturn]] void refuse_depth(Span span);
   void charge(Span span, std::size_t work = 1);
+  /// For recursion that has no DepthGuard, and is `levels` deep.
+  void check_depth(Span span, std::size_t levels);
   /// Work that has no place of its own. The next charge answers for it.
   void owe(std::size_t work) { work_ += work; }
 

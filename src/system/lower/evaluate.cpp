@@ -28,19 +28,11 @@ void require_like(Draft& draft, const Term& term, const Term& like, Span span) {
   if (!fits) fail_type(draft, span, is_reference(like) ? "an instance or none" : type_phrase(like), term);
 }
 
-/// How much an expression leans on its context for a type: 0 not at all, 2 if it is only bare enum members.
-int need_of_context(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
-  if (expr.kind == Form::Name) return look_up(draft, expr.name.text, scope).is_value() ? 0 : 2;
-  if (expr.kind == Form::Group) return need_of_context(draft, expr.operands[0], scope);
-  if (expr.kind != Form::Conditional) return 0;
-  const int first = need_of_context(draft, expr.operands[1], scope);
-  return first == need_of_context(draft, expr.operands[2], scope) ? first : 1;
-}
-
 /// Two expressions of one type. The one that can stand alone gives the other its type.
 std::pair<Term, Term> evaluate_pair(Draft& draft, const syntax::Expr& left, const syntax::Expr& right,
                                     const Scope& scope, const Enumeration* wanted) {
-  if (need_of_context(draft, left, scope) > need_of_context(draft, right, scope)) {
+  const auto is_value = [&](std::string_view name) { return look_up(draft, name, scope).is_value(); };
+  if (names::need_of_context(left, is_value) > names::need_of_context(right, is_value)) {
     const Term second = evaluate(draft, right, scope, wanted);
     return {evaluate_like(draft, left, scope, second), second};
   }

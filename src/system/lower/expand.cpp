@@ -85,9 +85,7 @@ void open_file(Draft& draft, const syntax::Member* scenario) {
   draft.system.instances.add({});
   std::vector<const syntax::Members*> bodies = {&draft.program.files.front().members};
   if (scenario != nullptr) bodies.push_back(&scenario->as<syntax::Scenario>()->body);
-  Layout& layout = draft.layouts[bodies[0]];
-  lay_out(draft.program, bodies, layout, draft.errors);
-  add_block(draft, layout, nullptr, {});
+  add_block(draft, declarations_of(draft, bodies), nullptr, {});
 }
 
 std::vector<ScopedMember> expand(Draft& draft, const syntax::Member* scenario) {

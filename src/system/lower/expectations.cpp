@@ -22,14 +22,14 @@ struct DeclaredNames {
   std::set<std::string_view> steps = {"sync", "wake", "requeue", "if"};
 };
 
-void gather(Draft& draft, const Layout& layout, DeclaredNames& words) {
-  words.properties.insert(layout.properties.begin(), layout.properties.end());
-  words.steps.insert(layout.steps.begin(), layout.steps.end());
-  for (const auto& [name, declarations] : layout.names) {
+void gather(Draft& draft, const Declarations& declared, DeclaredNames& words) {
+  for (const auto& property : declared.properties) words.properties.insert(property.first);
+  for (const auto& step : declared.steps) words.steps.insert(step.first);
+  for (const auto& [name, declarations] : declared.by_name) {
     for (const Declaration& declaration : declarations) {
       if (declaration.as<syntax::Option>() != nullptr) words.options.insert(name);
       if (const auto* component = declaration.as<syntax::Component>()) {
-        gather(draft, layout_of(draft, component->body, component->parameters), words);
+        gather(draft, declarations_of(draft, {&component->body}, component->parameters), words);
       }
     }
   }
@@ -37,19 +37,17 @@ void gather(Draft& draft, const Layout& layout, DeclaredNames& words) {
 
 void require_among(Draft& draft, const syntax::Name& name, const std::set<std::string_view>& known,
                    std::string_view what) {
-  if (known.contains(name.text)) return;
-  draft.errors.fail(name.span, fmt::format("unknown-{}", what),
-                    fmt::format("there is no {} '{}'", what, name.text),
-                    suggest(name.text, {known.begin(), known.end()}));
+  if (!known.contains(name.text))
+    draft.errors.fail(names::unknown_in_spec(name, what, {known.begin(), known.end()}));
 }
 
 class ExpectationWriter {
  public:
   ExpectationWriter(Draft& draft, bool is_whole) : draft_(draft), is_whole_(is_whole && !draft.errors.any()) {
-    const Layout& layout = *draft.blocks.front().layout;
-    gather(draft, layout, words_);
-    for (const Declaration& scenario : layout.scenarios) {
-      if (!is_whole) gather(draft, layout_of(draft, scenario.as<syntax::Scenario>()->body), words_);
+    const Declarations& declared = *draft.blocks.front().declared;
+    gather(draft, declared, words_);
+    for (const Declaration& scenario : declared.scenarios) {
+      if (!is_whole) gather(draft, declarations_of(draft, {&scenario.as<syntax::Scenario>()->body}), words_);
     }
     for (const Property& property : draft.system.properties) properties_.insert(property.name);
   }

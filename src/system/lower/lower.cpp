@@ -55,7 +55,7 @@ class Passes {
 
   void settle_name(std::size_t place) {
     const syntax::Member& member = *members_[place].member;
-    if (!declares_name(member)) return;
+    if (!names::declares_name(member)) return;
     Symbol& symbol = *find_in(draft_, *members_[place].scope->block, member.name.text);
     symbol.place = place;
     value_of(draft_, symbol, symbol.span());
@@ -122,9 +122,9 @@ std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
   Block& file = draft.blocks.front();
   std::vector<const syntax::Member*> kept;
   std::map<std::string_view, Span> seen;
-  for (const Declaration& scenario : file.layout->scenarios) {
+  for (const Declaration& scenario : file.declared->scenarios) {
     draft.errors.attempt([&] {
-      if (!is_kept(draft, file, scenario.guard)) return;
+      if (!is_kept(draft, file, scenario.branch)) return;
       const auto [first, is_first] = seen.emplace(scenario.name->text, scenario.name->span);
       if (!is_first) report_duplicate(draft, *scenario.name, first->second);
       kept.push_back(scenario.member);

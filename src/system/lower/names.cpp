@@ -10,20 +10,11 @@
 namespace unwedge::lower {
 namespace {
 
-bool is_type(const Declaration& declaration) {
-  return declaration.member != nullptr && declaration.member->is<syntax::Enum, syntax::Component>();
-}
-
-/// Visits every declaration that the scope could see under any options.
-void for_each_visible(Draft& draft, Span span, const Scope& scope,
-                      const std::function<void(Block&, const Declaration&)>& visit) {
-  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-    if (!link->binder.empty()) continue;
-    draft.errors.charge(span, link->block->layout->names.size());
-    for (const auto& [name, declarations] : link->block->layout->names) {
-      for (const Declaration& declaration : declarations) visit(*link->block, declaration);
-    }
-  }
+/// For a diagnostic, which looks at every name in sight.
+names::Visible visible_at(Draft& draft, Span span, const Scope& scope) {
+  names::Visible visible = names::visible_from(scope);
+  for (const Declarations* block : visible.blocks) draft.errors.charge(span, block->by_name.size());
+  return visible;
 }
 
 Term member_term(Draft& draft, const Enumeration& enumeration, std::string_view name) {
@@ -34,51 +25,32 @@ Term member_term(Draft& draft, const Enumeration& enumeration, std::string_view 
 /// The enums in sight that have such a member.
 std::vector<const Enumeration*> enums_with(Draft& draft, const syntax::Name& name, const Scope& scope) {
   std::vector<const Enumeration*> found;
-  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-    Block& block = *link->block;
-    const auto listing = block.layout->listing.find(name.text);
-    if (!link->binder.empty() || listing == block.layout->listing.end()) continue;
-    draft.errors.charge(name.span, listing->second.size());
-    for (const auto& [type, declaration] : listing->second) {
+  names::any_block(scope, [&](Block& block) {
+    const auto enums = block.declared->enums_by_member.find(name.text);
+    if (enums == block.declared->enums_by_member.end()) return false;
+    draft.errors.charge(name.span, enums->second.size());
+    for (const auto& [type, declaration] : enums->second) {
       const Enumeration* enumeration = &enumeration_of(draft, *declaration.member, block);
-      if (is_kept(draft, block, declaration.guard) && std::ranges::count(found, enumeration) == 0)
+      if (is_kept(draft, block, declaration.branch) && std::ranges::count(found, enumeration) == 0)
         found.push_back(enumeration);
     }
-  }
+    return false;
+  });
   return found;
 }
 
 [[noreturn]] void fail_unknown(Draft& draft, const syntax::Name& name, const Scope& scope,
                                const Enumeration* wanted) {
-  std::vector<std::string> names = {"true", "false", "none", "self"};
-  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-    if (!link->binder.empty()) names.emplace_back(link->binder);
-  }
-  for_each_visible(draft, name.span, scope, [&](Block&, const Declaration& declaration) {
-    if (declaration.name->text == name.text) fail_left_out(draft, name);
-    if (!is_type(declaration)) names.push_back(declaration.name->text);
-    if (const auto* members = members_of(declaration); members != nullptr && wanted == nullptr) {
-      for (const syntax::Name& member : *members) names.push_back(member.text);
-    }
-  });
-  if (wanted == nullptr) {
-    draft.errors.fail(name.span, "unknown-name", fmt::format("unknown name '{}'", name.text),
-                      suggest(name.text, names));
-  }
-  const std::vector<std::string>& members = draft.system.types[wanted->type].members;
-  std::string hint = suggest(name.text, members);
-  if (hint.empty()) hint = suggest(name.text, names);
-  if (hint.empty()) {
-    for (const std::string& member : members) hint += (hint.empty() ? "its members are " : ", ") + member;
-  }
-  draft.errors.fail(name.span, "unknown-name",
-                    fmt::format("'{}' is not a member of {}", name.text, wanted->name), hint);
+  const names::Visible visible = visible_at(draft, name.span, scope);
+  if (wanted == nullptr) draft.errors.fail(names::unknown_name(name, visible));
+  draft.errors.fail(
+      names::unknown_name(name, visible, wanted->name, draft.system.types[wanted->type].members));
 }
 
 }  // namespace
 
 bool Referent::is_value() const {
-  return bound != nullptr || (symbol != nullptr && !is_type(symbol->declaration));
+  return bound != nullptr || (symbol != nullptr && !symbol->declaration.is_type());
 }
 
 CycleGuard::CycleGuard(Draft& draft, Symbol& symbol, Span use)
@@ -111,19 +83,19 @@ bool decide(Draft& draft, Block& block, const syntax::Expr& condition) {
   return outcome;
 }
 
-bool is_kept(Draft& draft, Block& block, const Guard* guard) {
-  if (guard == nullptr) return true;
-  const ErrorLog::DepthGuard depth_guard(draft.errors, guard->condition->span);
-  return is_kept(draft, block, guard->outer) && decide(draft, block, *guard->condition) == guard->outcome;
+bool is_kept(Draft& draft, Block& block, const names::IfBranch* branch) {
+  if (branch == nullptr) return true;
+  const ErrorLog::DepthGuard depth_guard(draft.errors, branch->condition->span);
+  return is_kept(draft, block, branch->outer) && decide(draft, block, *branch->condition) == branch->outcome;
 }
 
 Symbol* find_in(Draft& draft, Block& block, std::string_view name) {
   if (const auto known = block.symbols.find(name); known != block.symbols.end()) return known->second;
-  const auto declared = block.layout->names.find(name);
-  if (declared == block.layout->names.end()) return nullptr;
+  const auto declared = block.declared->by_name.find(name);
+  if (declared == block.declared->by_name.end()) return nullptr;
   Symbol* symbol = nullptr;
   for (const Declaration& declaration : declared->second) {
-    if (!is_kept(draft, block, declaration.guard)) continue;
+    if (!is_kept(draft, block, declaration.branch)) continue;
     if (symbol == nullptr) {
       draft.errors.charge(declaration.name->span, 2);
       symbol = &draft.symbols.emplace_back(Symbol{&block, declaration});
@@ -136,30 +108,23 @@ Symbol* find_in(Draft& draft, Block& block, std::string_view name) {
 }
 
 Referent look_up(Draft& draft, std::string_view name, const Scope& scope) {
-  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-    if (!link->binder.empty()) {
-      if (link->binder == name) return {.bound = &link->bound};
-    } else if (Symbol* symbol = find_in(draft, *link->block, name)) {
-      return {.symbol = symbol};
-    }
-  }
-  return {};
+  Symbol* symbol = nullptr;
+  const Scope* link = names::find_link(scope, name, [&](Block& block) {
+    symbol = find_in(draft, block, name);
+    return symbol != nullptr;
+  });
+  return {link != nullptr && symbol == nullptr ? &link->bound : nullptr, symbol};
 }
 
 Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope) {
-  for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-    Symbol* symbol = link->binder.empty() ? find_in(draft, *link->block, name.text) : nullptr;
+  Symbol* symbol = nullptr;
+  const bool is_known = names::any_block(scope, [&](Block& block) {
+    symbol = find_in(draft, block, name.text);
     if (symbol != nullptr && symbol->resolution == Resolution::Failed && !symbol->is_open) throw Abandoned();
-    if (symbol != nullptr && is_type(symbol->declaration)) return *symbol;
-  }
-  std::vector<std::string> names = {"bool", "int", "duration", "string"};
-  for_each_visible(draft, name.span, scope, [&](Block&, const Declaration& declaration) {
-    if (!is_type(declaration)) return;
-    if (declaration.name->text == name.text) fail_left_out(draft, name);
-    names.push_back(declaration.name->text);
+    return symbol != nullptr && symbol->declaration.is_type();
   });
-  draft.errors.fail(name.span, "unknown-type", fmt::format("there is no component or enum '{}'", name.text),
-                    suggest(name.text, names));
+  if (!is_known) draft.errors.fail(names::unknown_type(name, visible_at(draft, name.span, scope)));
+  return *symbol;
 }
 
 Term value_of(Draft& draft, Symbol& symbol, Span use) {
@@ -204,10 +169,9 @@ const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, co
   const auto [known, is_new] = draft.enumerations.try_emplace(&member);
   Enumeration& enumeration = known->second;
   if (!is_new) return enumeration;
-  const bool is_of_component = member.is<syntax::States>() && block.component != nullptr;
-  enumeration.name = is_of_component ? block.component->name.text + ".state" : member.name.text;
+  enumeration.name = names::enum_name(member, block.component);
   Type type{Type::Kind::Enumeration};
-  const std::vector<syntax::Name>& names = *members_of({.member = &member});
+  const std::vector<syntax::Name>& names = *names::members_of({.member = &member});
   for (const syntax::Name& name : names) {
     const auto [first, is_first] = enumeration.values.emplace(name.text, type.members.size());
     if (!is_first) report_duplicate(draft, name, names[first->second].span);
@@ -217,22 +181,22 @@ const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, co
   return enumeration;
 }
 
-const Layout& layout_of(Draft& draft, const syntax::Members& body,
-                        const std::vector<syntax::Parameter>& parameters) {
-  const auto [known, is_new] = draft.layouts.try_emplace(&body);
-  if (is_new) {
-    for (const syntax::Parameter& parameter : parameters) {
-      known->second.names[parameter.name.text].push_back({&parameter.name, nullptr, &parameter});
-    }
-    lay_out(draft.program, {&body}, known->second, draft.errors);
-  }
+const Declarations& declarations_of(Draft& draft, const std::vector<const syntax::Members*>& bodies,
+                                    const std::vector<syntax::Parameter>& parameters) {
+  const auto [known, is_new] = draft.declarations.try_emplace(bodies.front());
+  if (!is_new) return known->second;
+  names::collect(draft.program, parameters, bodies, known->second,
+                 [&](Span span, std::size_t work, std::size_t depth) {
+                   draft.errors.charge(span, work);
+                   draft.errors.check_depth(span, depth);
+                 });
   return known->second;
 }
 
-Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, QualifiedName path) {
+Block& add_block(Draft& draft, const Declarations& declared, const Scope* outer, QualifiedName path) {
   Block& block = draft.blocks.emplace_back();
   block.scope = {outer, &block};
-  block.layout = &layout;
+  block.declared = &declared;
   block.path = std::move(path);
   block.instance = &block;
   return block;
@@ -246,11 +210,6 @@ void fail_circular(Draft& draft, const Symbol& symbol, Span use) {
   }
   draft.errors.fail(use, "circular",
                     fmt::format("'{}' depends on itself: {}{}", symbol.name(), chain, full_name(symbol)));
-}
-
-void fail_left_out(Draft& draft, const syntax::Name& name) {
-  draft.errors.fail(name.span, "left-out",
-                    fmt::format("'{}' is declared in an 'if' that these options leave out", name.text));
 }
 
 void report_duplicate(Draft& draft, const syntax::Name& name, Span first) {

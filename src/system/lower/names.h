@@ -27,16 +27,16 @@ Term resolve(Draft& draft, const syntax::Name& name, const Scope& scope, const E
 
 /// The outcome of an `if` among the block's members.
 bool decide(Draft& draft, Block& block, const syntax::Expr& condition);
-bool is_kept(Draft& draft, Block& block, const Guard* guard);
+bool is_kept(Draft& draft, Block& block, const names::IfBranch* branch);
 
 /// The type that an `enum` or a `states` line declares.
 const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, const Block& block);
-const Layout& layout_of(Draft& draft, const syntax::Members& body,
-                        const std::vector<syntax::Parameter>& parameters = {});
-Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, QualifiedName path);
+/// The bodies count as one. All the instances of a component share the result.
+const Declarations& declarations_of(Draft& draft, const std::vector<const syntax::Members*>& bodies,
+                                    const std::vector<syntax::Parameter>& parameters = {});
+Block& add_block(Draft& draft, const Declarations& declared, const Scope* outer, QualifiedName path);
 
 [[noreturn]] void fail_circular(Draft& draft, const Symbol& symbol, Span use);
-[[noreturn]] void fail_left_out(Draft& draft, const syntax::Name& name);
 void report_duplicate(Draft& draft, const syntax::Name& name, Span first);
 
 /// Marks a symbol as being worked out or called, for as long as it lives.

@@ -49,21 +49,19 @@ class StepFinder {
   StepFinder(Draft& draft, const syntax::Name& name) : draft_(draft), name_(name) {}
 
   void search_outwards(const Scope& scope) {
-    for (const Scope* link = &scope; link != nullptr; link = link->outer) {
-      if (link->binder.empty() && search(*link->block, "", draft_.pool().constant(1))) return;
-    }
-    fail(fmt::format("there is no step '{}'", name_.text));
+    const auto has_it = [&](const Block& block) { return search(block, "", draft_.pool().constant(1)); };
+    if (!names::any_block(scope, has_it)) fail("");
   }
 
   void search_owner(const PathTarget& owner, Span span) {
     const Term& term = owner.term;
     if (term.kind == Kind::Instance) {
       if (search(*term.block, "", owner.condition)) return;
-      fail(fmt::format("{} has no step '{}'", term.block->component->name.text, name_.text));
+      fail(term.block->component->name.text);
     }
     if (term.kind != Kind::Process && !is_cache(term)) fail_type(draft_, span, "an instance", term);
     if (search(*term.symbol->block, term.symbol->name() + ".", owner.condition)) return;
-    fail(fmt::format("'{}' has no step '{}'", term.symbol->name(), name_.text));
+    fail(fmt::format("'{}'", term.symbol->name()));
   }
 
   std::vector<StepTarget> found() const {
@@ -81,34 +79,31 @@ class StepFinder {
       for (const StepId step : steps->second) conditions_[step].push_back(condition);
       return true;
     }
-    const Layout& layout = prefix.empty() ? *block.layout : inner_layout(block, prefix);
-    if (layout.steps.contains(name_.text)) return true;
+    const Declarations& declared = prefix.empty() ? *block.declared : declared_in_process(block, prefix);
+    if (declared.steps.contains(name_.text)) return true;
     for (const auto& known : block.steps) {
       if (known.first.starts_with(prefix)) similar_.push_back(known.first.substr(prefix.size()));
     }
-    similar_.insert(similar_.end(), layout.steps.begin(), layout.steps.end());
+    for (const auto& known : declared.steps) similar_.emplace_back(known.first);
     return false;
   }
 
-  const Layout& inner_layout(const Block& block, std::string_view prefix) const {
+  const Declarations& declared_in_process(const Block& block, std::string_view prefix) const {
     const ProcessVariables* process_vars =
         block.symbols.at(prefix.substr(0, prefix.size() - 1))->process_vars;
-    return process_vars != nullptr ? *process_vars->locals->layout : no_layout_;
+    return process_vars != nullptr ? *process_vars->locals->declared : nothing_;
   }
 
-  [[noreturn]] void fail(std::string message) {
-    std::string hint = suggest(name_.text, similar_);
-    for (const std::string& other : similar_) {
-      if (hint.empty() && other.ends_with("." + name_.text)) hint = fmt::format("did you mean '{}'?", other);
-    }
+  [[noreturn]] void fail(std::string_view owner) {
+    names::NameError error = names::unknown_step(name_, owner, similar_);
     // A process with a mistake may have lost the step.
-    if (draft_.has_broken_process && hint.empty()) throw Abandoned();
-    draft_.errors.fail(name_.span, "unknown-step", std::move(message), std::move(hint));
+    if (draft_.has_broken_process && error.hint.empty()) throw Abandoned();
+    draft_.errors.fail(std::move(error));
   }
 
   Draft& draft_;
   const syntax::Name& name_;
-  const Layout no_layout_;
+  const Declarations nothing_;
   std::map<StepId, std::vector<ExprId>> conditions_;
   std::vector<std::string> similar_;
 };

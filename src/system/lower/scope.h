@@ -7,17 +7,20 @@
 #include <string_view>
 #include <vector>
 
-#include "system/lower/layout.h"
+#include "language/names/declarations.h"
 #include "system/lower/term.h"
 
 namespace unwedge::lower {
+
+using names::Declaration;
+using names::Declarations;
 
 struct ProcessVariables;
 
 /// The elements of the `for`s and binders around a member, which tell its copies apart.
 using Labels = std::vector<QualifiedName>;
 
-/// One link in the chain of names that a place can see: a binder, or else all that `block` declares.
+/// One link in the chain of names that a place can see, as language/names/scope.h describes.
 struct Scope {
   const Scope* outer = nullptr;
   Block* block = nullptr;  ///< The innermost one.
@@ -49,7 +52,7 @@ struct Symbol {
 /// One copy of a body: the file, an instance, or the locals of a process or of a sequence that it runs.
 struct Block {
   Scope scope;
-  const Layout* layout = nullptr;
+  const Declarations* declared = nullptr;
   QualifiedName path;
   Block* instance = nullptr;  ///< Itself, unless it holds locals.
   Symbol* owner = nullptr;    ///< The instance's or the process's declaration. Null for the file.

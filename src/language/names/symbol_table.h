@@ -1,0 +1,67 @@
+#pragma once
+
+// Name resolution: every declaration of a program, and what each use of a name refers to, under any options.
+// It reads the text alone, so it covers code that nothing uses, and programs that did not wholly parse.
+// Where the text does not give a type, it reports nothing.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/id.h"
+#include "language/names/errors.h"
+#include "language/program.h"
+
+namespace unwedge::names {
+
+using SymbolId = Id<struct SymbolTag>;
+
+struct Symbol {
+  enum class Kind {
+    Component,
+    Instance,
+    Parameter,
+    Binder,
+    Enum,
+    EnumMember,
+    Option,
+    Variable,  ///< `states` declares the variable "state".
+    Def,
+    Action,
+    Sequence,
+    Mutex,
+    Cache,
+    CacheField,
+    Process,
+    Step,
+    Property,
+    Scenario,
+  };
+
+  Kind kind = Kind::Variable;
+  std::string name;
+  Span span;  ///< Of its name.
+  std::string description;
+  std::optional<SymbolId> parent;  ///< The declaration that holds it. Empty at the top of a file.
+  /// What it is an instance of, or an array of. Options can make that one of several.
+  std::vector<SymbolId> components;
+};
+
+struct SymbolTable {
+  Table<SymbolId, Symbol> symbols;
+  std::map<Span, std::vector<SymbolId>> uses;
+  /// In order of place, up to limits::kDiagnostics. One with the code "limit" says that the pass ended early.
+  std::vector<NameError> errors;
+
+  /// What the name that has this byte refers to, or declares.
+  std::vector<SymbolId> definitions_at(FileId file, std::uint32_t offset) const;
+  /// Its uses, in order.
+  std::vector<Span> references_to(SymbolId symbol) const;
+};
+
+/// The table holds no reference to the program.
+SymbolTable resolve_names(const syntax::Program& program);
+
+}  // namespace unwedge::names
