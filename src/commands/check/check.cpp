@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
+#include <set>
 
 #include "commands/check/advice.h"
 #include "commands/check/description.h"
 #include "commands/check/doubts.h"
 #include "commands/check/reduction_notes.h"
 #include "commands/check/timed_check.h"
+#include "commands/lint/unknown_names.h"
 #include "engines/explicit/exploration.h"
 #include "engines/portfolio.h"
 #include "explain/explainer.h"
@@ -134,10 +137,15 @@ CheckResult check(const System& system, const CheckOptions& options) {
 
 CheckReport check_all(const Selection& selection, const CheckOptions& options) {
   CheckReport report;
+  std::set<std::string> files;
   for (const Input& input : load_inputs(selection, report.errors)) {
     if (input.is_import_only()) continue;
     try {
       report.results.push_back(check(input.system, options));
+      // A file's scenarios share its names, so only the first result has these.
+      if (files.insert(input.system.file).second)
+        std::ranges::move(lint::warnings_of_unknown_names(input.spec),
+                          std::back_inserter(report.results.back().warnings));
     } catch (const InputError& error) {
       add_errors(report.errors, error);
     }

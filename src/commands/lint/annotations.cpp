@@ -43,10 +43,9 @@ void read_directive(const Sources& sources, const std::vector<Token>& tokens, Sp
   if (directive != kDirective) return;
   std::istringstream list(codes + ",");
   for (std::string code; std::getline(list, code, ',');) {
-    const auto known = std::ranges::find(kRuleCodes, code);
-    if (known != kRuleCodes.end()) {
+    if (const std::optional<Rule> rule = rule_with_code(code)) {
       const auto [begin, end] = stretch_of(sources.text(comment.file), tokens, comment);
-      annotations.accepted[static_cast<Rule>(known - kRuleCodes.begin())].emplace(begin, end);
+      annotations.accepted[*rule].emplace(begin, end);
       continue;
     }
     if (annotations.bad_comments.size() >= limits::kDiagnostics) return;

@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "commands/lint/option_space.h"
+#include "commands/lint/unknown_names.h"
 #include "language/limits.h"
 
 namespace unwedge::lint {
@@ -45,8 +46,10 @@ void Warnings::review(const System& system) {
 }
 
 std::vector<Diagnostic> Warnings::conclude() {
+  std::set<const Sources*> resolved;
   std::set<const Sources*> tried;
   for (const Input& input : inputs_) {
+    if (resolved.insert(input.system.sources.get()).second) resolve_names(input);
     if (!input.system.properties.empty() && tried.insert(input.system.sources.get()).second)
       try_other_settings(input);
   }
@@ -54,6 +57,11 @@ std::vector<Diagnostic> Warnings::conclude() {
   for (const JudgedFile* file : in_order_) {
     const Sources& sources = *file->system->sources;
     std::vector<Diagnostic> own = annotations_(sources, FileId(0)).bad_comments;
+    for (const names::NameError& error : file->unknown_names.value_or(std::vector<names::NameError>())) {
+      if (own.size() >= limits::kDiagnostics) break;
+      own.push_back(diagnose(sources, {FileId(0), error.span.begin, error.span.end}, error.code,
+                             error.message, error.hint));
+    }
     for (const auto& [place, suspect] : file->suspects) {
       if (own.size() >= limits::kDiagnostics) break;
       own.push_back(diagnose(sources, {FileId(0), place.first, suspect.end},
@@ -98,6 +106,23 @@ void Warnings::take_in(const System& system, bool adds_suspects) {
     } else if (!annotations_(own, FileId(0)).accepts(rule, span.begin)) {
       file.suspects.try_emplace(place, Suspect{span.end, remark});
     }
+  }
+}
+
+void Warnings::resolve_names(const Input& input) {
+  const std::vector<JudgedFile*> files = files_of(*input.system.sources);
+  const std::vector<names::NameError> errors = unknown_names(input.spec, annotations_);
+  for (FileId id; id.index < files.size(); ++id.index) {
+    if (files[id.index] == nullptr) continue;
+    std::optional<std::vector<names::NameError>>& standing = files[id.index]->unknown_names;
+    std::vector<names::NameError> own = errors;
+    std::erase_if(own, [&](const names::NameError& error) {
+      const auto is_same = [&](const names::NameError& other) {
+        return other.span.begin == error.span.begin;
+      };
+      return error.span.file != id || (standing && std::ranges::none_of(*standing, is_same));
+    });
+    standing = std::move(own);
   }
 }
 

@@ -6,9 +6,12 @@
 // is the exception: one system that has it is enough.
 
 #include <map>
+#include <optional>
+#include <set>
 
 #include "commands/inputs.h"
 #include "commands/lint/remarks.h"
+#include "language/names/errors.h"
 
 namespace unwedge::lint {
 
@@ -34,12 +37,15 @@ class Warnings {
     const System* system;  ///< One whose first file it is.
     std::map<std::pair<std::uint32_t, Rule>, Suspect> suspects;
     std::set<std::pair<std::uint32_t, Rule>> cleared;
+    /// Those that are unknown in every spec that has this file, since an importer may declare one.
+    std::optional<std::vector<names::NameError>> unknown_names;
   };
 
   JudgedFile* judged(const std::string& path);
   /// By FileId. Null for a file that is not judged.
   std::vector<JudgedFile*> files_of(const Sources& sources);
   void take_in(const System& system, bool adds_suspects);
+  void resolve_names(const Input& input);
   void try_other_settings(const Input& input);
 
   const std::vector<Input>& inputs_;
