@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <iterator>
+#include <ranges>
 #include <utility>
 
 #include "language/limits.h"
@@ -122,13 +124,15 @@ Resolver::Types Resolver::resolve_declaration(Entry& entry) {
 
 /// Unlike a list's items, the elements of an array of variables take no type from the first.
 Resolver::Types Resolver::resolve_initial(const Expr& initial, const Scope& scope, const Types& like) {
-  if (initial.kind == Form::Repeat) {
-    visit(initial.operands[0], scope);
-    return array_of(resolve_initial(initial.operands[1], bind_new(scope, initial.name, plain()), like));
-  }
-  if (initial.kind == Form::List) {
+  if (initial.kind == Form::Repeat || initial.kind == Form::List) {
+    const bool has_size = initial.kind == Form::Repeat;
+    if (has_size) visit(initial.operands[0], scope);
+    const Scope& inner = bind_new(scope, initial.name, plain());
     Types types;
-    for (const Expr& item : initial.operands) merge(types, resolve_initial(item, scope, like));
+    ++depth_;
+    for (const Expr& item : initial.operands | std::views::drop(has_size ? 1 : 0))
+      merge(types, resolve_initial(item, inner, like));
+    --depth_;
     return array_of(types);
   }
   const bool is_oneof = initial.kind == Form::Call && initial.operands[0].kind == Form::Name &&
