@@ -109,7 +109,10 @@ void Cursor::attempt(const std::function<void()>& item) {
   } catch (const GivenUp&) {
     skip_item(first);
     const Span begin = tokens_[first].span;
-    unparsed_.push_back({begin.file, begin.begin, peek().span.begin});
+    // A comment that is never closed leaves text after the last token.
+    const auto size = static_cast<std::uint32_t>(sources_.text(begin.file).size());
+    unparsed_.push_back(
+        {begin.file, begin.begin, peek().kind == Token::Kind::End ? size : peek().span.begin});
     end_is_explained_ = end_is_explained_ || peek().kind == Token::Kind::End;
   }
 }
