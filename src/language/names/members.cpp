@@ -182,9 +182,9 @@ void Resolver::visit_audit(const syntax::Audit& audit, const Scope& scope) {
 }
 
 void Resolver::visit_expect(const syntax::Expect& expect, const Scope& scope) {
-  if (expect.blocked_step) use_step(visit_labels(*expect.blocked_step, scope), scope);
+  if (expect.blocked_step) use_step(*visit_labels(*expect.blocked_step, scope), scope);
   if (expect.property) {
-    const Expr& path = visit_labels(*expect.property, scope);
+    const Expr& path = *visit_labels(*expect.property, scope);
     Entries properties = find_in_spec(path.name, properties_, "property");
     // Of those with this name, it is the one in the instance that the path leads to.
     Types owners;
@@ -209,12 +209,12 @@ void Resolver::visit_expect(const syntax::Expect& expect, const Scope& scope) {
 }
 
 /// Returns `evict` of `evict(pods[0])`. Labels are matched as text, so they need not be names in scope.
-const syntax::Expr& Resolver::visit_labels(const Expr& path, const Scope& scope) {
-  if (path.kind != Form::Call) return path;
+const syntax::Expr* Resolver::visit_labels(const Expr& path, const Scope& scope) {
+  if (path.kind != Form::Call) return &path;
   const Mode outer = std::exchange(mode_, Mode::Link);
   for (const Expr& label : path.operands | std::views::drop(1)) visit(label, scope);
   mode_ = outer;
-  return path.operands[0];
+  return path.operands.data();
 }
 
 Resolver::Entries Resolver::find_in_spec(const Name& name, const std::map<std::string_view, Entries>& known,

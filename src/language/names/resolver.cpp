@@ -173,7 +173,7 @@ const Resolver::Scope& Resolver::bind(const Scope& scope, std::string_view name,
 }
 
 const Resolver::Scope& Resolver::bind_new(const Scope& scope, const Name& name, Types types) {
-  if (name.text.empty()) return scope;
+  if (name.text.empty()) return scopes_.emplace_back(scope);
   if (mode_ == Mode::Infer) return bind(scope, name.text, untyped_);
   Entry& entry = add_entry(Symbol::Kind::Binder, {&name}, scope, enclosing_);
   entry.types = std::move(types);
@@ -225,6 +225,8 @@ Candidates Resolver::names_of(const Entries& entries) {
 
 void Resolver::record(const Name& use, const Entries& found) {
   if (mode_ == Mode::Infer) return;
+  // A name with thousands of declarations costs far more here than in the look-up.
+  charge(use.span, 10 * found.size());
   std::set<SymbolId> targets;
   for (const Entry* entry : found) {
     if (entry != &untyped_) targets.insert(entry->id);

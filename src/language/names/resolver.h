@@ -108,6 +108,7 @@ class Resolver {
   Block& add_block(const std::vector<const syntax::Members*>& bodies, const Scope* outer,
                    const std::vector<syntax::Parameter>& parameters = {});
   const Scope& bind(const Scope& scope, std::string_view name, Entry& entry);
+  /// Declares a binder, unless its name is empty, as that of the index is in `[3]Node()`.
   const Scope& bind_new(const Scope& scope, const Name& name, Types types);
   Entries declared_in(const Block& block, std::string_view name);
   Entries look_up(std::string_view name, const Scope& scope, bool wants_type = false);
@@ -127,7 +128,7 @@ class Resolver {
   void visit_delay(const syntax::Delay& delay, const Scope& scope);
   void visit_audit(const syntax::Audit& audit, const Scope& scope);
   void visit_expect(const syntax::Expect& expect, const Scope& scope);
-  const Expr& visit_labels(const Expr& path, const Scope& scope);
+  const Expr* visit_labels(const Expr& path, const Scope& scope);
   Entries find_in_spec(const Name& name, const std::map<std::string_view, Entries>& known,
                        std::string_view noun);
   const Scope& bind_element(const Scope& scope, const Name& name, const Expr& domain);
