@@ -7,7 +7,7 @@
 namespace unwedge::lower {
 
 /// At most one of these is set.
-struct Meaning {
+struct Referent {
   const Term* bound = nullptr;
   Symbol* symbol = nullptr;
 
@@ -17,7 +17,7 @@ struct Meaning {
 
 /// The block's own declaration of the name, if the options keep one.
 Symbol* find_in(Draft& draft, Block& block, std::string_view name);
-Meaning look_up(Draft& draft, std::string_view name, const Scope& scope);
+Referent look_up(Draft& draft, std::string_view name, const Scope& scope);
 /// Passes over values, so a parameter may share its type's name. Fails if there is no such type.
 Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope);
 /// `use` is blamed if the declaration depends on itself.
@@ -27,29 +27,29 @@ Term resolve(Draft& draft, const syntax::Name& name, const Scope& scope, const E
 
 /// The outcome of an `if` among the block's members.
 bool decide(Draft& draft, Block& block, const syntax::Expr& condition);
-bool is_kept(Draft& draft, Block& block, const Guard* guard);
+bool is_kept(Draft& draft, Block& block, const names::IfBranch* branch);
 
 /// The type that an `enum` or a `states` line declares.
 const Enumeration& enumeration_of(Draft& draft, const syntax::Member& member, const Block& block);
-const Layout& layout_of(Draft& draft, const syntax::Members& body,
-                        const std::vector<syntax::Parameter>& parameters = {});
-Block& add_block(Draft& draft, const Layout& layout, const Scope* outer, QualifiedName path);
+/// The bodies count as one. All the instances of a component share the result.
+const Declarations& declarations_of(Draft& draft, const std::vector<const syntax::Members*>& bodies,
+                                    const std::vector<syntax::Parameter>& parameters = {});
+Block& add_block(Draft& draft, const Declarations& declared, const Scope* outer, QualifiedName path);
 
 [[noreturn]] void fail_circular(Draft& draft, const Symbol& symbol, Span use);
-[[noreturn]] void fail_left_out(Draft& draft, const syntax::Name& name);
 void report_duplicate(Draft& draft, const syntax::Name& name, Span first);
 
 /// Marks a symbol as being worked out or called, for as long as it lives.
-class Opened {
+class CycleGuard {
  public:
-  Opened(Draft& draft, Symbol& symbol, Span use);
-  Opened(const Opened&) = delete;
-  ~Opened();
+  CycleGuard(Draft& draft, Symbol& symbol, Span use);
+  CycleGuard(const CycleGuard&) = delete;
+  ~CycleGuard();
 
  private:
   Draft& draft_;
   Symbol& symbol_;
-  Mistakes::Deeper deeper_;
+  ErrorLog::DepthGuard depth_guard_;
 };
 
 }  // namespace unwedge::lower

@@ -7,17 +7,20 @@
 #include <string_view>
 #include <vector>
 
-#include "system/lower/layout.h"
+#include "language/names/declarations.h"
 #include "system/lower/term.h"
 
 namespace unwedge::lower {
 
-struct Machine;
+using names::Declaration;
+using names::Declarations;
+
+struct ProcessVariables;
 
 /// The elements of the `for`s and binders around a member, which tell its copies apart.
 using Labels = std::vector<QualifiedName>;
 
-/// One link in the chain of names that a place can see: a binder, or else all that `block` declares.
+/// One link in the chain of names that a place can see, as language/names/scope.h describes.
 struct Scope {
   const Scope* outer = nullptr;
   Block* block = nullptr;  ///< The innermost one.
@@ -29,16 +32,16 @@ struct Scope {
   Scope with(std::string_view name, const Term& term) const { return {this, block, name, term}; }
 };
 
-enum class Progress : std::uint8_t { Untouched, Started, Finished, Failed };
+enum class Resolution : std::uint8_t { Untouched, Started, Finished, Failed };
 
 /// A declaration in one block.
 struct Symbol {
   Block* block = nullptr;
   Declaration declaration;
-  Progress progress = Progress::Untouched;
+  Resolution resolution = Resolution::Untouched;
   Term term;
-  std::size_t place = 0;       ///< Its rank in declaration order, which its variables share.
-  Machine* machine = nullptr;  ///< For a process.
+  std::size_t place = 0;                     ///< Its rank in declaration order, which its variables share.
+  ProcessVariables* process_vars = nullptr;  ///< For a process.
   bool is_open = false;
 
   const std::string& name() const { return declaration.name->text; }
@@ -49,7 +52,7 @@ struct Symbol {
 /// One copy of a body: the file, an instance, or the locals of a process or of a sequence that it runs.
 struct Block {
   Scope scope;
-  const Layout* layout = nullptr;
+  const Declarations* declared = nullptr;
   QualifiedName path;
   Block* instance = nullptr;  ///< Itself, unless it holds locals.
   Symbol* owner = nullptr;    ///< The instance's or the process's declaration. Null for the file.
@@ -60,7 +63,7 @@ struct Block {
   const Scope* argument_scope = nullptr;
 
   std::map<std::string_view, Symbol*> symbols;  ///< Null if the options leave the name out.
-  std::map<const syntax::Expr*, std::pair<Progress, bool>> conditions;
+  std::map<const syntax::Expr*, std::pair<Resolution, bool>> conditions;
   std::map<std::string, std::vector<StepId>, std::less<>> steps;
 
   /// Whom to blame for work that no one expression causes.
@@ -72,7 +75,7 @@ inline QualifiedName Symbol::path() const {
 }
 
 /// The variables of a process.
-struct Machine {
+struct ProcessVariables {
   Symbol* symbol = nullptr;
   Block* locals = nullptr;
   VariableId position;
@@ -83,7 +86,7 @@ struct Machine {
 };
 
 /// A member that the options keep, with the names that it sees.
-struct Placed {
+struct ScopedMember {
   const syntax::Member* member = nullptr;
   const Scope* scope = nullptr;
   bool from_scenario = false;

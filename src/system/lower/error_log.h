@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "language/names/errors.h"
 
 namespace unwedge::lower {
 
@@ -18,28 +19,31 @@ struct Abandoned {};
 
 /// Collects what is wrong with a spec, one diagnostic for each place, and holds lowering to its limits.
 /// A limit ends the run at once, with an InputError.
-class Mistakes {
+class ErrorLog {
  public:
   /// Counts one level of recursion for as long as it lives.
-  class Deeper {
+  class DepthGuard {
    public:
-    Deeper(Mistakes& mistakes, Span span);
-    Deeper(const Deeper&) = delete;
-    ~Deeper() { --mistakes_.depth_; }
+    DepthGuard(ErrorLog& errors, Span span);
+    DepthGuard(const DepthGuard&) = delete;
+    ~DepthGuard() { --errors_.depth_; }
 
    private:
-    Mistakes& mistakes_;
+    ErrorLog& errors_;
   };
 
-  explicit Mistakes(const Sources& sources) : sources_(sources) {}
+  explicit ErrorLog(const Sources& sources) : sources_(sources) {}
 
   /// Without a span, the mistake is on the command line.
   void report(std::optional<Span> span, std::string code, std::string message, std::string hint = {});
   [[noreturn]] void fail(std::optional<Span> span, std::string code, std::string message,
                          std::string hint = {});
+  [[noreturn]] void fail(names::NameError error);
   [[noreturn]] void refuse(Span span, std::string_view what, std::size_t limit);
   [[noreturn]] void refuse_depth(Span span);
   void charge(Span span, std::size_t work = 1);
+  /// For recursion that has no DepthGuard, and is `levels` deep.
+  void check_depth(Span span, std::size_t levels);
   /// Work that has no place of its own. The next charge answers for it.
   void owe(std::size_t work) { work_ += work; }
 
