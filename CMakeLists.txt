@@ -43,13 +43,13 @@ unwedge_layer(system)
 include_directories(SYSTEM ${XXHASH_INCLUDE_DIR})
 unwedge_layer(engines LIBRARIES Threads::Threads ${z3} NEEDS_Z3 smt/
   HOT runs/ simulate/ symbolic/ explicit/batch explicit/expander explicit/pruner explicit/state_log
-      explicit/state_store explicit/reduce/sorter explicit/reduce/stubborn)
+      explicit/state_store explicit/reduce/canonicalizer explicit/reduce/stubborn)
 unwedge_layer(explain NEEDS_Z3 window/conditions window/timetable)
 unwedge_layer(kubernetes LIBRARIES PkgConfig::YAML)
 target_link_libraries(unwedge_kubernetes PRIVATE simdjson::simdjson)
 unwedge_embed(unwedge_kubernetes FOLDER profiles FILES *.yaml
   HEADER kubernetes/objects/built_in_profiles.h FUNCTION unwedge::kubernetes::built_in_profiles)
-unwedge_layer(commands HOT simulate/ NEEDS_Z3 prove/ fix/chooser fix/fix fix/search)
+unwedge_layer(commands HOT simulate/ NEEDS_Z3 prove/ fix/change_set_solver fix/fix fix/search)
 unwedge_layer(report)
 unwedge_embed(unwedge_report FOLDER src/report/viewer FILES *.js *.css
   HEADER report/document/viewer.h FUNCTION unwedge::report::viewer_files)
@@ -70,6 +70,7 @@ include(cmake/Install.cmake)
 if(UNWEDGE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/Headers.cmake)
 endif()
 if(UNWEDGE_SANITIZE MATCHES "fuzzer")
   include(tests/fuzz/Fuzzers.cmake)

@@ -15,7 +15,7 @@ if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env CCACHE_BASEDIR=${PROJECT_SOURCE_DIR} ${CCACHE})
 endif()
 
-add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
+add_compile_options(-Wall -Wextra -Wpedantic -Wswitch-enum -Wno-missing-field-initializers)
 # A fused multiply-add rounds differently, and a seed must give the same run on every machine.
 add_compile_options(-ffp-contract=off)
 if(UNWEDGE_WERROR)

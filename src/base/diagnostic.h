@@ -18,7 +18,8 @@ struct Diagnostic {
   std::string hint;                  ///< What to do about it. May be empty.
   std::optional<Location> location;  ///< Absent for a mistake on the command line.
   std::string line_text;
-  int width = 1;  ///< How many characters to underline.
+  int width = 1;            ///< How many characters to underline.
+  std::string unread_file;  ///< If it has no location because that file could not be read.
 
   friend bool operator==(const Diagnostic&, const Diagnostic&) = default;
 };

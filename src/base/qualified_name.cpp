@@ -14,7 +14,7 @@ struct QualifiedName::Part {
 
 namespace {
 
-std::string argument_list(const std::vector<QualifiedName>& arguments, Indexes indexes) {
+std::string argument_list(const std::vector<QualifiedName>& arguments, IndexStyle indexes) {
   std::string text = "(";
   for (const QualifiedName& argument : arguments)
     text.append(&argument == arguments.data() ? "" : ", ").append(argument.text(indexes));
@@ -40,7 +40,7 @@ QualifiedName QualifiedName::element(std::uint32_t index) const {
 }
 
 QualifiedName QualifiedName::with_arguments(std::vector<QualifiedName> arguments) const {
-  std::string whole = text() + argument_list(arguments, Indexes::Kept);
+  std::string whole = text() + argument_list(arguments, IndexStyle::Kept);
   return QualifiedName(Part{*this, std::move(whole), std::nullopt, std::move(arguments)});
 }
 
@@ -49,10 +49,10 @@ const std::string& QualifiedName::text() const {
   return empty() ? none : last_->text;
 }
 
-std::string QualifiedName::text(Indexes indexes) const {
-  if (empty() || indexes == Indexes::Kept) return text();
+std::string QualifiedName::text(IndexStyle indexes) const {
+  if (empty() || indexes == IndexStyle::Kept) return text();
   const std::string before = parent().text(indexes);
-  if (index()) return indexes == Indexes::Wildcard ? before + "[*]" : before;
+  if (index()) return indexes == IndexStyle::Wildcard ? before + "[*]" : before;
   return before + (has_arguments() ? argument_list(*last_->arguments, indexes) : text_after(parent()));
 }
 

@@ -11,7 +11,7 @@
 namespace unwedge {
 
 /// How a name is written where it should stand for every element of an array.
-enum class Indexes {
+enum class IndexStyle {
   Kept,      ///< "nodes[2].ready"
   Dropped,   ///< "nodes.ready"
   Wildcard,  ///< "nodes[*].ready"
@@ -32,7 +32,7 @@ class QualifiedName {
 
   bool empty() const { return last_ == nullptr; }
   const std::string& text() const;
-  std::string text(Indexes indexes) const;
+  std::string text(IndexStyle indexes) const;
   /// What follows an ancestor's name: ".ready", or "ready" after the empty name.
   std::string text_after(const QualifiedName& ancestor) const {
     return text().substr(ancestor.text().size());

@@ -13,6 +13,7 @@
 #include "cli/commands.h"
 #include "cli/output.h"
 #include "cli/shipped_files.h"
+#include "engines/engine_kind.h"
 
 namespace unwedge::cli {
 namespace {
@@ -215,7 +216,7 @@ Command& Command::no_reduce() {
 Command& Command::engine() {
   app_.add_option("--engine", arguments_.engine,
                   "Search with this engine alone (default: chosen for each check)")
-      ->check(CLI::IsMember({"explicit", "symbolic"}))
+      ->check(CLI::IsMember(engine_choices()))
       ->type_name("");
   return *this;
 }

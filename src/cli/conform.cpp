@@ -67,11 +67,11 @@ ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
   const conform::ConformOptions options = conform_options_of(arguments, flags);
   const Input input = load_one_input(selection_of(arguments));
   std::ifstream file = is_piped ? std::ifstream() : open_log(*flags.log);
-  const Conformance told = conform::conform(input.system, is_piped ? std::cin : file,
-                                            is_piped ? "standard input" : *flags.log, options);
-  write_output(arguments.output, report::render(told, arguments.format));
-  if (told.is_finding()) return ExitCode::Finding;
-  return told.conforms && !told.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
+  const Conformance reported = conform::conform(input.system, is_piped ? std::cin : file,
+                                                is_piped ? "standard input" : *flags.log, options);
+  write_output(arguments.output, report::render(reported, arguments.format));
+  if (reported.is_finding()) return ExitCode::Finding;
+  return reported.conforms && !reported.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ namespace unwedge::cli {
 namespace {
 
 /// An earlier output may be replaced. The spec and what it imports may not.
-void require_no_input(const std::string& output, const fix::Subject& subject) {
+void require_no_input(const std::string& output, const fix::SpecToFix& subject) {
   std::error_code ignored;
   for (std::size_t index = 0; index < subject.program().files.size(); ++index) {
     if (!std::filesystem::equivalent(subject.sources().path(FileId(index)), output, ignored)) continue;
@@ -33,13 +33,13 @@ ExitCode run_fix(const Arguments& arguments, const std::optional<std::string>& s
   const std::string& path = arguments.paths.front();
   if (std::error_code ignored; std::filesystem::is_directory(path, ignored))
     throw InputError("usage", fmt::format("'{}' is a folder, and this command takes a file", path));
-  const fix::Subject subject(path == "-" ? "<stdin>" : path,
-                             path == "-" ? read_standard_input() : syntax::read_spec_file(path),
-                             selection_of(arguments));
+  const fix::SpecToFix subject(path == "-" ? "<stdin>" : path,
+                               path == "-" ? read_standard_input() : syntax::read_spec_file(path),
+                               selection_of(arguments));
   const std::optional<std::string> output = spec_output == "/dev/stdout" ? "-" : spec_output;
   if (output) require_no_input(*output, subject);
 
-  const fix::Fixed fixed = [&] {
+  const fix::FixOutput fixed = [&] {
     ProgressLine progress;
     options.on_progress = progress.listener();
     return fix::fix(subject, options, output);

@@ -90,8 +90,7 @@ CheckOptions check_options_of(const Arguments& arguments) {
   if (arguments.timed && arguments.engine == "symbolic")
     throw InputError("usage", "the symbolic engine knows no durations",
                      "leave out --timed or --engine symbolic");
-  if (!arguments.engine.empty())
-    options.engine = arguments.engine == "symbolic" ? EngineKind::Symbolic : EngineKind::Explicit;
+  options.engine = engine_named(arguments.engine);
   options.threads = arguments.threads
                         ? static_cast<unsigned>(count_of("--threads", *arguments.threads, kMostThreads))
                         : usable_cores();

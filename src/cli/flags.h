@@ -8,7 +8,9 @@
 
 #include "cli/arguments.h"
 #include "commands/check/check.h"
+#include "commands/inputs.h"
 #include "commands/shard.h"
+#include "system/system.h"
 
 namespace unwedge::cli {
 

@@ -39,7 +39,7 @@ kubernetes::ScanOptions scan_options_of(const Arguments& arguments, const ScanFl
   }
   kubernetes::ScanOptions options{.paths = arguments.paths,
                                   .scenarios = arguments.scenarios,
-                                  .space = flags.default_namespace,
+                                  .namespace_name = flags.default_namespace,
                                   .strict = flags.strict,
                                   .ordered = flags.ordered,
                                   .emit_spec = flags.emit_spec.has_value()};

@@ -8,7 +8,9 @@
 #include "cli/interrupt.h"
 #include "cli/output.h"
 #include "cli/progress_line.h"
+#include "commands/check/check.h"
 #include "commands/check/result.h"
+#include "commands/inputs.h"
 
 namespace unwedge::cli {
 

@@ -185,11 +185,11 @@ std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnosti
   return inputs;
 }
 
-Sides load_sides(const Selection& selection, const std::vector<Setting>& proposed,
-                 std::vector<Diagnostic>& errors) {
+ComparedInputs load_compared(const Selection& selection, const std::vector<Setting>& proposed,
+                             std::vector<Diagnostic>& errors) {
   require_files(selection);
   InputLoader loader(errors);
-  Sides sides;
+  ComparedInputs sides;
   Selection side = selection;
   side.paths = {selection.paths.back()};
   side.settings.insert(side.settings.end(), proposed.begin(), proposed.end());

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
 #include "base/diagnostic.h"
 #include "system/spec.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -43,15 +43,15 @@ std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnosti
 std::vector<Input> load_inputs(const Selection& selection, std::vector<Diagnostic>& errors,
                                std::vector<std::string>& files);
 
-struct Sides {
+struct ComparedInputs {
   std::vector<Input> baseline;
   std::vector<Input> proposal;
 };
 
 /// Loads the selection's first file as the baseline, and its last, with `proposed` too, as the proposal.
 /// The selection's names may be known to only one side. Errors are as for load_inputs.
-Sides load_sides(const Selection& selection, const std::vector<Setting>& proposed,
-                 std::vector<Diagnostic>& errors);
+ComparedInputs load_compared(const Selection& selection, const std::vector<Setting>& proposed,
+                             std::vector<Diagnostic>& errors);
 
 /// For a command about one scenario. Throws InputError unless exactly one is selected.
 Input load_one_input(const Selection& selection);

@@ -18,7 +18,8 @@ ProofReport prove_all(const Selection&, const smt::ProverOptions&, const CheckOp
   throw missing_z3("prove");
 }
 
-fix::Fixed fix::fix(const Subject&, const CheckOptions&, const std::optional<std::string>&, std::size_t) {
+fix::FixOutput fix::fix(const SpecToFix&, const CheckOptions&, const std::optional<std::string>&,
+                        std::size_t) {
   throw missing_z3("fix");
 }
 

@@ -1,11 +1,17 @@
 #pragma once
 
+#include <atomic>
 #include <condition_variable>
+#include <cstdint>
 #include <exception>
+#include <functional>
 #include <mutex>
 #include <thread>
 
+#include "base/budget.h"
+#include "base/progress.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
 
 namespace unwedge {
 

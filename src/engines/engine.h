@@ -1,10 +1,17 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <vector>
 
+#include "base/budget.h"
 #include "base/progress.h"
+#include "engines/engine_kind.h"
 #include "engines/outcome.h"
 #include "engines/work.h"
+#include "system/interpreter.h"
 
 namespace unwedge {
 

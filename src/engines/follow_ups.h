@@ -1,8 +1,11 @@
 #pragma once
 
 #include <algorithm>
+#include <cstdint>
 
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
 
 namespace unwedge {
 

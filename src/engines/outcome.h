@@ -2,6 +2,7 @@
 
 // What an engine found, in the ids of the system that it was given.
 
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
@@ -38,7 +39,7 @@ struct Coverage {
 };
 
 /// Whether a pass rests on luck: whether weak fairness would reject it.
-struct Luck {
+struct LuckCheck {
   bool is_checked = false;
   std::optional<Finding> loop;
   double seconds = 0;  ///< For --stats alone.
@@ -71,7 +72,7 @@ struct Outcome {
   bool has_more_ends = false;
 
   std::vector<Witness> witnesses;
-  Luck luck;
+  LuckCheck luck;
   /// Whether own steps can reach a good end from a start, if that is known.
   std::optional<bool> can_end_well;
   std::optional<Path> to_good_end;

@@ -24,7 +24,7 @@ Query bounded(Query query, std::uint64_t work) {
 
 /// Whether the analysis of possible values already shows that no end is good.
 bool is_hopeless(const System& system, std::span<const State> starts) {
-  const Possibilities possible = possibilities_from(system, starts);
+  const PossibleValues possible = possibilities_from(system, starts);
   return std::ranges::any_of(system.properties, [&](const Property& property) {
     return judge_end(property.kind, {possible[property.condition].has(1), true}) != Verdict::Ok;
   });
@@ -94,7 +94,7 @@ symbolic::Abstraction& Portfolio::abstraction() {
   // Its questions start wherever faults and remedies may lead.
   if (!abstraction_)
     abstraction_ = std::make_unique<symbolic::Abstraction>(
-        system(), Possibilities(system(), initial_holdings(system()), [](const Step&) { return true; }),
+        system(), PossibleValues(system(), initial_values_of(system()), [](const Step&) { return true; }),
         budget());
   return *abstraction_;
 }
@@ -147,7 +147,7 @@ Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
     found.work += abstraction().work_done() - before;
   }
   const bool is_too_wide =
-      Model::work_to_build(system(), Reductions::all()) > tuning::kWorkForWorseFinding / 4;
+      CompiledSystem::work_to_build(system(), Reductions::all()) > tuning::kWorkForWorseFinding / 4;
   if (!lists_all && (!found.may_hide_worse || is_too_wide)) return found;
   Outcome whole = race(lists_all ? query : bounded(query, tuning::kWorkForWorseFinding), false);
   whole.work = found.work += whole.work;

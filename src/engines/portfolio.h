@@ -8,7 +8,15 @@
 // 3. The symbolic engine and the explicit one, with its reductions, race. The one that needs less work wins.
 //    More runs are played on the way.
 
+#include <cstdint>
+#include <memory>
+#include <optional>
+
+#include "base/budget.h"
+#include "base/progress.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

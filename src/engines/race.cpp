@@ -149,7 +149,7 @@ bool lacks_luck_check(const System& system, const Query& query, const Outcome& o
 
 Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget) {
   // A background check that has lost by then need not begin.
-  const std::uint64_t least_work = Model::work_to_build(system, Reductions::all());
+  const std::uint64_t least_work = CompiledSystem::work_to_build(system, Reductions::all());
   if (query.on_progress) query.on_progress({.work = least_work});
   Work work(budget, Work::kUnlimited);
   std::optional<Simplified> simplified;

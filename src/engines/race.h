@@ -1,6 +1,9 @@
 #pragma once
 
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/engine_kind.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

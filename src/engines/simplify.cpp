@@ -9,8 +9,8 @@
 
 namespace unwedge {
 
-Possibilities possibilities_from(const System& system, std::span<const State> starts) {
-  return {system, starts.empty() ? initial_holdings(system) : holdings_of(starts),
+PossibleValues possibilities_from(const System& system, std::span<const State> starts) {
+  return {system, starts.empty() ? initial_values_of(system) : values_in(starts),
           [](const Step& step) { return step.is_explored(); }};
 }
 

@@ -1,8 +1,13 @@
 #pragma once
 
+#include <span>
+#include <vector>
+
+#include "base/budget.h"
 #include "engines/outcome.h"
 #include "engines/work.h"
-#include "system/possibilities.h"
+#include "system/finding.h"
+#include "system/possible_values.h"
 
 namespace unwedge {
 
@@ -21,7 +26,7 @@ class Simplified {
 
   const System& system() const { return system_; }
   /// Of the original's variables and expressions.
-  const Possibilities& possible() const { return possible_; }
+  const PossibleValues& possible() const { return possible_; }
 
   /// Puts an outcome for the simplified system in the original's terms.
   void restore(Outcome& outcome, Budget& budget) const;
@@ -31,7 +36,7 @@ class Simplified {
   void restore(Finding& finding, Budget& budget) const;
 
   const System& original_;
-  Possibilities possible_;
+  PossibleValues possible_;
   System system_;
   Simplification simplification_;
   /// For each step, the tests that were merged into it, in order.
@@ -39,6 +44,6 @@ class Simplified {
 };
 
 /// What the explored steps might do from the starts, or from the initial states if there are none.
-Possibilities possibilities_from(const System& system, std::span<const State> starts);
+PossibleValues possibilities_from(const System& system, std::span<const State> starts);
 
 }  // namespace unwedge

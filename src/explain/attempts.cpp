@@ -26,20 +26,20 @@ bool is_opposite(Expressions& expressions, const std::set<ExprId>& first, const 
 
 }  // namespace
 
-std::set<StepId> find_attempts(const Scene& scene, const WaitGraph& graph) {
-  Expressions& expressions = scene.writes.expressions();
+std::set<StepId> find_attempts(const ExplainContext& context, const WaitGraph& graph) {
+  Expressions& expressions = context.writes.expressions();
   std::multimap<InstanceId, StepId> blocked;
   for (const WaitGraph::Node& node : graph.nodes) {
     if (node.kind == WaitGraph::Node::Kind::Step)
-      blocked.emplace(scene.system.steps[node.step].instance, node.step);
+      blocked.emplace(context.system.steps[node.step].instance, node.step);
   }
   std::set<StepId> attempts;
-  for (const Step& twin : scene.system.steps) {
+  for (const Step& twin : context.system.steps) {
     if (twin.kind != Step::Kind::Ordinary || !blocked.contains(twin.instance)) continue;
     const std::set<ExprId> parts = guard_parts(expressions, twin);
-    if (!scene.end.ever(expressions.all({parts.begin(), parts.end()}))) continue;
+    if (!context.end.ever(expressions.all({parts.begin(), parts.end()}))) continue;
     for (auto [entry, last] = blocked.equal_range(twin.instance); entry != last; ++entry) {
-      const std::set<ExprId> other = guard_parts(expressions, scene.system.steps[entry->second]);
+      const std::set<ExprId> other = guard_parts(expressions, context.system.steps[entry->second]);
       if (is_opposite(expressions, parts, other) || is_opposite(expressions, other, parts))
         attempts.insert(entry->second);
     }

@@ -6,7 +6,7 @@
 #include "base/phrases.h"
 #include "engines/explicit/engine.h"
 #include "engines/tuning.h"
-#include "explain/end_account.h"
+#include "explain/end_explanation.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
 #include "explain/tuning.h"
@@ -60,10 +60,10 @@ Engine& Explainer::faultless_engine() {
   return *faultless_engine_;
 }
 
-Prospects& Explainer::prospects() {
-  if (prospects_) return *prospects_;
-  return has_graph() ? prospects_.emplace(*outcome_.exploration)
-                     : prospects_.emplace(faultless_engine(), work_allowed());
+GoodEndReachability& Explainer::reachability() {
+  if (reachability_) return *reachability_;
+  return has_graph() ? reachability_.emplace(*outcome_.exploration)
+                     : reachability_.emplace(faultless_engine(), work_allowed());
 }
 
 void Explainer::warn_of_more_ends() {
@@ -78,30 +78,30 @@ void Explainer::warn(std::string code, std::string message) {
 }
 
 Explanation Explainer::explain(const Finding& finding) {
-  Explanation told = narrate(system_, finding);
+  Explanation reported = narrate(system_, finding);
   try {
-    if (finding.verdict == Verdict::Unreachable) told.unmet = told.property->condition;
-    if (finding.verdict == Verdict::Violation) explain_violation(finding, told);
-    if (finding.verdict == Verdict::Starvation) explain_starvation(finding, told);
-    if (is_hang(finding)) explain_end(finding, told);
+    if (finding.verdict == Verdict::Unreachable) reported.unmet = reported.property->condition;
+    if (finding.verdict == Verdict::Violation) explain_violation(finding, reported);
+    if (finding.verdict == Verdict::Starvation) explain_starvation(finding, reported);
+    if (is_hang(finding)) explain_end(finding, reported);
   } catch (const LimitReached&) {
-    prospects_.reset();
+    reachability_.reset();
     const Warning warning = explanation_cut_short();
     warn(warning.code, warning.message);
   }
-  return told;
+  return reported;
 }
 
-void Explainer::explain_violation(const Finding& finding, Explanation& told) {
+void Explainer::explain_violation(const Finding& finding, Explanation& reported) {
   const State last = replay(system_, *finding.path).back();
   const ExprId part =
       false_parts(system_.expressions, system_.properties[*finding.property].condition, last).front();
-  told.unmet = describe_condition(system_, system_.expressions, part);
-  told.unmet_mentions = names_in(system_, system_.expressions, part);
+  reported.unmet = describe_condition(system_, system_.expressions, part);
+  reported.unmet_mentions = names_in(system_, system_.expressions, part);
 }
 
-void Explainer::explain_starvation(const Finding& finding, Explanation& told) {
-  explain_violation(finding, told);
+void Explainer::explain_starvation(const Finding& finding, Explanation& reported) {
+  explain_violation(finding, reported);
   const auto is_new = [&](StepId step) {
     return system_.steps[step].kind != Step::Kind::Branch && std::ranges::count(finding.loop, step) == 0;
   };
@@ -111,18 +111,19 @@ void Explainer::explain_starvation(const Finding& finding, Explanation& told) {
     // found.
     const State start = replay(exploration->model()->system(), *finding.path).back();
     const auto walk = exploration->graph().shortest_walk(
-        exploration->space()->find(start), [](StateId) { return true; },
+        exploration->state_space()->find(start), [](StateId) { return true; },
         [&](const Edge& edge) { return exploration->ends()->is_good(edge.to) && is_new(edge.step); });
     for (const Edge& edge : walk.value_or(std::vector<Edge>())) way_out.push_back(edge.step);
-  } else if (const State start = replay(system_, *finding.path).back(); prospects().can_end_well(start)) {
-    way_out = prospects().lucky_walk(start);
+  } else if (const State start = replay(system_, *finding.path).back(); reachability().can_end_well(start)) {
+    way_out = reachability().lucky_walk(start);
   }
   if (const auto step = std::ranges::find_if(way_out, is_new); step != way_out.end())
-    told.needs_luck = {system_.steps[*step].name};
+    reported.needs_luck = {system_.steps[*step].name};
 }
 
-const std::shared_ptr<const Model>& Explainer::plain_model() {
-  if (!plain_model_) plain_model_ = std::make_shared<const Model>(own_steps_, Reductions(), engine_.budget());
+const std::shared_ptr<const CompiledSystem>& Explainer::plain_model() {
+  if (!plain_model_)
+    plain_model_ = std::make_shared<const CompiledSystem>(own_steps_, Reductions(), engine_.budget());
   return plain_model_;
 }
 
@@ -137,7 +138,7 @@ Hang Explainer::hang_of(const Finding& finding) {
   if (!has_graph()) return hang_apart(finding);
   const State entry = replay(system_, *finding.path).back();
   Exploration& exploration = *outcome_.exploration;
-  const StateId id = exploration.space()->find(entry);
+  const StateId id = exploration.state_space()->find(entry);
   const Ends& ends = *exploration.ends();
   return {exploration,
           *std::ranges::find_if(ends.all(), [&](const End& end) { return ends.members(end).front() == id; })};
@@ -164,9 +165,9 @@ bool Explainer::for_each_cause(const Outcome& outcome, Visit visit) {
   return true;
 }
 
-void Explainer::explain_end(const Finding& finding, Explanation& told) {
+void Explainer::explain_end(const Finding& finding, Explanation& reported) {
   const Hang hang = hang_of(finding);
-  tell_end(system_, hang, *finding.path, writes_, told);
+  explain_waits_and_repeats(system_, hang, *finding.path, writes_, reported);
   if (hang.verdict() == Verdict::Deadlock && finding.path->steps.empty()) {
     warn("stuck-from-the-start",
          "The system is stuck from the start. If the goal counts on a fault, such as a reboot, note that a "
@@ -177,19 +178,19 @@ void Explainer::explain_end(const Finding& finding, Explanation& told) {
     return;
 
   if (outcome_.can_end_well == false) {
-    told.point_of_no_return.emplace();
+    reported.point_of_no_return.emplace();
   } else if (!is_affordable([&] {
-               told.point_of_no_return = find_point_of_no_return(system_, *finding.path, prospects());
+               reported.point_of_no_return = find_point_of_no_return(system_, *finding.path, reachability());
              })) {
     const Warning warning = no_return_not_sought();
     warn(warning.code, warning.message);
   }
-  if (!is_affordable([&] { told.certainty = certainty(hang, *finding.path); }))
+  if (!is_affordable([&] { reported.certainty = certainty(hang, *finding.path); }))
     warn("certainty-not-sought",
          "There are too many states to tell whether this always happens, or needs a fault.");
   Workarounds workarounds = find_workarounds(engine_, outcome_, hang, threads_);
-  told.workarounds = std::move(workarounds.found);
-  told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
+  reported.workarounds = std::move(workarounds.found);
+  reported.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
   if (!workarounds.all_tried)
     warn("remedies-not-tried", "Some remedies were not tried: the search was too large.");
 }
@@ -232,7 +233,7 @@ std::vector<Finding> Explainer::distinct_findings() {
   try {
     for (Finding& violation :
          exploration != nullptr ? exploration->violations() : listed(Verdict::Violation)) {
-      if (causes.insert("invariant " + system_.properties[*violation.property].path.text(Indexes::Dropped))
+      if (causes.insert("invariant " + system_.properties[*violation.property].path.text(IndexStyle::Dropped))
               .second)
         findings.push_back(std::move(violation));
     }

@@ -1,14 +1,21 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "engines/engine.h"
+#include "engines/explicit/compiled_system.h"
 #include "engines/explicit/exploration.h"
+#include "engines/outcome.h"
 #include "explain/explanation.h"
+#include "explain/good_end_reachability.h"
 #include "explain/hang.h"
-#include "explain/prospects.h"
-#include "explain/writes.h"
+#include "explain/waits.h"
+#include "explain/write_index.h"
+#include "system/finding.h"
 
 namespace unwedge {
 
@@ -36,8 +43,8 @@ class Explainer {
   /// What one part of the explanation may cost.
   std::uint64_t work_allowed() const;
   Engine& faultless_engine();
-  Prospects& prospects();
-  const std::shared_ptr<const Model>& plain_model();
+  GoodEndReachability& reachability();
+  const std::shared_ptr<const CompiledSystem>& plain_model();
   Hang hang_of(const Finding& finding);
   /// By a search of its own.
   Hang hang_apart(const Finding& finding);
@@ -45,9 +52,9 @@ class Explainer {
   /// False if there are more than were visited.
   template <class Visit>
   bool for_each_cause(const Outcome& outcome, Visit visit);
-  void explain_violation(const Finding& finding, Explanation& told);
-  void explain_starvation(const Finding& finding, Explanation& told);
-  void explain_end(const Finding& finding, Explanation& told);
+  void explain_violation(const Finding& finding, Explanation& reported);
+  void explain_starvation(const Finding& finding, Explanation& reported);
+  void explain_end(const Finding& finding, Explanation& reported);
   Certainty certainty(const Hang& hang, const Path& path);
   void warn(std::string code, std::string message);
   void warn_of_more_ends();
@@ -59,11 +66,11 @@ class Explainer {
   unsigned threads_;
   Depth depth_;
   std::vector<Warning>& warnings_;
-  Writes writes_;
+  WriteIndex writes_;
   System own_steps_;
   std::unique_ptr<Engine> faultless_engine_;
-  std::shared_ptr<const Model> plain_model_;
-  std::optional<Prospects> prospects_;
+  std::shared_ptr<const CompiledSystem> plain_model_;
+  std::optional<GoodEndReachability> reachability_;
 };
 
 }  // namespace unwedge

@@ -92,6 +92,7 @@ std::string context_text(const Wait& wait);
 struct DeadEnd {
   std::string condition;                ///< What the last wait of the chain, or else the property, needs.
   std::string reason;                   ///< Such as "nothing can bring it back".
+  std::string blamed_step;              ///< The one that `reason` names, if any.
   std::vector<QualifiedName> mentions;  ///< What the condition names.
 };
 
@@ -134,7 +135,7 @@ struct PropertyRef {
 };
 
 /// What the durations must be for a finding's ordering to happen.
-struct Window {
+struct TimingWindow {
   enum class Kind {
     Open,     ///< It can happen with the declared durations.
     Closed,   ///< It cannot with those, but can with others.
@@ -147,7 +148,7 @@ struct Window {
   std::vector<std::string> conditions;
 };
 
-constexpr std::string_view name_of(Window::Kind kind) {
+constexpr std::string_view name_of(TimingWindow::Kind kind) {
   constexpr std::array<std::string_view, 4> kNames = {"open", "closed", "none", "unknown"};
   return kNames[static_cast<std::size_t>(kind)];
 }
@@ -174,7 +175,7 @@ struct Explanation {
   std::vector<std::string> undone_by;   ///< Livelock: the steps that keep making the goal false.
   std::vector<std::string> needs_luck;  ///< Starvation: ways out of the loop that are open only now and then.
 
-  std::optional<Window> window;
+  std::optional<TimingWindow> window;
   std::optional<Certainty> certainty;
   std::optional<PointOfNoReturn> point_of_no_return;
   std::vector<Workaround> workarounds;

@@ -4,7 +4,6 @@
 #include <set>
 
 #include "base/phrases.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
@@ -16,7 +15,7 @@ const End& only_end(const Exploration& exploration) {
 
 }  // namespace
 
-Hang::Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget)
+Hang::Hang(std::shared_ptr<const CompiledSystem> plain, const State& entry, unsigned threads, Budget& budget)
     : own_exploration_(std::make_unique<Exploration>(
           std::move(plain),
           ExploreOptions{.threads = threads, .keep_going = true, .starts = {entry}, .with_trace = false},
@@ -39,23 +38,23 @@ Hang::Hang(Exploration& exploration, const End& end)
 std::optional<std::vector<State>> Hang::states(std::size_t most) const {
   if (large_end_ || members().size() > most) return std::nullopt;
   std::vector<State> states;
-  for (const StateId id : members()) states.push_back(space().state(id));
+  for (const StateId id : members()) states.push_back(state_space().state(id));
   return states;
 }
 
-Waits Hang::waits(Writes& writes, const History* history) const {
+Waits Hang::waits(WriteIndex& writes, const TraceHistory* history) const {
   const Expressions& expressions = writes.expressions();
-  return explain_waits(
-      system_,
-      large_end_ ? Region(*large_end_, budget_, expressions) : Region(space(), members(), expressions),
-      writes, property(), history);
+  return explain_waits(system_,
+                       large_end_ ? EndStates(*large_end_, budget_, expressions)
+                                  : EndStates(state_space(), members(), expressions),
+                       writes, property(), history);
 }
 
 std::vector<StepId> Hang::steps_within() const {
   if (large_end_) return large_end_->enabled_steps();
   StateGraph& graph = exploration_->graph();
   std::vector<StepId> steps;
-  Table<StepId, bool> listed(space().system.steps.size());
+  Table<StepId, bool> listed(state_space().system.steps.size());
   for (const StateId state : members()) {
     for (const Edge& edge : graph.edges(state)) {
       if (!graph.is_own(edge) || listed[edge.step]) continue;
@@ -69,7 +68,7 @@ std::vector<StepId> Hang::steps_within() const {
 std::vector<StepId> Hang::steps_undoing_goal() const {
   if (large_end_) return large_end_->steps_falsifying(system_.properties[property()].condition);
   StateGraph& graph = exploration_->graph();
-  const std::vector<bool> is_met = space().evaluate(members())[property()];
+  const std::vector<bool> is_met = state_space().evaluate(members())[property()];
   std::set<StepId> steps;
   for (std::size_t index = 0; index < is_met.size(); ++index) {
     if (!is_met[index]) continue;
@@ -82,9 +81,9 @@ std::vector<StepId> Hang::steps_undoing_goal() const {
   return {steps.begin(), steps.end()};
 }
 
-std::string Hang::cause(Writes& writes) const {
+std::string Hang::cause(WriteIndex& writes) const {
   if (verdict() == Verdict::Deadlock) return waits(writes).cause();
-  return "undone by " + system_.steps[steps_undoing_goal().front()].path.text(Indexes::Dropped);
+  return "undone by " + system_.steps[steps_undoing_goal().front()].path.text(IndexStyle::Dropped);
 }
 
 }  // namespace unwedge

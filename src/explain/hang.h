@@ -1,12 +1,23 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "base/budget.h"
+#include "engines/explicit/compiled_system.h"
+#include "engines/explicit/ends.h"
 #include "engines/explicit/exploration.h"
+#include "engines/explicit/state_space.h"
+#include "engines/explicit/state_store.h"
+#include "engines/symbolic/large_end.h"
+#include "explain/trace_history.h"
 #include "explain/waits.h"
+#include "explain/write_index.h"
+#include "system/finding.h"
 
 namespace unwedge {
 
@@ -14,7 +25,7 @@ namespace unwedge {
 class Hang {
  public:
   /// `plain` is an unreduced model of the system without faults, and `entry` a state of the end.
-  Hang(std::shared_ptr<const Model> plain, const State& entry, unsigned threads, Budget& budget);
+  Hang(std::shared_ptr<const CompiledSystem> plain, const State& entry, unsigned threads, Budget& budget);
   /// The same for a finding whose end is too large to list. The system must have no faults.
   Hang(const System& own_steps, const Finding& finding, const State& entry, Budget& budget,
        std::uint64_t most_work);
@@ -26,17 +37,17 @@ class Hang {
   /// Nothing if there are more than `most`.
   std::optional<std::vector<State>> states(std::size_t most) const;
   /// Of a deadlock.
-  Waits waits(Writes& writes, const History* history = nullptr) const;
+  Waits waits(WriteIndex& writes, const TraceHistory* history = nullptr) const;
 
   /// The own steps that keep repeating, each once, in the order in which the end first offers them.
   std::vector<StepId> steps_within() const;
   /// The steps that make the property false again.
   std::vector<StepId> steps_undoing_goal() const;
   /// The same for hangs that have the same reason, whichever elements of an array are involved.
-  std::string cause(Writes& writes) const;
+  std::string cause(WriteIndex& writes) const;
 
  private:
-  const StateSpace& space() const { return *exploration_->space(); }
+  const StateSpace& state_space() const { return *exploration_->state_space(); }
   std::span<const StateId> members() const { return exploration_->ends()->members(end_); }
 
   std::unique_ptr<Exploration> own_exploration_;

@@ -25,27 +25,27 @@ std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition) {
   return parts;
 }
 
-bool is_wake_up(const Scene& scene, ExprId condition) {
-  const Expr& expr = scene.writes.expressions()[condition];
-  return expr.op == Op::Variable && scene.system.variables[expr.variable()].role == Variable::Role::Queued;
+bool is_wake_up(const ExplainContext& context, ExprId condition) {
+  const Expr& expr = context.writes.expressions()[condition];
+  return expr.op == Op::Variable && context.system.variables[expr.variable()].role == Variable::Role::Queued;
 }
 
-std::vector<Move> LocalSearch::Node::moves() const {
-  std::vector<Move> moves;
+std::vector<PlanStep> LocalSearch::Node::moves() const {
+  std::vector<PlanStep> moves;
   for (const Node* node = this; node->parent != nullptr; node = node->parent) moves.push_back(node->move);
   std::ranges::reverse(moves);
   return moves;
 }
 
-LocalSearch::LocalSearch(const Scene& scene, const std::vector<VariableId>& variables, Rules rules)
-    : scene_(scene), expressions_(scene.writes.expressions()), rules_(std::move(rules)) {
+LocalSearch::LocalSearch(const ExplainContext& context, const std::vector<VariableId>& variables, Rules rules)
+    : context_(context), expressions_(context.writes.expressions()), rules_(std::move(rules)) {
   for (const VariableId variable : variables) {
-    for (const StepId step : scene.writes.writers(variable)) {
-      if (scene.system.steps[step].is_own()) steps_.insert(step);
+    for (const StepId step : context.writes.writers(variable)) {
+      if (context.system.steps[step].is_own()) steps_.insert(step);
     }
   }
-  for (const std::vector<Value>& combination : scene.end.combinations(variables)) {
-    Values values;
+  for (const std::vector<Value>& combination : context.end.combinations(variables)) {
+    SymbolicValues values;
     for (std::size_t at = 0; at < variables.size(); ++at)
       values[variables[at]] = expressions_.constant(combination[at]);
     if (rules_.except && expressions_.constant_value(Substitution(expressions_, values)(*rules_.except)) == 1)
@@ -67,13 +67,13 @@ const LocalSearch::Node* LocalSearch::node(std::size_t index) {
 }
 
 void LocalSearch::expand(const Node& from) {
-  scene_.end.check_time();
+  context_.end.check_time();
   Substitution substitute(expressions_, from.values);
   for (const StepId step : steps_) {
-    const std::optional<Move> move = residue(step, scene_.system.steps[step].guard, substitute);
+    const std::optional<PlanStep> move = residue(step, context_.system.steps[step].guard, substitute);
     if (!move) continue;
-    Values next = from.values;
-    for (const auto& [variable, value] : scene_.writes.outcome(step)) {
+    SymbolicValues next = from.values;
+    for (const auto& [variable, value] : context_.writes.outcome(step)) {
       if (const auto followed = next.find(variable); followed != next.end())
         followed->second = substitute(value);
     }
@@ -82,16 +82,17 @@ void LocalSearch::expand(const Node& from) {
   }
 }
 
-void LocalSearch::add_outcomes(const Node& from, const Move& move, const Values& next, int& allowance) {
+void LocalSearch::add_outcomes(const Node& from, const PlanStep& move, const SymbolicValues& next,
+                               int& allowance) {
   const auto is_open = [&](const auto& entry) { return expressions_[entry.second].op == Op::IfElse; };
   if (const auto open = std::ranges::find_if(next, is_open); rules_.takes_sides && open != next.end()) {
     const ExprId test = expressions_[open->second].operands[0];
     for (const bool outcome : {true, false}) {
       if (allowance <= 0) return;
-      Move narrowed = move;
+      PlanStep narrowed = move;
       narrowed.requirements.push_back({Conjunct::Origin::When, outcome ? test : expressions_.negation(test),
-                                       scene_.system.steps[move.step].span});
-      Values chosen = next;
+                                       context_.system.steps[move.step].span});
+      SymbolicValues chosen = next;
       for (auto& [variable, value] : chosen) {
         const Expr& expr = expressions_[value];
         if (expr.op == Op::IfElse && expr.operands[0] == test) value = expr.operands[outcome ? 1 : 2];
@@ -103,11 +104,11 @@ void LocalSearch::add_outcomes(const Node& from, const Move& move, const Values&
   --allowance;
   const auto is_unfit = [&](const auto& entry) {
     const auto value = expressions_.constant_value(entry.second);
-    return value ? !scene_.system.variables[entry.first].range.contains(*value)
+    return value ? !context_.system.variables[entry.first].range.contains(*value)
                  : expressions_[entry.second].depth > explain_limits::kDeepestValue;
   };
   if (seen_.contains(next) || std::ranges::any_of(next, is_unfit)) return;
-  Move made = move;
+  PlanStep made = move;
   assess(from, made);
   if (!rules_.review(from, made)) return;
   const int rank = from.rank_with(made);
@@ -115,17 +116,17 @@ void LocalSearch::add_outcomes(const Node& from, const Move& move, const Values&
   open_.emplace(rank, Node{next, &from, std::move(made), rank, is_past_a_block});
 }
 
-std::optional<Move> LocalSearch::attempt(const Node& from, StepId step,
-                                         const std::vector<Conjunct>& requirements) {
+std::optional<PlanStep> LocalSearch::attempt(const Node& from, StepId step,
+                                             const std::vector<Conjunct>& requirements) {
   Substitution substitute(expressions_, from.values);
-  std::optional<Move> move = residue(step, requirements, substitute);
+  std::optional<PlanStep> move = residue(step, requirements, substitute);
   if (move) assess(from, *move);
   return move;
 }
 
-std::optional<Move> LocalSearch::residue(StepId step, const std::vector<Conjunct>& requirements,
-                                         Substitution& substitute) {
-  Move move{step};
+std::optional<PlanStep> LocalSearch::residue(StepId step, const std::vector<Conjunct>& requirements,
+                                             Substitution& substitute) {
+  PlanStep move{step};
   for (Conjunct requirement : requirements) {
     // A step that constants disable may still be the one that everything waits for.
     const bool is_disabled = expressions_.constant_value(requirement.condition) == 0;
@@ -137,41 +138,41 @@ std::optional<Move> LocalSearch::residue(StepId step, const std::vector<Conjunct
   return move;
 }
 
-void LocalSearch::assess(const Node& from, Move& move) {
+void LocalSearch::assess(const Node& from, PlanStep& move) {
   std::set<ExprId> paid;
   for (const Node* node = &from; node->parent != nullptr; node = node->parent) {
     for (const Conjunct& earlier : node->move.unmet) paid.insert(earlier.condition);
   }
   for (const Conjunct& requirement : move.requirements) {
-    if (scene_.end.ever(requirement.condition)) continue;
+    if (context_.end.ever(requirement.condition)) continue;
     move.unmet.push_back(requirement);
     if (expressions_.constant_value(requirement.condition)) {
       // A `when` that constants make false belongs to a feature that is not in use.
       move.price += 4 * price::kDormant;
       move.is_hopeless = true;
-    } else if (is_wake_up(scene_, requirement.condition)) {
+    } else if (is_wake_up(context_, requirement.condition)) {
       ++move.price;
     } else if (!paid.contains(requirement.condition)) {
-      for (const Lack& lack : scene_.lacks.of(requirement.condition)) {
-        if (paid.insert(lack.condition).second) move.price += lack.price;
-        move.is_hopeless = move.is_hopeless || lack.is_hopeless;
+      for (const UnmetCondition& need : context_.unmet_conditions.of(requirement.condition)) {
+        if (paid.insert(need.condition).second) move.price += need.price;
+        move.is_hopeless = move.is_hopeless || need.is_hopeless;
       }
     }
   }
   const auto is_wiring = [](const Conjunct& unmet) { return unmet.origin == Conjunct::Origin::Needs; };
-  if (std::ranges::all_of(move.unmet, is_wiring) || scene_.attempts.contains(move.step))
+  if (std::ranges::all_of(move.unmet, is_wiring) || context_.attempts.contains(move.step))
     move.price = std::min(move.price, price::kWiring);
   if (move.unmet.empty() && from.parent == nullptr) check_timing(from, move);
 }
 
-void LocalSearch::check_timing(const Node& from, Move& move) {
+void LocalSearch::check_timing(const Node& from, PlanStep& move) {
   std::vector<ExprId> together;
   for (const auto& [variable, value] : from.values)
-    together.push_back(expressions_.binary(Op::Equal, scene_.writes.read(variable), value));
+    together.push_back(expressions_.binary(Op::Equal, context_.writes.read(variable), value));
   for (const Conjunct& requirement : move.requirements) {
     for (const ExprId part : conjuncts_of(expressions_, requirement.condition)) {
       together.push_back(part);
-      if (scene_.end.ever(expressions_.all(together))) continue;
+      if (context_.end.ever(expressions_.all(together))) continue;
       move.unmet = {{requirement.origin, part, requirement.span}};
       move.is_untimely = true;
       move.price = price::kLost;

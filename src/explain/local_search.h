@@ -7,26 +7,30 @@
 #include <deque>
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <vector>
 
-#include "explain/lacks.h"
+#include "explain/end_states.h"
+#include "explain/unmet_conditions.h"
+#include "explain/write_index.h"
+#include "system/system.h"
 
 namespace unwedge {
 
 /// What every part of one explanation works from.
-struct Scene {
+struct ExplainContext {
   const System& system;
-  Writes& writes;
-  Region& end;
-  Lacks& lacks;
+  WriteIndex& writes;
+  EndStates& end;
+  UnmetConditions& unmet_conditions;
   std::set<StepId> attempts;  ///< Steps to favour, since the end keeps trying them.
   /// Whether the property is given a helper even if it is far-fetched.
   bool is_insistent = false;
 };
 
 /// A step of a plan.
-struct Move {
+struct PlanStep {
   StepId step;
   /// What it needs of the variables that are not followed, in terms of the state of the end.
   std::vector<Conjunct> requirements;
@@ -44,14 +48,14 @@ struct Move {
 class LocalSearch {
  public:
   struct Node {
-    Values values;
+    SymbolicValues values;
     const Node* parent = nullptr;  ///< Null where the end has these values.
-    Move move;                     ///< From the parent.
+    PlanStep move;                 ///< From the parent.
     int rank = 0;
     bool is_past_a_block = false;
 
-    std::vector<Move> moves() const;
-    int rank_with(const Move& next) const {
+    std::vector<PlanStep> moves() const;
+    int rank_with(const PlanStep& next) const {
       return rank + 1 + next.penalty + 4 * (is_past_a_block ? next.later_price() : next.price);
     }
   };
@@ -60,29 +64,29 @@ class LocalSearch {
     /// Whether each outcome of an `if` in a step is a move of its own. If not, values stay conditional.
     bool takes_sides = false;
     /// May change the price of a move from the node, or refuse it.
-    std::function<bool(const Node&, Move&)> review;
+    std::function<bool(const Node&, PlanStep&)> review;
     /// Leaves out of the starts those values that make this true.
     std::optional<ExprId> except;
   };
 
-  LocalSearch(const Scene& scene, const std::vector<VariableId>& variables, Rules rules);
+  LocalSearch(const ExplainContext& context, const std::vector<VariableId>& variables, Rules rules);
 
   /// The nodes by rising rank. Null past the last, or past the most that a search may visit.
   const Node* node(std::size_t index);
   bool was_cut_short() const { return !open_.empty(); }
 
   /// The step as a move from the node. Nothing if the followed variables rule it out.
-  std::optional<Move> attempt(const Node& from, StepId step, const std::vector<Conjunct>& requirements);
+  std::optional<PlanStep> attempt(const Node& from, StepId step, const std::vector<Conjunct>& requirements);
 
  private:
   void expand(const Node& from);
-  void add_outcomes(const Node& from, const Move& move, const Values& next, int& allowance);
-  std::optional<Move> residue(StepId step, const std::vector<Conjunct>& requirements,
-                              Substitution& substitute);
-  void assess(const Node& from, Move& move);
-  void check_timing(const Node& from, Move& move);
+  void add_outcomes(const Node& from, const PlanStep& move, const SymbolicValues& next, int& allowance);
+  std::optional<PlanStep> residue(StepId step, const std::vector<Conjunct>& requirements,
+                                  Substitution& substitute);
+  void assess(const Node& from, PlanStep& move);
+  void check_timing(const Node& from, PlanStep& move);
 
-  Scene scene_;
+  ExplainContext context_;
   Expressions& expressions_;
   Rules rules_;
   std::set<StepId> steps_;
@@ -90,13 +94,13 @@ class LocalSearch {
   std::deque<Node> settled_;
   std::size_t expanded_ = 0;
   std::size_t most_nodes_ = 0;
-  std::set<Values> seen_;
+  std::set<SymbolicValues> seen_;
 };
 
 /// The conditions that must all hold for this one to, looking into `def`s.
 std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition);
 
 /// Whether the condition is that a reconciler has been woken.
-bool is_wake_up(const Scene& scene, ExprId condition);
+bool is_wake_up(const ExplainContext& context, ExprId condition);
 
 }  // namespace unwedge

@@ -87,32 +87,32 @@ std::vector<TraceStep> narrate(const System& system, const Path& path) {
   return trace;
 }
 
-void tell_path(const System& system, const Path& path, Explanation& told) {
-  told.start = visible_values(system, path.start);
+void add_path(const System& system, const Path& path, Explanation& reported) {
+  reported.start = visible_values(system, path.start);
   for (const VariableId variable : system.variables.ids()) {
     if (system.variables[variable].initial.size() > 1) {
-      told.start_choices.push_back(binding(system, variable, path.start[variable]));
+      reported.start_choices.push_back(binding(system, variable, path.start[variable]));
     }
   }
-  told.trace = narrate(system, path);
+  reported.trace = narrate(system, path);
 }
 
 Explanation narrate(const System& system, const Finding& finding) {
   confirm(system, finding);
-  Explanation told{.verdict = finding.verdict};
-  if (finding.property) told.property = refer_to(system, *finding.property);
-  if (!finding.path) return told;
+  Explanation reported{.verdict = finding.verdict};
+  if (finding.property) reported.property = refer_to(system, *finding.property);
+  if (!finding.path) return reported;
 
   const Path& path = *finding.path;
-  tell_path(system, path, told);
+  add_path(system, path, reported);
   const State last = replay(system, path).back();
-  told.repeats = narrate(system, Path{last, finding.loop});
+  reported.repeats = narrate(system, Path{last, finding.loop});
   if (finding.verdict == Verdict::Invalid) {
     const EvaluationError error = error_in(system, finding, last);
-    told.error = diagnose(*system.sources, *error.span, "invalid", error.what());
-    if (finding.failing_step) told.trace.push_back(narrate(system, *finding.failing_step));
+    reported.error = diagnose(*system.sources, *error.span, "invalid", error.what());
+    if (finding.failing_step) reported.trace.push_back(narrate(system, *finding.failing_step));
   }
-  return told;
+  return reported;
 }
 
 std::optional<Binding> visible_value(const System& system, VariableId variable, Value value) {

@@ -22,7 +22,7 @@ TraceStep narrate(const System& system, StepId step);
 /// Replays the path in the interpreter, and says what each step changed.
 std::vector<TraceStep> narrate(const System& system, const Path& path);
 /// Gives the finding its start and its trace.
-void tell_path(const System& system, const Path& path, Explanation& told);
+void add_path(const System& system, const Path& path, Explanation& reported);
 /// Confirms the finding with the interpreter, and gives its property, trace and error.
 Explanation narrate(const System& system, const Finding& finding);
 

@@ -2,9 +2,12 @@
 
 #include <map>
 #include <optional>
+#include <utility>
+#include <vector>
 
+#include "explain/blocked_plan.h"
 #include "explain/local_search.h"
-#include "explain/stall.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -12,26 +15,26 @@ namespace unwedge {
 /// something that it read earlier becomes a condition on what it read.
 class ProcessPlans {
  public:
-  explicit ProcessPlans(const Scene& scene) : scene_(scene) {}
+  explicit ProcessPlans(const ExplainContext& context) : context_(context) {}
 
   /// For the process of `step` to take it, with the requirements met.
-  const Stall& to_take(StepId step, const std::vector<Conjunct>& requirements);
+  const BlockedPlan& to_take(StepId step, const std::vector<Conjunct>& requirements);
   /// For a condition on its position. Nothing if it cannot get there.
-  std::optional<Stall> to_reach(ProcessId process, ExprId condition);
+  std::optional<BlockedPlan> to_reach(ProcessId process, ExprId condition);
 
  private:
   LocalSearch& search_of(ProcessId process, bool follows_variables);
   std::vector<VariableId> variables_of(ProcessId process) const;
-  bool review(ProcessId process, const LocalSearch::Node& from, Move& move) const;
+  bool review(ProcessId process, const LocalSearch::Node& from, PlanStep& move) const;
   /// The cheapest moves, the last of which is `step` with the requirements.
-  std::optional<std::vector<Move>> plan(ProcessId process, StepId step,
-                                        const std::vector<Conjunct>& requirements);
-  Stall stall_of(ProcessId process, const std::vector<Move>& moves) const;
-  bool is_silent(const Move& move) const;
+  std::optional<std::vector<PlanStep>> plan(ProcessId process, StepId step,
+                                            const std::vector<Conjunct>& requirements);
+  BlockedPlan blocked_plan_of(ProcessId process, const std::vector<PlanStep>& moves) const;
+  bool is_silent(const PlanStep& move) const;
 
-  Scene scene_;
+  ExplainContext context_;
   std::map<std::pair<ProcessId, bool>, LocalSearch> searches_;
-  std::map<std::pair<StepId, std::vector<ExprId>>, Stall> stalls_;
+  std::map<std::pair<StepId, std::vector<ExprId>>, BlockedPlan> blocked_plans_;
 };
 
 }  // namespace unwedge

@@ -7,9 +7,8 @@
 
 #include "base/duration.h"
 #include "base/phrases.h"
-#include "explain/end_account.h"
+#include "explain/end_explanation.h"
 #include "explain/narrate.h"
-#include "system/describe.h"
 #include "system/search_tree.h"
 
 namespace unwedge::timed {
@@ -66,8 +65,8 @@ const Transition* missed_way_out(const Places& places, const TerminalComponent& 
   return nullptr;
 }
 
-void tell_outrun(const Places& places, const TerminalComponent& terminal, const Transition& missed,
-                 Explanation& told) {
+void describe_outrun(const Places& places, const TerminalComponent& terminal, const Transition& missed,
+                     Explanation& reported) {
   const System& system = places.system();
   const Step& step = system.steps[missed.step];
   const bool ever_fires = std::ranges::count(terminal.transitions, missed.step, &Transition::step) > 0;
@@ -89,23 +88,25 @@ void tell_outrun(const Places& places, const TerminalComponent& terminal, const 
   wait.waits_for = needed + (ever_fires ? " to be up at the right moment" : " without interruption");
   wait.runs_in_vain = ever_fires;
   wait.condition_location = system.sources->locate(system.delay_of(step).span.value_or(step.span));
-  told.dead_end = {wait.waits_for, fmt::format("{}{} always comes first", names.size() > 1 ? "one of " : "",
-                                               listed(names, 4))};
-  told.lead_in = {std::move(wait)};
+  reported.dead_end = {wait.waits_for, fmt::format("{}{} always comes first",
+                                                   names.size() > 1 ? "one of " : "", listed(names, 4))};
+  reported.lead_in = {std::move(wait)};
 }
 
-void tell_waits(const Places& places, const TerminalComponent& terminal,
-                const std::vector<const Transition*>& outrun, PropertyId property, Explanation& told) {
+void describe_waits(const Places& places, const TerminalComponent& terminal,
+                    const std::vector<const Transition*>& outrun, PropertyId property,
+                    Explanation& reported) {
   const System system = without_faults(places.system());
-  const Model model(system, Reductions(), places.budget());
-  StateSpace space(model, {}, Limits::kMostStates, places.budget());
+  const CompiledSystem model(system, Reductions(), places.budget());
+  StateSpace state_space(model, {}, Limits::kMostStates, places.budget());
   std::vector<StateId> members;
   members.reserve(terminal.places.size());
   for (const StateId place : terminal.places)
-    members.push_back(space.store.add(model.image(places.state(place)).data()));
-  Writes writes(places.system());
-  Waits waits = explain_waits(space.system, Region(space, members, writes.expressions()), writes, property);
-  told.unmet = waits.unmet;
+    members.push_back(state_space.store.add(model.image(places.state(place)).data()));
+  WriteIndex writes(places.system());
+  Waits waits = explain_waits(state_space.system, EndStates(state_space, members, writes.expressions()),
+                              writes, property);
+  reported.unmet = waits.unmet;
   // The waits take it that a step which is enabled can fire, so they stand only if they name no step that
   // cannot.
   for (const Transition* transition : outrun) {
@@ -113,23 +114,21 @@ void tell_waits(const Places& places, const TerminalComponent& terminal,
       return std::ranges::count(list, transition->step, &ClaimedWait::step) > 0;
     };
     if (is_named(waits.lead_in) || is_named(waits.cycle)) return;
-    if (waits.dead_end &&
-        waits.dead_end->reason.find(system.steps[transition->step].name) != std::string::npos)
-      return;
+    if (waits.dead_end && waits.dead_end->blamed_step == system.steps[transition->step].name) return;
   }
-  add_waits(std::move(waits), told);
+  add_waits(std::move(waits), reported);
 }
 
-void tell_hang(const Places& places, const TimedFinding& found, Explanation& told) {
+void describe_hang(const Places& places, const TimedFinding& found, Explanation& reported) {
   const System& system = places.system();
   const TerminalComponent& terminal = *found.terminal;
   const PropertyId property = *found.finding.property;
   for (const StepId step : steps_in(terminal, [](const Transition&) { return true; }))
-    told.repeats.push_back(narrate(system, step));
-  told.unmet = told.property->condition;
-  if (found.is_certain && system.fault_budgets.empty()) told.certainty = Certainty::Always;
+    reported.repeats.push_back(narrate(system, step));
+  reported.unmet = reported.property->condition;
+  if (found.is_certain && system.fault_budgets.empty()) reported.certainty = Certainty::Always;
   if (found.finding.verdict == Verdict::Livelock) {
-    told.undone_by =
+    reported.undone_by =
         names_of(system, steps_in(terminal, [&](const Transition& transition) {
                    return places[transition.from].meets[property] && !places[transition.to].meets[property];
                  }));
@@ -138,19 +137,19 @@ void tell_hang(const Places& places, const TimedFinding& found, Explanation& tol
   const std::vector<const Transition*> outrun = outrun_in(places, terminal);
   if (const Transition* missed =
           missed_way_out(places, terminal, outrun, system.properties[property].condition)) {
-    tell_outrun(places, terminal, *missed, told);
+    describe_outrun(places, terminal, *missed, reported);
   } else {
-    tell_waits(places, terminal, outrun, property, told);
+    describe_waits(places, terminal, outrun, property, reported);
   }
 }
 
-void tell_standstill(const System& system, const TerminalComponent& terminal, Explanation& told) {
+void describe_standstill(const System& system, const TerminalComponent& terminal, Explanation& reported) {
   const std::vector<StepId> steps = steps_in(terminal, [&](const Transition& transition) {
     return bounds_of(system, system.steps[transition.step]).limit() == 0;
   });
   const Step& first = system.steps[steps.front()];
-  told.trace.push_back(narrate(system, steps.front()));
-  told.error =
+  reported.trace.push_back(narrate(system, steps.front()));
+  reported.error =
       diagnose(*system.sources, system.delay_of(first).span.value_or(first.span), "time-stands-still",
                fmt::format("time stands still, since {} can only repeat for ever with no delay",
                            listed(names_of(system, steps), 4)),
@@ -171,31 +170,31 @@ Explanation explanation_of(const TimedExploration& exploration, const TimedFindi
   const Places& places = *exploration.places();
   const System& system = places.system();
   if (!found.run) {
-    Explanation told = narrate(system, found.finding);
-    told.unmet = told.property->condition;
-    return told;
+    Explanation reported = narrate(system, found.finding);
+    reported.unmet = reported.property->condition;
+    return reported;
   }
   TimedPath timed = exploration.path_of(*found.run);
   Finding finding = found.finding;
   // Whether a path enters a timed end is not for the interpreter to say.
   if (!found.terminal) finding.path = timed.path;
-  Explanation told = narrate(system, finding);
-  if (found.terminal) tell_path(system, timed.path, told);
+  Explanation reported = narrate(system, finding);
+  if (found.terminal) add_path(system, timed.path, reported);
   if (finding.failing_step)
     timed.times.push_back((timed.times.empty() ? 0 : timed.times.back()) + found.run->waits.back());
-  stamp(told.trace, timed.times);
-  if (finding.verdict == Verdict::Violation) told.unmet = told.property->condition;
-  if (!found.terminal) return told;
+  stamp(reported.trace, timed.times);
+  if (finding.verdict == Verdict::Violation) reported.unmet = reported.property->condition;
+  if (!found.terminal) return reported;
   if (finding.verdict == Verdict::Invalid) {
-    tell_standstill(system, *found.terminal, told);
-    return told;
+    describe_standstill(system, *found.terminal, reported);
+    return reported;
   }
   try {
-    tell_hang(places, found, told);
+    describe_hang(places, found, reported);
   } catch (const LimitReached&) {
     warnings.push_back(explanation_cut_short());
   }
-  return told;
+  return reported;
 }
 
 }  // namespace unwedge::timed

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engines/timed/exploration.h"
+#include "engines/timed/reachability.h"
 #include "explain/explanation.h"
 
 namespace unwedge::timed {

@@ -6,8 +6,10 @@
 #include <optional>
 #include <vector>
 
+#include "explain/blocked_plan.h"
 #include "explain/local_search.h"
-#include "explain/stall.h"
+#include "explain/unmet_conditions.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -16,9 +18,9 @@ struct WaitGraph {
 
   /// One thing that a node waits for.
   struct Link {
-    Lack lack;
-    Conjunct requirement;        ///< What it is part of.
-    std::optional<Stall> stall;  ///< Absent if no step can help.
+    UnmetCondition need;
+    Conjunct requirement;                ///< What it is part of.
+    std::optional<BlockedPlan> blocked;  ///< Absent if no step can help.
     NodeId to;
     bool is_poised = true;  ///< False if the step's process is never at it in the end.
   };
@@ -43,6 +45,6 @@ struct WaitGraph {
 Table<WaitGraph::NodeId, bool> find_hopeless(const WaitGraph& graph);
 
 /// `property` must be false in every state of the end.
-WaitGraph build_wait_graph(const Scene& scene, ExprId property);
+WaitGraph build_wait_graph(const ExplainContext& context, ExprId property);
 
 }  // namespace unwedge

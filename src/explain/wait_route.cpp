@@ -33,10 +33,10 @@ Graph graph_of(const WaitGraph& waits, Keeps keeps) {
     for (const Link& link : waits.nodes[id].links) {
       // What a step asks for first is usually what the rest follows from. Other ties go the same way.
       const long rank = std::min(place++, 30L) * (waits.nodes[id].kind == Node::Kind::Step ? 4000 : 1);
-      const long extra_line = link.stall && link.stall->behind ? 500 : 0;
-      // An account begins best with a step that is really waiting.
+      const long extra_line = link.blocked && link.blocked->behind ? 500 : 0;
+      // An explanation begins best with a step that is really waiting.
       const long far_fetched = waits.nodes[id].kind == Node::Kind::Property && !link.is_poised ? 30000 : 0;
-      const Arc arc{&link, 1000 + 20L * std::min(link.lack.price, price::kDormant / 2) + extra_line +
+      const Arc arc{&link, 1000 + 20L * std::min(link.need.price, price::kDormant / 2) + extra_line +
                                far_fetched + rank + 1};
       if (keeps(link)) boost::add_edge(id.index, link.to.index, arc, graph);
     }
@@ -123,7 +123,7 @@ std::optional<WaitRoute> route_into_cycle(const WaitGraph& waits, const Table<No
 }
 
 WaitRoute route_to_dead_end(const WaitGraph& waits, const Table<NodeId, bool>& hopeless) {
-  // A matter of timing is the account only where there is no other.
+  // A matter of timing is the explanation only where there is no other.
   const Graph graph =
       graph_of(waits, [&](const Link& link) { return hopeless[link.to] || !hopeless[NodeId(0)]; });
   const ShortestPaths from_root(graph, 0);

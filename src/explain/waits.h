@@ -1,20 +1,20 @@
 #pragma once
 
 #include <optional>
-#include <span>
 #include <string>
 #include <vector>
 
+#include "explain/end_states.h"
 #include "explain/explanation.h"
-#include "explain/history.h"
-#include "explain/region.h"
-#include "explain/writes.h"
+#include "explain/trace_history.h"
+#include "explain/write_index.h"
+#include "system/system.h"
 
 namespace unwedge {
 
 /// A wait as reported, with what it claims in a form that can be checked.
 struct ClaimedWait {
-  Wait told;
+  Wait reported;
   StepId step;
   ExprId condition;        ///< In the expressions of the Writes that were used.
   bool throughout = true;  ///< The condition is false in every state of the end.
@@ -35,7 +35,7 @@ struct Waits {
 
 /// The property must be false in every state of the region, which must have the expressions of `writes`.
 /// `history` is how it was reached, if known.
-Waits explain_waits(const System& system, Region region, Writes& writes, PropertyId property,
-                    const History* history = nullptr);
+Waits explain_waits(const System& system, EndStates end_states, WriteIndex& writes, PropertyId property,
+                    const TraceHistory* history = nullptr);
 
 }  // namespace unwedge

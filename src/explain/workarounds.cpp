@@ -11,12 +11,12 @@
 namespace unwedge {
 namespace {
 
-using Relief = Workaround::Effect;
+using RemedyEffect = Workaround::Effect;
 using States = std::vector<State>;
 
 /// What becomes of the system after a remedy.
-struct Aftermath {
-  std::optional<Relief> effect;  ///< Absent if the system does not get out.
+struct RemedyOutcome {
+  std::optional<RemedyEffect> effect;  ///< Absent if the system does not get out.
   std::string breaks;
   bool recurs_after_fault = false;
 };
@@ -30,9 +30,9 @@ System hoping_for(const System& system, PropertyId stuck) {
   return hoping;
 }
 
-class Trials {
+class RemedyTrials {
  public:
-  Trials(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads)
+  RemedyTrials(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads)
       : engine_(engine),
         exploration_(outcome.exploration.get()),
         system_(engine.system()),
@@ -118,7 +118,7 @@ class Trials {
 
   bool has_reverse_of(StepId first, StepId second) const {
     return std::ranges::any_of(result_.found, [&](const Workaround& found) {
-      return found.effect == Relief::Cures && found.remedies[0].name == system_.steps[second].name &&
+      return found.effect == RemedyEffect::Cures && found.remedies[0].name == system_.steps[second].name &&
              found.remedies[1].name == system_.steps[first].name;
     });
   }
@@ -139,7 +139,7 @@ class Trials {
                                                  : "";
   }
 
-  bool record(const std::vector<StepId>& remedies, bool wait_between, const Aftermath& aftermath,
+  bool record(const std::vector<StepId>& remedies, bool wait_between, const RemedyOutcome& aftermath,
               const std::string& broken_between = {}) {
     if (!aftermath.effect) return false;
     Workaround workaround{{},
@@ -147,7 +147,7 @@ class Trials {
                           *aftermath.effect,
                           aftermath.recurs_after_fault,
                           broken_between.empty() ? aftermath.breaks : broken_between};
-    if (!workaround.breaks.empty()) workaround.effect = Relief::Unsafe;
+    if (!workaround.breaks.empty()) workaround.effect = RemedyEffect::Unsafe;
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));
     return true;
@@ -166,7 +166,7 @@ class Trials {
     return outcome;
   }
 
-  Aftermath check_from(const States& starts) {
+  RemedyOutcome check_from(const States& starts) {
     std::optional<Outcome> by_itself = trial(*hoping_engine_, starts, Query::Aim::GoodEnd);
     if (!by_itself) return {};
     const Table<PropertyId, Coverage::Truths>& truths = by_itself->coverage.truths;
@@ -179,8 +179,8 @@ class Trials {
     const bool hangs = verdict < Verdict::Starvation;
     if (hangs && by_itself->verdict == Verdict::Incomplete)
       by_itself = trial(*hoping_engine_, starts, Query::Aim::EveryFinding);
-    return {verdict >= Verdict::Unreachable ? Relief::Cures : Relief::Unsticks, broken_by(*with_faults),
-            hangs && by_itself && by_itself->verdict >= Verdict::Unreachable};
+    return {verdict >= Verdict::Unreachable ? RemedyEffect::Cures : RemedyEffect::Unsticks,
+            broken_by(*with_faults), hangs && by_itself && by_itself->verdict >= Verdict::Unreachable};
   }
 
   Engine& engine_;
@@ -200,7 +200,7 @@ class Trials {
 }  // namespace
 
 Workarounds find_workarounds(Engine& engine, const Outcome& outcome, const Hang& hang, unsigned threads) {
-  return Trials(engine, outcome, hang, threads).run();
+  return RemedyTrials(engine, outcome, hang, threads).run();
 }
 
 }  // namespace unwedge

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engines/engine.h"
+#include "engines/outcome.h"
 #include "explain/explanation.h"
 #include "explain/hang.h"
 

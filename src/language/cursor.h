@@ -1,10 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "language/lexer.h"
 #include "language/syntax.h"
 

@@ -2,7 +2,12 @@
 
 // The parts of members that hold no other members. An optional one that is absent takes no token.
 
+#include <optional>
+#include <string_view>
+#include <vector>
+
 #include "language/cursor.h"
+#include "language/syntax.h"
 
 namespace unwedge::syntax {
 

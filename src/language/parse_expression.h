@@ -1,6 +1,10 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "language/cursor.h"
+#include "language/syntax.h"
 
 namespace unwedge::syntax {
 

@@ -9,7 +9,6 @@
 #include <filesystem>
 #include <map>
 
-#include "language/lexer.h"
 #include "language/limits.h"
 #include "language/parser.h"
 
@@ -22,8 +21,10 @@ constexpr std::string_view kExtension = ".uw";
 
 void check_size(const std::string& path, const std::string& text) {
   if (text.size() <= limits::kFileBytes) return;
-  throw InputError("limit", fmt::format("{} is larger than the limit of {} MiB for a spec file", path,
-                                        limits::kFileBytes >> 20));
+  throw InputError({Diagnostic{.code = "limit",
+                               .message = fmt::format("{} is larger than the limit of {} MiB for a spec file",
+                                                      path, limits::kFileBytes >> 20),
+                               .unread_file = path}});
 }
 
 /// The same for every route to one file.
@@ -179,7 +180,9 @@ std::string read_spec_file(const std::string& path) {
   }
   if (!file || std::ferror(file.get()) != 0) {
     const std::string reason = std::generic_category().message(errno);
-    throw InputError("unreadable-file", fmt::format("cannot read {}: {}", path, reason));
+    throw InputError({Diagnostic{.code = "unreadable-file",
+                                 .message = fmt::format("cannot read {}: {}", path, reason),
+                                 .unread_file = path}});
   }
   return text;
 }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "report/document/document.h"
 #include "report/format.h"
 #include "report/results/documents.h"
 

@@ -18,7 +18,7 @@ struct Text {
 
 class Describer {
  public:
-  Describer(const System& system, const Expressions& expressions, Indexes indexes = Indexes::Kept)
+  Describer(const System& system, const Expressions& expressions, IndexStyle indexes = IndexStyle::Kept)
       : system_(system), expressions_(expressions), indexes_(indexes) {}
 
   const std::vector<QualifiedName>& names() const { return names_; }
@@ -224,7 +224,7 @@ class Describer {
 
   const System& system_;
   const Expressions& expressions_;
-  Indexes indexes_;
+  IndexStyle indexes_;
   std::vector<QualifiedName> names_;
   int parts_ = 0;
 };
@@ -238,7 +238,7 @@ std::string describe_value(const System& system, VariableId variable, Value valu
 }
 
 std::string describe_condition(const System& system, const Expressions& expressions, ExprId condition,
-                               bool wanted, Indexes indexes) {
+                               bool wanted, IndexStyle indexes) {
   return Describer(system, expressions, indexes).condition(condition, wanted).text;
 }
 
@@ -246,17 +246,6 @@ std::vector<QualifiedName> names_in(const System& system, const Expressions& exp
   Describer describer(system, expressions);
   describer.condition(condition, true);
   return describer.names();
-}
-
-std::string without_indexes(std::string_view path) {
-  std::string plain;
-  int depth = 0;
-  for (const char character : path) {
-    if (character == '[') ++depth;
-    if (depth == 0) plain += character;
-    if (character == ']' && depth > 0) --depth;
-  }
-  return plain;
 }
 
 }  // namespace unwedge

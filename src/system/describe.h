@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "system/system.h"
 
@@ -13,12 +14,9 @@ std::string describe_value(const System& system, VariableId variable, Value valu
 /// full paths: "plugin is not Gone". A long list is cut short. `expressions` is the system's, or a copy
 /// with more in it.
 std::string describe_condition(const System& system, const Expressions& expressions, ExprId condition,
-                               bool wanted = true, Indexes indexes = Indexes::Kept);
+                               bool wanted = true, IndexStyle indexes = IndexStyle::Kept);
 
 /// The variables, `def`s, instances and processes that the description of the condition mentions.
 std::vector<QualifiedName> names_in(const System& system, const Expressions& expressions, ExprId condition);
-
-/// The path without its indexes, which is the same for every element of an array: "nodes.plugin.exit".
-std::string without_indexes(std::string_view path);
 
 }  // namespace unwedge

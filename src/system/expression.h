@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <optional>
 #include <stdexcept>
-#include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "base/id.h"

@@ -7,7 +7,7 @@ namespace {
 
 class Folder {
  public:
-  Folder(System& system, const Possibilities& possible)
+  Folder(System& system, const PossibleValues& possible)
       : system_(system), expressions_(system.expressions), possible_(possible) {
     for (std::size_t index = 0, count = expressions_.size(); index < count; ++index)
       images_.add(fold(ExprId(index)));
@@ -88,13 +88,13 @@ class Folder {
 
   System& system_;
   Expressions& expressions_;
-  const Possibilities& possible_;
+  const PossibleValues& possible_;
   Table<ExprId, ExprId> images_;
 };
 
 }  // namespace
 
-Folded fold_constants(System& system, const Possibilities& possible) {
+Folded fold_constants(System& system, const PossibleValues& possible) {
   return Folder(system, possible).run();
 }
 

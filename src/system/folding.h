@@ -7,7 +7,10 @@
 // is enabled nowhere. The reachable states and their edges are exactly what they were. Whatever might fail to
 // evaluate stays as it is, so that `invalid` is not hidden.
 
-#include "system/possibilities.h"
+#include <cstddef>
+
+#include "system/possible_values.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -18,6 +21,6 @@ struct Folded {
 
 /// `possible` must be of this system, with every explored step taking part. The result holds for the starts
 /// that it was given, and no others.
-Folded fold_constants(System& system, const Possibilities& possible);
+Folded fold_constants(System& system, const PossibleValues& possible);
 
 }  // namespace unwedge

@@ -4,8 +4,9 @@
 // and it replays every trace before a user sees one.
 
 #include <functional>
+#include <optional>
 #include <stdexcept>
-#include <vector>
+#include <string>
 
 #include "system/system.h"
 

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "system/interpreter.h"
 #include "system/tolerant.h"
 
 namespace unwedge {

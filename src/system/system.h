@@ -4,9 +4,11 @@
 // written out. It is all that an engine sees. interpreter.h defines what it means.
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/qualified_name.h"

@@ -4,6 +4,7 @@
 // here an expression or a step that cannot be evaluated simply gives nothing.
 
 #include <optional>
+#include <vector>
 
 #include "system/interpreter.h"
 

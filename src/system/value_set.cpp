@@ -29,7 +29,8 @@ ValueSet results_of_pairs(const Expr& expr, const ValueSet& left, const ValueSet
 
 }  // namespace
 
-ValueSet possible_values(const Expr& expr, const Holdings& variables, const Table<ExprId, ValueSet>& known) {
+ValueSet possible_values(const Expr& expr, const VariableValues& variables,
+                         const Table<ExprId, ValueSet>& known) {
   const auto operand = [&](std::size_t at) -> const ValueSet& { return known[expr.operands[at]]; };
   const auto how_many_can_be = [&](Value truth) {
     return std::ranges::count_if(expr.operands, [&](ExprId each) { return known[each].has(truth); });

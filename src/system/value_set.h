@@ -45,10 +45,11 @@ struct ValueSet {
   friend bool operator==(const ValueSet&, const ValueSet&) = default;
 };
 
-using Holdings = Table<VariableId, ValueSet>;
+using VariableValues = Table<VariableId, ValueSet>;
 
 /// At least the values that the expression can have, given those of the variables and, in `known`, those of
 /// its operands. To fail is no value, so the set may be empty.
-ValueSet possible_values(const Expr& expr, const Holdings& variables, const Table<ExprId, ValueSet>& known);
+ValueSet possible_values(const Expr& expr, const VariableValues& variables,
+                         const Table<ExprId, ValueSet>& known);
 
 }  // namespace unwedge

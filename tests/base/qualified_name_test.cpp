@@ -14,8 +14,8 @@ const QualifiedName kEviction = kNode.member("drain").member("evict").with_argum
 
 TEST_CASE("indexes are dropped from a name and its arguments, and not from a user's text") {
   CHECK(kEviction.text() == "nodes[12].drain.evict(pods[0], a[1].b)");
-  CHECK(kEviction.text(Indexes::Dropped) == "nodes.drain.evict(pods, a[1].b)");
-  CHECK(kEviction.text(Indexes::Wildcard) == "nodes[*].drain.evict(pods[*], a[1].b)");
+  CHECK(kEviction.text(IndexStyle::Dropped) == "nodes.drain.evict(pods, a[1].b)");
+  CHECK(kEviction.text(IndexStyle::Wildcard) == "nodes[*].drain.evict(pods[*], a[1].b)");
 }
 
 TEST_CASE("a name knows its parts, whatever its arguments hold") {

@@ -79,12 +79,12 @@ TEST_CASE("a log is followed exactly as far as the spec allows, through exactly 
         events.push_back({"system:x", "patch", "boxes", "box", fmt::format(R"({{"value":{}}})", value)});
         states = with_unseen_steps(system, steps_to_value(system, states, variable, value), variable);
       }
-      const Conformance told = hold(system, log_of(events), limited);
+      const Conformance reported = hold(system, log_of(events), limited);
       INFO("seed " << seed);
-      CHECK(told.conforms == !states.empty());
-      CHECK((told.mismatch ? told.mismatch->event.line : told.events.size()) == events.size());
-      if (told.conforms) CHECK(told.possible_states == states.size());
-      ++(told.conforms ? accepted : rejected);
+      CHECK(reported.conforms == !states.empty());
+      CHECK((reported.mismatch ? reported.mismatch->event.line : reported.events.size()) == events.size());
+      if (reported.conforms) CHECK(reported.possible_states == states.size());
+      ++(reported.conforms ? accepted : rejected);
     } catch (const LimitReached&) {
       continue;
     } catch (const EvaluationError&) {

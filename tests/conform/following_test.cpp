@@ -28,17 +28,17 @@ Logged box_write(bool a, bool b, const std::string& user = "system:packer") {
 }
 
 TEST_CASE("a divergence names the event, what the step waits for, and what was allowed") {
-  const auto told =
+  const auto reported =
       hold(kAgentSpec + "agent.daemon_set.delete needs node.cordoned\nstep cordon { node.cordon() }",
            log_of({kUnlabel, kDelete, kFinish}));
-  REQUIRE(told.mismatch);
-  CHECK(told.events.size() == 1);
-  CHECK(told.mismatch->event.line == 2);
-  CHECK(told.mismatch->event.user == kDaemonSets);
-  CHECK(told.mismatch->event.changes == Texts{"agent.terminating"});
-  CHECK(told.mismatch->reasons.front() == "agent.daemon_set.delete waits for node.cordoned (test.uw:8).");
-  REQUIRE(told.mismatch->allowed.size() == 1);
-  CHECK(told.mismatch->allowed[0].name == "cordon");
+  REQUIRE(reported.mismatch);
+  CHECK(reported.events.size() == 1);
+  CHECK(reported.mismatch->event.line == 2);
+  CHECK(reported.mismatch->event.user == kDaemonSets);
+  CHECK(reported.mismatch->event.changes == Texts{"agent.terminating"});
+  CHECK(reported.mismatch->reasons.front() == "agent.daemon_set.delete waits for node.cordoned (test.uw:8).");
+  REQUIRE(reported.mismatch->allowed.size() == 1);
+  CHECK(reported.mismatch->allowed[0].name == "cordon");
 }
 
 TEST_CASE("a step explains only its own writer's requests, and a remedy only a person's") {
@@ -128,9 +128,9 @@ TEST_CASE("the set-up in a log is passed over") {
                     201,
                     R"(,"requestObject":{"target":{"name":"n1"}})"};
   const Logged start{kKubelet, "patch", "pods/status", "agent-a", pod_body("agent-a", "Running")};
-  const auto told = hold(kAgentSpec, log_of({create, bind, start, kUnlabel, kDelete}));
-  CHECK(told.conforms);
-  CHECK(told.set_up == 2);
+  const auto reported = hold(kAgentSpec, log_of({create, bind, start, kUnlabel, kDelete}));
+  CHECK(reported.conforms);
+  CHECK(reported.set_up == 2);
   CHECK(outcome(kAgentSpec, log_of({create, bind, start, kDelete})) == "diverges at 4");
   CHECK(outcome(kAgentSpec, log_of({create, bind, kUnlabel, start})) == "no-start");
 
@@ -168,21 +168,21 @@ TEST_CASE("a cluster is lost only if it is in every state that the log allows") 
 
 TEST_CASE("a workaround has the cluster's names, if they are safe to paste") {
   const auto command_for = [](const std::string& name) {
-    const auto told =
+    const auto reported =
         hold(kAgentSpec + "agent.remove needs false\ngoal gone: !agent.exists",
              log_of({kUnlabel, {kDaemonSets, "delete", "pods", name, pod_body(name, "Running", 30)}}));
-    return told.check.findings.at(0).workarounds.at(0).remedies.at(0).description;
+    return reported.check.findings.at(0).workarounds.at(0).remedies.at(0).description;
   };
   CHECK(command_for("agent-a") == "kubectl delete pod agent-a -n shop --force --grace-period=0");
   CHECK(command_for("agent-$(id)") == "kubectl delete pod agent --force --grace-period=0");
 }
 
 TEST_CASE("an invariant that the log breaks is reported at its event, even if it holds again") {
-  const auto told =
+  const auto reported =
       hold(box_spec("step flip_a { a = !a }\nstep flip_b { b = !b }\ninvariant apart: !(a && b)"),
            log_of({box_write(true, false), box_write(true, true), box_write(false, true)}));
-  CHECK(report::verdict_of(told) == "violation");
-  CHECK(told.turning_point == 1U);
+  CHECK(report::verdict_of(reported) == "violation");
+  CHECK(reported.turning_point == 1U);
 }
 
 TEST_CASE("a limit is never a verdict") {

@@ -100,20 +100,20 @@ inline Conformance hold(const std::string& spec, const std::string& log,
 inline std::string outcome(const std::string& spec, const std::string& log,
                            const conform::ConformOptions& options = {}) {
   try {
-    const Conformance told = hold(spec, log, options);
-    if (told.mismatch)
-      return fmt::format("diverges {} {}", told.mismatch->event.silence ? "after" : "at",
-                         told.mismatch->event.line);
-    return told.incomplete ? told.incomplete->reason : std::string(report::verdict_of(told));
+    const Conformance reported = hold(spec, log, options);
+    if (reported.mismatch)
+      return fmt::format("diverges {} {}", reported.mismatch->event.silence ? "after" : "at",
+                         reported.mismatch->event.line);
+    return reported.incomplete ? reported.incomplete->reason : std::string(report::verdict_of(reported));
   } catch (const InputError& error) {
     return error.diagnostics().front().message;
   }
 }
 
-inline std::vector<std::string> warnings_of(const Conformance& told) {
+inline std::vector<std::string> warnings_of(const Conformance& reported) {
   std::vector<std::string> codes;
-  codes.reserve(told.check.warnings.size());
-  for (const Warning& warning : told.check.warnings) codes.push_back(warning.code);
+  codes.reserve(reported.check.warnings.size());
+  for (const Warning& warning : reported.check.warnings) codes.push_back(warning.code);
   return codes;
 }
 

@@ -44,10 +44,10 @@ TEST_CASE("a log as people save it reads like a clean one") {
   for (const std::string& saved :
        {log, "\xEF\xBB\xBF" + with_each(log, "\n", "\r\n\r\n"), log.substr(0, log.size() - 1), started + log,
         log + log, with_each(list, "\n", "]}")}) {
-    const Conformance told = hold(kAgentSpec, saved);
-    CHECK(report::verdict_of(told) == "conforms");
-    CHECK(told.events.size() == 4);
-    CHECK(warnings_of(told).empty());
+    const Conformance reported = hold(kAgentSpec, saved);
+    CHECK(report::verdict_of(reported) == "conforms");
+    CHECK(reported.events.size() == 4);
+    CHECK(warnings_of(reported).empty());
   }
 }
 
@@ -64,7 +64,8 @@ TEST_CASE("what is not an audit log is refused by its line") {
         "line 5 of audit.log is not an audit.k8s.io/v1 event: it has no stage");
   CHECK(outcome(kAgentSpec, with_each(teardown_log(), "T00:00:02", "")) ==
         "line 2 of audit.log has no stageTimestamp in the form of RFC 3339");
-  CHECK(outcome(kAgentSpec, teardown_log() + std::string(kubernetes::audit::Lines::kLongestLine + 1, 'x')) ==
+  CHECK(outcome(kAgentSpec,
+                teardown_log() + std::string(kubernetes::audit::LineReader::kLongestLine + 1, 'x')) ==
         "line 5 of audit.log is longer than the limit of 32 MiB");
   const Logged large = node_write(R"("annotations":{"a":")" + std::string(1'000'000, 'x') + "\"}");
   CHECK(outcome(kAgentSpec, log_of({large, kDelete})) == "conforms");
@@ -86,11 +87,11 @@ TEST_CASE("failed writes, dry runs and writes that change no field are passed ov
   dry_by_options.more = R"(,"requestObject":{"dryRun":["All"]})";
   const Logged conflict{kDaemonSets, "delete", "pods", "agent-a", "conflict", 409};
   const Logged elsewhere{kDaemonSets, "delete", "pods", "agent-b", pod_body("agent-b", "Running", 30, "n2")};
-  const auto told =
+  const auto reported =
       hold(kAgentSpec, log_of({dry, dry_by_options, elsewhere, kUnlabel, kUnlabel, kDelete, conflict}));
-  CHECK(report::verdict_of(told) == "conforms");
-  CHECK(told.events.size() == 2);
-  CHECK(told.ignored == 2);
+  CHECK(report::verdict_of(reported) == "conforms");
+  CHECK(reported.events.size() == 2);
+  CHECK(reported.ignored == 2);
 }
 
 TEST_CASE("order comes from the times, and from an object's versions") {
@@ -127,10 +128,10 @@ TEST_CASE("writes whose response is not the object are worked out") {
   const Logged sweep{
       "system:kube-controller-manager", "deletecollection", "pods", "",
       R"({"items":[)" + pod_body("other", "Running") + "," + pod_body("agent-a", "Running") + "]}"};
-  const auto told = hold(spec, log_of({sweep, kFinish, kRemove, sweep}));
-  REQUIRE(told.events.size() == 3);
-  CHECK(told.events[0].steps == Codes{"shop.delete_pod(pod)"});
-  CHECK(told.events[2].changes == Codes{"!pod.exists"});
+  const auto reported = hold(spec, log_of({sweep, kFinish, kRemove, sweep}));
+  REQUIRE(reported.events.size() == 3);
+  CHECK(reported.events[0].steps == Codes{"shop.delete_pod(pod)"});
+  CHECK(reported.events[2].changes == Codes{"!pod.exists"});
 }
 
 TEST_CASE("an object that cannot be told from others, or has no free binding, is named") {
@@ -172,8 +173,8 @@ TEST_CASE("a damaged log gives a verdict or an error in the input, and nothing e
     log.replace(begin, end - begin, scraps[random() % scraps.size()]);
     INFO("seed " << seed);
     try {
-      const Conformance told = hold(system, log);
-      CHECK(report::render(told, "text").find(report::verdict_of(told)) != std::string::npos);
+      const Conformance reported = hold(system, log);
+      CHECK(report::render(reported, "text").find(report::verdict_of(reported)) != std::string::npos);
       ++judged;
     } catch (const InputError& error) {
       CHECK(error.diagnostics().front().code == "audit-log");

@@ -59,12 +59,12 @@ void replay_in_full(const System& system, const Finding& finding, const Outcome&
   Exploration& exploration = *plain.exploration;
   const std::vector<State> states = replay(system, *finding.path);
   for (std::size_t at = 0; at < finding.path->steps.size(); ++at) {
-    if (std::ranges::count(exploration.graph().edges(exploration.space()->find(states[at])),
+    if (std::ranges::count(exploration.graph().edges(exploration.state_space()->find(states[at])),
                            finding.path->steps[at], &Edge::step) == 0)
       throw InternalError("the trace has an edge that the graph lacks");
   }
   if (finding.verdict != Verdict::Deadlock && finding.verdict != Verdict::Livelock) return;
-  const StateId last = exploration.space()->find(states.back());
+  const StateId last = exploration.state_space()->find(states.back());
   if (std::ranges::none_of(exploration.ends()->all(), [&](const End& end) {
         return std::ranges::binary_search(exploration.ends()->members(end), last) &&
                end.verdict == finding.verdict && end.property == finding.property &&
@@ -157,7 +157,7 @@ TEST_CASE("the symbolic engine and runs find a good end only where the explorer 
           return "the answer differs";
         for (const auto& path : {symbolic.to_good_end, played.to_good_end}) {
           if (path && !plain.exploration->ends()->is_good(
-                          plain.exploration->space()->find(replay(own, *path).back())))
+                          plain.exploration->state_space()->find(replay(own, *path).back())))
             return "a path leads to no good end";
         }
         return symbolic.to_good_end.has_value() == *plain.can_end_well ? "" : "there is no path";
@@ -190,7 +190,7 @@ TEST_CASE("the abstraction calls a spec safe, or a state hopeless, only if it is
       [&](const System& system, const Outcome& plain, Budget& budget) -> std::string {
         symbolic::Abstraction abstraction(system, possibilities_from(system, {}), budget);
         const std::vector<State> middle{
-            plain.exploration->space()->state(StateId(plain.exploration->states() / 2))};
+            plain.exploration->state_space()->state(StateId(plain.exploration->states() / 2))};
         if (abstraction.is_hopeless(middle)) {
           ++lost;
           if (ExplicitEngine(system, {}, 1, budget)
@@ -221,7 +221,8 @@ TEST_CASE("saturation retraces a path to any state, also when it must collect ga
         symbolic::Reachability reachable(encoding, encoding.starts({}));
         while (reachable.add_stage()) {
         }
-        const State target = plain.exploration->space()->state(StateId(plain.exploration->states() - 1));
+        const State target =
+            plain.exploration->state_space()->state(StateId(plain.exploration->states() - 1));
         const Path path = reachable.any_path_to(target);
         steps += path.steps.size();
         return is_initial(system, path.start) && replay(system, path).back() == target

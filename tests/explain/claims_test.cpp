@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "explain/end_states.h"
 #include "explain/explainer.h"
-#include "explain/region.h"
 #include "explain/waits.h"
 #include "random/random_spec.h"
 #include "random/reference.h"
@@ -14,12 +14,12 @@
 namespace unwedge::testing {
 namespace {
 
-using Relief = Workaround::Effect;
+using RemedyEffect = Workaround::Effect;
 
 struct Tally {
   std::size_t cycles = 0;
   std::size_t dead_ends = 0;
-  std::map<Relief, std::size_t> workarounds;
+  std::map<RemedyEffect, std::size_t> workarounds;
   std::size_t pairs = 0;
   std::map<Certainty, std::size_t> certainties;
 };
@@ -42,21 +42,21 @@ void check_waits(Exploration& exploration, const std::vector<State>& end, Tally&
   const System& system = exploration.system();
   std::vector<StateId> ids;
   ids.reserve(end.size());
-  for (const State& state : end) ids.push_back(exploration.space()->find(state));
-  Writes writes(system);
+  for (const State& state : end) ids.push_back(exploration.state_space()->find(state));
+  WriteIndex writes(system);
   const Waits waits =
-      explain_waits(exploration.system(), Region(*exploration.space(), ids, writes.expressions()), writes,
-                    *exploration.finding()->property);
+      explain_waits(exploration.system(), EndStates(*exploration.state_space(), ids, writes.expressions()),
+                    writes, *exploration.finding()->property);
   REQUIRE(waits.cycle.empty() == waits.dead_end.has_value());
   ++(waits.dead_end ? tally.dead_ends : tally.cycles);
 
   for (const auto* list : {&waits.lead_in, &waits.cycle, &waits.also_blocked}) {
     for (const ClaimedWait& wait : *list) {
-      INFO(wait.told.name << " waits for " << wait.told.waits_for);
+      INFO(wait.reported.name << " waits for " << wait.reported.waits_for);
       for (const State& state : end) {
         const bool is_met = try_evaluate(writes.expressions(), wait.condition, state) == 1;
         if (wait.throughout) REQUIRE_FALSE(is_met);
-        if (!wait.told.runs_in_vain && system.steps[wait.step].kind != Step::Kind::Timeout) {
+        if (!wait.reported.runs_in_vain && system.steps[wait.step].kind != Step::Kind::Timeout) {
           REQUIRE_FALSE(guard_holds(system, system.steps[wait.step], state));
         }
       }
@@ -65,13 +65,13 @@ void check_waits(Exploration& exploration, const std::vector<State>& end, Tally&
 }
 
 void check_point_of_no_return(const System& system, Reference& reference, const Path& path,
-                              const Explanation& told) {
+                              const Explanation& reported) {
   const std::vector<State> states = replay(system, path);
-  const PointOfNoReturn& point = told.point_of_no_return.value();
+  const PointOfNoReturn& point = reported.point_of_no_return.value();
   for (std::size_t index = point.index ? *point.index + 1 : 0; index < states.size(); ++index) {
     REQUIRE_FALSE(can_end_well(reference, states[index]));
   }
-  if (told.certainty == Certainty::Always) REQUIRE_FALSE(can_end_well(reference, states.front()));
+  if (reported.certainty == Certainty::Always) REQUIRE_FALSE(can_end_well(reference, states.front()));
   if (!point.index) return;
   const State& before = states[*point.index];
   REQUIRE(can_end_well(reference, before));
@@ -108,10 +108,10 @@ void check_workaround(const System& system, const Workaround& workaround, const 
       return after.in_good_end(state) || holds(system, system.properties[stuck].condition, state);
     });
   }));
-  if (workaround.effect == Relief::Cures) REQUIRE(after.verdict >= Verdict::Unreachable);
-  if (workaround.effect == Relief::Unsticks)
+  if (workaround.effect == RemedyEffect::Cures) REQUIRE(after.verdict >= Verdict::Unreachable);
+  if (workaround.effect == RemedyEffect::Unsticks)
     REQUIRE((after.verdict > Verdict::Violation && after.verdict < Verdict::Unreachable));
-  if (workaround.effect == Relief::Unsafe && after.verdict != Verdict::Violation) {
+  if (workaround.effect == RemedyEffect::Unsafe && after.verdict != Verdict::Violation) {
     REQUIRE(workaround.remedies.size() == 2);
     REQUIRE(Reference(system, apply(system, workaround.remedies[0].name, end)).verdict == Verdict::Violation);
   }
@@ -129,12 +129,12 @@ void check_claims(const System& system, Reductions reductions, Tally& tally) {
 
   std::vector<Warning> warnings;
   Explainer explainer(exploration, 1, Explainer::Depth::Full, warnings);
-  const Explanation told = explainer.explain(finding);
-  check_point_of_no_return(system, reference, *finding.path, told);
-  ++tally.certainties[told.certainty.value()];
-  REQUIRE(told.undone_by.empty() == (finding.verdict == Verdict::Deadlock));
+  const Explanation reported = explainer.explain(finding);
+  check_point_of_no_return(system, reference, *finding.path, reported);
+  ++tally.certainties[reported.certainty.value()];
+  REQUIRE(reported.undone_by.empty() == (finding.verdict == Verdict::Deadlock));
   REQUIRE(explainer.distinct_findings().front().path->steps == finding.path->steps);
-  for (const Workaround& workaround : told.workarounds) {
+  for (const Workaround& workaround : reported.workarounds) {
     check_workaround(system, workaround, end, *finding.property);
     ++tally.workarounds[workaround.effect];
     tally.pairs += workaround.remedies.size() - 1;

@@ -17,7 +17,7 @@ Explanation finding_of(const System& system) {
 }
 
 /// A line for each wait. Those of the cycle begin with "* ", and a dead end is the last.
-Lines account_of(const System& system) {
+Lines explanation_of(const System& system) {
   const Explanation finding = finding_of(system);
   Lines lines;
   for (const Wait& wait : finding.lead_in) lines.push_back(wait.name + ": " + wait.waits_for);
@@ -26,8 +26,8 @@ Lines account_of(const System& system) {
   return lines;
 }
 
-Lines account_of(const std::string& text) {
-  return account_of(lower_text(text));
+Lines explanation_of(const std::string& text) {
+  return explanation_of(lower_text(text));
 }
 
 System load(const std::string& path, const std::vector<std::string>& scenarios = {}) {
@@ -43,13 +43,13 @@ Lines cycle_of(const System& system) {
 }  // namespace
 
 TEST_CASE("the examples get their exact cycles") {
-  CHECK(account_of(load("examples/kmm-drain.uw")) ==
+  CHECK(explanation_of(load("examples/kmm-drain.uw")) ==
         Lines{"* unloader.unload: plugin is Gone", "* plugin.delete: !node.ready_label",
               "* configs.drop_label: !config.in_status", "* configs.drop_status: unloader is Succeeded"});
-  CHECK(account_of(load("examples/gpu-reboot.uw", {"reboot"})) ==
+  CHECK(explanation_of(load("examples/gpu-reboot.uw", {"reboot"})) ==
         Lines{"* workload.unprepare: plugin is Registered", "* plugin.create: plugin.selected",
               "* manager.restore: manager.evicted", "* manager.evicted: workload is Gone"});
-  CHECK(account_of(load("examples/crossed-budgets.uw")) ==
+  CHECK(explanation_of(load("examples/crossed-budgets.uw")) ==
         Lines{"* fleet[0].evict_proxy: fleet[1].proxy is Ready",
               "* fleet[1].evict_store: fleet[0].store is Ready"});
 }
@@ -81,14 +81,14 @@ TEST_CASE("a detour through a component's life cycle is not blamed") {
     }
     pod = Pod()
     goal g: pod is Gone)";
-  CHECK(account_of(spec) == Lines{"pod.finish: plugin", "plugin: nothing can make it true"});
+  CHECK(explanation_of(spec) == Lines{"pod.finish: plugin", "plugin: nothing can make it true"});
   const Explanation finding = finding_of(lower_text(spec));
   CHECK(finding.lead_in.front().then == Lines{"pod.remove"});
   CHECK(finding.also_blocked.empty());
 }
 
 TEST_CASE("a step's own effect is no alternative for it") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     component Module { var loaded = true }
     component User(may_go: bool) {
       var running = true
@@ -101,7 +101,7 @@ TEST_CASE("a step's own effect is no alternative for it") {
 }
 
 TEST_CASE("a mutex waits for where its holder stands, and not for a restart") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     mutex mu
     var answered = false
     process holder { lock mu; step join when answered; unlock mu }
@@ -111,12 +111,12 @@ TEST_CASE("a mutex waits for where its holder stands, and not for a restart") {
 }
 
 TEST_CASE("locking a mutex twice is a cycle of one step") {
-  CHECK(account_of("mutex mu process p { lock mu; lock mu; unlock mu } goal g: p.done") ==
+  CHECK(explanation_of("mutex mu process p { lock mu; lock mu; unlock mu } goal g: p.done") ==
         Lines{"* lock: !mu.held"});
 }
 
 TEST_CASE("a process is blamed where it stands, and not at an earlier return") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     var skip = false
     var ready = false
     process p { if skip { return } step wait when ready; step finish }
@@ -124,14 +124,14 @@ TEST_CASE("a process is blamed where it stands, and not at an earlier return") {
 }
 
 TEST_CASE("a finished process is said to have finished") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     var up = false
     process p { step start { up = true } step stop { up = false } }
     goal g: up)") == Lines{"start: p to get to it", "p to get to it: p has finished"});
 }
 
 TEST_CASE("a step that `needs false` is the dead end, and a feature that is not in use is not") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     var tainted = false
     var gone = false
     step evict when tainted { gone = true }
@@ -154,13 +154,14 @@ TEST_CASE("an idle reconciler waits for what it would read, or else to be woken"
       goal g: made
     )" + rest;
   };
-  CHECK(account_of(spec("step want when made { wanted = true }")) == Lines{"* make: wanted", "* want: made"});
-  CHECK(account_of(spec("step want when r.idle { wanted = true }")) ==
+  CHECK(explanation_of(spec("step want when made { wanted = true }")) ==
+        Lines{"* make: wanted", "* want: made"});
+  CHECK(explanation_of(spec("step want when r.idle { wanted = true }")) ==
         Lines{"make: r.wake", "r.wake: r.queued", "r to be woken: nothing that it watches changes any more"});
 }
 
 TEST_CASE("a way that is too long to plan still has a first step") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     var open = false
     component Counter {
       var n: 0..100000 = 0
@@ -171,7 +172,7 @@ TEST_CASE("a way that is too long to plan still has a first step") {
 }
 
 TEST_CASE("the account ends at a missed chance, and does not ask the scenario to start over") {
-  CHECK(account_of(R"(
+  CHECK(explanation_of(R"(
     var begun = false
     var outdated = false
     var noticed = false
@@ -190,7 +191,7 @@ TEST_CASE("of two things that a step has lost, the first to go is blamed") {
 
 TEST_CASE("a step that has done its work is not asked to run again") {
   const Lines account =
-      account_of(load("scenarios/uninstall/tigera-operator-gone-before-finalizer.uw", {"uninstall"}));
+      explanation_of(load("scenarios/uninstall/tigera-operator-gone-before-finalizer.uw", {"uninstall"}));
   CHECK(account.front().starts_with("controller.remove_finalizer: operator is Running"));
   CHECK(account.back().ends_with("helm.delete(deployment)"));
 }

@@ -114,7 +114,7 @@ TEST_CASE("SPIN counts the same states in the Promela export, and fails the same
     const SpinRun spin = run_spin(system);
     CHECK(spin.found_error == (exploration.verdict() != Verdict::Ok));
     if (spin.found_error) continue;
-    const std::size_t choice_of_start = exploration.space()->starts() > 1 ? 1 : 0;
+    const std::size_t choice_of_start = exploration.state_space()->starts() > 1 ? 1 : 0;
     CHECK(spin.states == exploration.states() + choice_of_start);
     wide += exploration.model()->layout().words() > 1 ? 1 : 0;
   }

@@ -138,7 +138,8 @@ TEST_CASE("arithmetic in the kernel is the interpreter's") {
   const Exploration exploration(system, {}, budget);
   REQUIRE(exploration.states() > std::size_t{19} * 12);
   for (StateId id(0); id.index < exploration.states(); ++id.index) {
-    REQUIRE(replay(system, exploration.space()->path_to(id)).back() == exploration.space()->state(id));
+    REQUIRE(replay(system, exploration.state_space()->path_to(id)).back() ==
+            exploration.state_space()->state(id));
   }
 }
 

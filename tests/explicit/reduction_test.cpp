@@ -70,7 +70,7 @@ std::string difference(const Exploration& plain, const Exploration& reduced, con
   if (plain.is_exhaustive()) {
     const auto fired = reduced.fired();
     for (const StepId step : fired.ids()) {
-      if (plain.space()->fired[step] && !fired[step]) return "a step is said never to fire";
+      if (plain.state_space()->fired[step] && !fired[step]) return "a step is said never to fire";
     }
   }
   return reduced.finding() ? fault_in_trace(plain.system(), *reduced.finding()) : "";

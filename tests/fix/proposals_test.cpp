@@ -10,12 +10,12 @@ TEST_CASE("the reference checker passes whatever fix writes for a random spec") 
   for (std::uint64_t seed = 0; seed < testing::seed_count(120); ++seed) {
     const std::string text = testing::random_spec(seed);
     INFO("seed " << seed << "\n" << text);
-    const Subject subject("random.uw", text, {});
+    const SpecToFix subject("random.uw", text, {});
     CheckOptions options;
     options.limits.max_states = 500;
     const Verdict before = check(subject.system(ScenarioId(0)), options).verdict;
     if (before == Verdict::Invalid || before == Verdict::Incomplete) continue;
-    const Fixed fixed = fix(subject, options, "fixed.uw", 15);
+    const FixOutput fixed = fix(subject, options, "fixed.uw", 15);
     if (fixed.report.proposals.empty()) continue;
     INFO(*fixed.spec);
     try {

@@ -33,7 +33,8 @@ void audit(const std::string& bytes) {
   const AuditView& view = *system.audit;
   std::istringstream log(bytes);
   Budget budget({});
-  const kubernetes::audit::History history = kubernetes::audit::read_history(log, "audit.log", view, budget);
+  const kubernetes::audit::AuditHistory history =
+      kubernetes::audit::read_history(log, "audit.log", view, budget);
   require(history.bytes == bytes.size(), "the whole log is read");
   for (const kubernetes::audit::Observation& seen : history.observations) {
     require(seen.is_answer() || seen.fields.size() == view.objects[seen.object].fields.size(),

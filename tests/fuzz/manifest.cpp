@@ -44,7 +44,7 @@ void manifest(const std::string& bytes) {
     const Circumstances circumstances{static_cast<Scenario>(index)};
     const Scenario scenario = circumstances.scenario;
     const Ask ask = [&](const Question& question) {
-      require_lowers(question.sketch.text());
+      require_lowers(question.builder.text());
       const ScanFinding finding = advice_for(question, scenario);
       require(!finding.places.empty(), "a finding has a place");
       emitted.add(question, scenario, Verdict::Deadlock, &finding);

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "commands/lint/circles.h"
-#include "commands/lint/remarks.h"
+#include "commands/lint/rule_checks.h"
 #include "random/random_spec.h"
 #include "support/catch.h"
 

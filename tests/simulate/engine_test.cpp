@@ -102,7 +102,7 @@ class Auditor {
 };
 
 std::string audit(const System& system, std::size_t least_group, int runs, int steps) {
-  const Plan plan(system, least_group);
+  const CompiledSimulation plan(system, least_group);
   Run run(plan, 0);
   for (int number = 0; number < runs; ++number) {
     run.start(1, number);
@@ -115,7 +115,7 @@ std::string audit(const System& system, std::size_t least_group, int runs, int s
 /// Holds the time and the identity of each of the first steps against the naive simulator's.
 void require_same_distribution(const System& system, std::size_t least_group, std::size_t steps,
                                std::uint64_t runs) {
-  const Plan plan(system, least_group);
+  const CompiledSimulation plan(system, least_group);
   Run run(plan, steps);
   std::vector<std::vector<double>> ours(2 * steps);
   std::vector<std::vector<double>> theirs(2 * steps);
@@ -194,7 +194,7 @@ TEST_CASE("a group's steps fire as they would with a clock each") {
     }
     nodes = [4]Node(open: nodes.count(n, n is Busy) < 2)
     goal none: true)");
-  REQUIRE(Plan(system, 4).gates.size() == 1);
+  REQUIRE(CompiledSimulation(system, 4).gates.size() == 1);
   require_same_distribution(system, 4, 20, testing::seed_count(1000));
 }
 
@@ -220,7 +220,7 @@ TEST_CASE("a condition is one gate, whatever each member calls it") {
       step stop: Up -> Down when !blocked
     }
     nodes = [20]Node())");
-  CHECK(Plan(system).gates.size() == 1);
+  CHECK(CompiledSimulation(system).gates.size() == 1);
 }
 
 TEST_CASE("the portable functions agree with the math library") {

@@ -19,7 +19,7 @@ struct Tally {
   void add(const smt::Proofs& proofs) {
     for (const smt::PropertyResult& outcome : proofs.properties) {
       ++properties;
-      decided += outcome.proof.status != Proof::Status::Open ? 1 : 0;
+      decided += outcome.proof.status != ProofOutcome::Status::Open ? 1 : 0;
     }
   }
 

@@ -34,7 +34,7 @@ smt::Proofs proofs_of(const System& system, const smt::ProverOptions& options) {
 }
 
 std::string contradiction(const System& system, const smt::Proofs& proofs) {
-  using Status = Proof::Status;
+  using Status = ProofOutcome::Status;
   if (explored_verdict(system, std::nullopt) == Verdict::Invalid) {
     const bool is_cleared =
         proofs.valid.proof.status == Status::Proved && proofs.valid_timeouts.proof.status == Status::Proved;

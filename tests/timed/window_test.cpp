@@ -6,10 +6,10 @@
 namespace unwedge::testing {
 namespace {
 
-using WindowKind = Window::Kind;
+using WindowKind = TimingWindow::Kind;
 using Conditions = std::vector<std::string>;
 
-std::optional<Window> window_in(const std::string& text) {
+std::optional<TimingWindow> window_in(const std::string& text) {
   return check(lower_text(text), {}).findings.at(0).window;
 }
 
@@ -21,11 +21,11 @@ std::string race(const std::string& work, const std::string& limit) {
 }  // namespace
 
 TEST_CASE("a window names the race") {
-  const Window open = *window_in(race("after 0s..30s", "after 20s"));
+  const TimingWindow open = *window_in(race("after 0s..30s", "after 20s"));
   CHECK(open.kind == WindowKind::Open);
   CHECK(open.conditions == Conditions{"Needs work (0s..30s) to take longer than give_up (20s)."});
 
-  const Window closed = *window_in(race("after 0s..10s", "after 20s"));
+  const TimingWindow closed = *window_in(race("after 0s..10s", "after 20s"));
   CHECK(closed.kind == WindowKind::Closed);
   CHECK(closed.conditions == Conditions{"Needs work (0s..10s) to take longer than give_up (20s)."});
 
@@ -33,7 +33,7 @@ TEST_CASE("a window names the race") {
 }
 
 TEST_CASE("a step with no upper bound is never overdue, however long a window is") {
-  const Window window = *window_in(R"(
+  const TimingWindow window = *window_in(R"(
     var n: 0..3 = 0; var seen = false
     step wait when n < 3 after 600000h { n = n + 1 }
     step look when !seen after exponential(1s) { seen = true }
@@ -46,7 +46,7 @@ TEST_CASE("a spec with no durations has no window") {
 }
 
 TEST_CASE("the order of unrelated steps does not close a window") {
-  const Window window = *window_in(R"(
+  const TimingWindow window = *window_in(R"(
     var idle = false; var logged = false
     step doze when !idle after 30m { idle = true }
     step log when !logged { logged = true }
@@ -56,7 +56,7 @@ TEST_CASE("the order of unrelated steps does not close a window") {
 }
 
 TEST_CASE("a window says how long a step must be held up") {
-  const Window window = *window_in(R"(
+  const TimingWindow window = *window_in(R"(
     var idle = false; var asked = false; var called = false; var stuck = false
     step doze when !idle && !called after 30m { idle = true }
     step ask when !asked after 0s..1h { asked = true }

@@ -10,15 +10,14 @@
 #include "base/phrases.h"
 #include "commands/check/reduction_notes.h"
 #include "engines/engine.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
 
-constexpr std::size_t kMostMultipliers = 3;
+constexpr std::size_t kMostSources = 3;
 
 /// One declaration of the file, which may be an array, and how much it varies in a sample.
-struct Multiplier {
+struct StateSource {
   std::string name;
   Span span;
   std::size_t instances = 0;
@@ -33,13 +32,13 @@ const Declared& outermost_owner(const System& system, const Variable& variable) 
 }
 
 /// The largest first, by the product over the instances.
-std::vector<Multiplier> find_multipliers(const System& system, const std::vector<State>& sample) {
+std::vector<StateSource> find_state_sources(const System& system, const std::vector<State>& sample) {
   std::map<QualifiedName, std::vector<VariableId>> variables_of;
   for (const VariableId id : system.variables.ids()) {
     if (system.variables[id].role != Variable::Role::Budget)
       variables_of[outermost_owner(system, system.variables[id]).path].push_back(id);
   }
-  std::map<std::string, Multiplier> by_name;
+  std::map<std::string, StateSource> by_name;
   for (const auto& [owner, variables] : variables_of) {
     std::set<std::vector<Value>> seen;
     for (const State& state : sample) {
@@ -48,29 +47,28 @@ std::vector<Multiplier> find_multipliers(const System& system, const std::vector
       for (const VariableId variable : variables) values.push_back(state[variable]);
       seen.insert(std::move(values));
     }
-    const std::string name = owner.text(Indexes::Dropped);
+    const std::string name = owner.text(IndexStyle::Dropped);
     const Span span = outermost_owner(system, system.variables[variables.front()]).span;
-    Multiplier& multiplier = by_name.try_emplace(name, Multiplier{name, span}).first->second;
-    ++multiplier.instances;
-    multiplier.states_each = std::max(multiplier.states_each, seen.size());
+    StateSource& source = by_name.try_emplace(name, StateSource{name, span}).first->second;
+    ++source.instances;
+    source.states_each = std::max(source.states_each, seen.size());
   }
-  std::vector<Multiplier> multipliers;
-  for (const auto& [name, multiplier] : by_name) {
-    if (multiplier.states_each > 1) multipliers.push_back(multiplier);
+  std::vector<StateSource> sources;
+  for (const auto& [name, source] : by_name) {
+    if (source.states_each > 1) sources.push_back(source);
   }
-  std::ranges::stable_sort(multipliers, std::greater(), [](const Multiplier& multiplier) {
-    return static_cast<double>(multiplier.instances) * std::log(multiplier.states_each);
+  std::ranges::stable_sort(sources, std::greater(), [](const StateSource& source) {
+    return static_cast<double>(source.instances) * std::log(source.states_each);
   });
-  multipliers.resize(std::min(multipliers.size(), kMostMultipliers));
-  return multipliers;
+  sources.resize(std::min(sources.size(), kMostSources));
+  return sources;
 }
 
-std::string describe(const System& system, const Multiplier& multiplier) {
-  const std::string states = counted(multiplier.states_each, "state");
-  return fmt::format("{} ({}: {})", multiplier.name, file_and_line(system.sources->locate(multiplier.span)),
-                     multiplier.instances == 1
-                         ? states
-                         : fmt::format("{} with up to {} each", multiplier.instances, states));
+std::string describe(const System& system, const StateSource& source) {
+  const std::string states = counted(source.states_each, "state");
+  return fmt::format(
+      "{} ({}: {})", source.name, file_and_line(system.sources->locate(source.span)),
+      source.instances == 1 ? states : fmt::format("{} with up to {} each", source.instances, states));
 }
 
 /// An option is worth lowering only if it is the size of an array or of a variable's range. That is not
@@ -100,9 +98,9 @@ std::string symmetry_advice(const System& system, const CheckOptions& options) {
 }  // namespace
 
 std::string advice_on_size(const System& system, const Outcome& outcome, const CheckOptions& options) {
-  std::vector<std::string> multipliers;
-  for (const Multiplier& multiplier : find_multipliers(system, outcome.sample))
-    multipliers.push_back(describe(system, multiplier));
+  std::vector<std::string> sources;
+  for (const StateSource& source : find_state_sources(system, outcome.sample))
+    sources.push_back(describe(system, source));
 
   std::vector<std::string> tries;
   if (outcome.limit != Limit::Effort)
@@ -120,8 +118,7 @@ std::string advice_on_size(const System& system, const Outcome& outcome, const C
     tries.emplace_back("leaving out weak fairness, which rules out most reductions");
   if (const std::string advice = symmetry_advice(system, options); !advice.empty()) tries.push_back(advice);
   return fmt::format(
-      "{}Try {}.",
-      multipliers.empty() ? "" : fmt::format("So far, most states come from {}. ", listed(multipliers)),
+      "{}Try {}.", sources.empty() ? "" : fmt::format("So far, most states come from {}. ", listed(sources)),
       listed(tries));
 }
 

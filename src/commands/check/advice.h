@@ -4,6 +4,7 @@
 
 #include "commands/check/check.h"
 #include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -1,11 +1,12 @@
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "base/budget.h"
 #include "base/progress.h"
 #include "commands/check/result.h"
 #include "commands/inputs.h"
+#include "system/system.h"
 
 namespace unwedge {
 

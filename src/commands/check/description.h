@@ -1,5 +1,7 @@
 #pragma once
 
+#include <string>
+
 #include "commands/check/result.h"
 #include "system/system.h"
 

@@ -9,7 +9,6 @@
 #include "base/phrases.h"
 #include "engines/explicit/exploration.h"
 #include "engines/follow_ups.h"
-#include "system/describe.h"
 #include "system/replay.h"
 
 namespace unwedge {
@@ -26,16 +25,16 @@ std::vector<std::string> distinct_names(const System& system, const std::vector<
   std::vector<std::string> names;
   for (const StepId id : steps) {
     const Step& step = system.steps[id];
-    const std::string name = step.path.text(Indexes::Dropped);
+    const std::string name = step.path.text(IndexStyle::Dropped);
     if (step.kind != Step::Kind::Branch && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
 }
 
 /// Checks changed copies of a system that has passed.
-class Variants {
+class VariantChecker {
  public:
-  Variants(const Engine& engine, const Outcome& pass)
+  VariantChecker(const Engine& engine, const Outcome& pass)
       : engine_(engine),
         stored_(pass.exploration.get()),
         follow_ups_(stored_ != nullptr ? Work::kUnlimited : pass.work / 2 + kLeastWorkForVariants) {}
@@ -58,7 +57,7 @@ class Variants {
   FollowUps follow_ups_;
 };
 
-bool was_never_false(Variants& variants, const Outcome& pass, PropertyId id) {
+bool was_never_false(VariantChecker& variants, const Outcome& pass, PropertyId id) {
   if (pass.coverage.truths[id].can_break) return false;
   if (!pass.coverage.may_miss_unmet_goal) return true;
   // Partial order would not pass by a state in which an invariant is false.
@@ -67,7 +66,7 @@ bool was_never_false(Variants& variants, const Outcome& pass, PropertyId id) {
   return variants.verdict_on(variant) == Verdict::Ok;
 }
 
-void doubt_luck(const System& system, const Luck& luck, Warnings& warnings) {
+void doubt_luck(const System& system, const LuckCheck& luck, Warnings& warnings) {
   if (!luck.is_checked) {
     warnings.push_back(
         {"luck-not-checked",
@@ -89,7 +88,8 @@ struct DecisiveTimeouts {
 };
 
 /// The timeouts that the pass cannot do without, if they were steps of another kind.
-DecisiveTimeouts decisive_timeouts(Variants& variants, const std::vector<StepId>& timeouts, Step::Kind as) {
+DecisiveTimeouts decisive_timeouts(VariantChecker& variants, const std::vector<StepId>& timeouts,
+                                   Step::Kind as) {
   constexpr std::size_t kMostToTry = 6;
   // Enough for runs to find a hang. That there is none may take as long as the check did, for each timeout.
   constexpr std::uint64_t kWorkForEach = Work::kSecond / 10;
@@ -102,7 +102,7 @@ DecisiveTimeouts decisive_timeouts(Variants& variants, const std::vector<StepId>
   const Verdict together = timeouts.empty() ? Verdict::Ok : variants.verdict_on(variant_with(timeouts));
   if (together == Verdict::Ok) return {};
   std::map<std::string, std::vector<StepId>> alike;
-  for (const StepId step : timeouts) alike[system.steps[step].path.text(Indexes::Dropped)].push_back(step);
+  for (const StepId step : timeouts) alike[system.steps[step].path.text(IndexStyle::Dropped)].push_back(step);
   if (together == Verdict::Incomplete || alike.size() == 1 || alike.size() > kMostToTry) return {timeouts};
   DecisiveTimeouts decisive;
   for (const auto& [name, steps] : alike) {
@@ -113,7 +113,7 @@ DecisiveTimeouts decisive_timeouts(Variants& variants, const std::vector<StepId>
   return decisive.steps.empty() ? DecisiveTimeouts{timeouts} : decisive;
 }
 
-void doubt_timeouts(Variants& variants, const Outcome& pass, Warnings& warnings) {
+void doubt_timeouts(VariantChecker& variants, const Outcome& pass, Warnings& warnings) {
   const System& system = variants.system();
   std::vector<StepId> timeouts;
   std::vector<StepId> fired;
@@ -188,7 +188,7 @@ std::vector<Warning> doubts_about_triggers(const System& system, const Table<Ste
 
 std::vector<Warning> doubts_about_pass(Engine& engine, const Outcome& pass) {
   const System& system = engine.system();
-  Variants variants(engine, pass);
+  VariantChecker variants(engine, pass);
   Warnings warnings = doubts_about_triggers(
       system, pass.coverage.fired, [&](PropertyId id) { return was_never_false(variants, pass, id); });
   if (has_end_property(system) && !system.weak_fairness) doubt_luck(system, pass.luck, warnings);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <functional>
 #include <vector>
 
 #include "commands/check/result.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

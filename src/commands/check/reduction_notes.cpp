@@ -8,7 +8,6 @@
 #include "base/phrases.h"
 #include "engines/explicit/savings.h"
 #include "engines/tuning.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
@@ -19,9 +18,9 @@ void add_once(std::vector<std::string>& items, const std::string& item) {
   if (std::ranges::count(items, item) == 0) items.push_back(item);
 }
 
-std::string symmetry_note(const StateSpace& space) {
-  const Symmetry& symmetry = space.model.symmetry();
-  if (space.system.weak_fairness) return kNotWithFairness;
+std::string symmetry_note(const StateSpace& state_space) {
+  const Symmetry& symmetry = state_space.model.symmetry();
+  if (state_space.system.weak_fairness) return kNotWithFairness;
   if (symmetry.groups.empty()) {
     return symmetry.refusals.empty() ? "no component has several instances"
                                      : "not interchangeable are " + refusals_of(symmetry);
@@ -29,7 +28,7 @@ std::string symmetry_note(const StateSpace& space) {
   std::vector<std::string> groups;
   for (const Group& group : symmetry.groups)
     add_once(groups, fmt::format("{} of {}", group.size(), group.name));
-  const double log = log_states_represented(space);
+  const double log = log_states_represented(state_space);
   const std::string represented =
       log < 9 ? counted(std::llround(std::pow(10, log)), "state") : fmt::format("10^{:.0f} states", log);
   return fmt::format("{} are interchangeable, so the stored states stand for about {}", listed(groups, 4),
@@ -37,18 +36,18 @@ std::string symmetry_note(const StateSpace& space) {
 }
 
 std::string partial_order_note(const Exploration& exploration) {
-  const StateSpace& space = *exploration.space();
-  if (space.system.weak_fairness) return kNotWithFairness;
+  const StateSpace& state_space = *exploration.state_space();
+  if (state_space.system.weak_fairness) return kNotWithFairness;
   if (exploration.gave_up_partial_order()) return "a trial showed that the search is quicker without it";
-  if (space.model.stubborn() == nullptr)
+  if (state_space.model.stubborn() == nullptr)
     return "there are more than " + counted(tuning::kMostStepsForPartialOrder, "step");
-  const double share = share_left_out(space);
+  const double share = share_left_out(state_space);
   if (share == 0) return "the steps that are enabled together all depend on one another";
   return fmt::format("it left out about {:.0f}% of the enabled steps", 100 * share);
 }
 
 std::string slicing_note(const Exploration& exploration) {
-  const Model& model = *exploration.model();
+  const CompiledSystem& model = *exploration.model();
   if (model.slice().empty()) {
     if (!has_timeouts(model.original())) return "every variable can matter wherever it has a value";
     return "nothing can go, or the spec has timeouts and a trace or weak fairness needs every variable";
@@ -68,11 +67,11 @@ std::string refusals_of(const Symmetry& symmetry) {
 }
 
 std::vector<ReductionNote> reduction_notes(const Exploration& exploration, Reductions allowed) {
-  if (exploration.space() == nullptr) return {};
+  if (exploration.state_space() == nullptr) return {};
   const Reductions used = exploration.reductions();
   const std::string off = "--no-reduce turned it off";
-  return {{"symmetry", used.symmetry, allowed.symmetry ? symmetry_note(*exploration.space()) : off},
-          {"partial order", used.partial_order && share_left_out(*exploration.space()) > 0,
+  return {{"symmetry", used.symmetry, allowed.symmetry ? symmetry_note(*exploration.state_space()) : off},
+          {"partial order", used.partial_order && share_left_out(*exploration.state_space()) > 0,
            allowed.partial_order ? partial_order_note(exploration) : off},
           {"slicing", used.slicing, allowed.slicing ? slicing_note(exploration) : off}};
 }

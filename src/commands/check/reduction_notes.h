@@ -5,6 +5,8 @@
 
 #include "commands/check/result.h"
 #include "engines/explicit/exploration.h"
+#include "engines/explicit/reduce/reductions.h"
+#include "engines/explicit/reduce/symmetry.h"
 #include "engines/outcome.h"
 
 namespace unwedge {

@@ -63,7 +63,8 @@ struct CheckResult {
   std::vector<PropertyRef> properties;  ///< Those that were checked.
   bool weak_fairness = false;
   bool timed = false;
-  std::vector<Proof> proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
+  std::vector<ProofOutcome>
+      proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
 
   Verdict verdict = Verdict::Incomplete;
   EngineKind engine = EngineKind::Explicit;

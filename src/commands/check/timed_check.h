@@ -1,6 +1,8 @@
 #pragma once
 
 #include "commands/check/check.h"
+#include "commands/check/result.h"
+#include "system/system.h"
 
 namespace unwedge {
 

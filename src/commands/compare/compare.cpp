@@ -15,7 +15,7 @@ struct Pair {
 };
 
 /// In the baseline's order, and then what the proposal adds.
-std::vector<Pair> pair_up(const Sides& sides) {
+std::vector<Pair> pair_up(const ComparedInputs& sides) {
   std::vector<Pair> pairs;
   pairs.reserve(sides.baseline.size());
   for (const Input& input : sides.baseline) pairs.push_back({&input.system});
@@ -76,7 +76,7 @@ CompareReport compare(const Selection& selection, const std::vector<Setting>& pr
   for (const Setting& setting : proposed) settings.push_back(setting.name + " = " + setting.value);
   if (!settings.empty()) report.proposal += " with " + listed(settings);
 
-  const Sides sides = load_sides(selection, proposed, report.errors);
+  const ComparedInputs sides = load_compared(selection, proposed, report.errors);
   try {
     if (report.errors.empty()) report.scenarios = compare_pairs(pair_up(sides), options);
   } catch (const InputError& error) {

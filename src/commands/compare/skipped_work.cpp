@@ -4,13 +4,13 @@
 
 namespace unwedge {
 
-Activity::Activity(const System& system, const std::function<bool(StepId)>& fires,
-                   const std::function<bool(PropertyId)>& can_be_false) {
+FiringCoverage::FiringCoverage(const System& system, const std::function<bool(StepId)>& fires,
+                               const std::function<bool(PropertyId)>& can_be_false) {
   for (const StepId id : system.steps.ids()) {
     const Step& step = system.steps[id];
     if (step.is_explored() && fires(id)) {
       fired_.insert(step.name);
-      fired_without_indexes_.insert(step.path.text(Indexes::Dropped));
+      fired_without_indexes_.insert(step.path.text(IndexStyle::Dropped));
     } else {
       silent_.insert(step.name);
     }
@@ -20,15 +20,15 @@ Activity::Activity(const System& system, const std::function<bool(StepId)>& fire
   }
 }
 
-Activity::Activity(const System& system, const Coverage& coverage)
-    : Activity(
+FiringCoverage::FiringCoverage(const System& system, const Coverage& coverage)
+    : FiringCoverage(
           system, [&](StepId id) { return id.index < coverage.fired.size() && coverage.fired[id]; },
           [&](PropertyId id) { return id.index < coverage.truths.size() && coverage.truths[id].can_break; }) {
 }
 
-bool Activity::fires(const Step& step) const {
+bool FiringCoverage::fires(const Step& step) const {
   if (fired_.contains(step.name)) return true;
-  return !silent_.contains(step.name) && fired_without_indexes_.contains(step.path.text(Indexes::Dropped));
+  return !silent_.contains(step.name) && fired_without_indexes_.contains(step.path.text(IndexStyle::Dropped));
 }
 
 bool SkippedWork::is_met_all_along(const Property& goal) const {

@@ -5,6 +5,7 @@
 #include <functional>
 #include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engines/outcome.h"
@@ -14,12 +15,12 @@
 namespace unwedge {
 
 /// What can happen in a system. It goes by name, so that two versions of the system can be compared.
-class Activity {
+class FiringCoverage {
  public:
-  Activity(const System& system, const std::function<bool(StepId)>& fires,
-           const std::function<bool(PropertyId)>& can_be_false);
+  FiringCoverage(const System& system, const std::function<bool(StepId)>& fires,
+                 const std::function<bool(PropertyId)>& can_be_false);
   /// Unless the coverage is exhaustive, more may happen.
-  Activity(const System& system, const Coverage& coverage);
+  FiringCoverage(const System& system, const Coverage& coverage);
 
   /// The step may be another version's. An element that a smaller fleet lacks is stood for by the others.
   bool fires(const Step& step) const;
@@ -37,7 +38,8 @@ class Activity {
 class SkippedWork {
  public:
   /// `before` is called only for what the proposal does not do, since it may take a search.
-  SkippedWork(const System& baseline, std::function<const Activity&()> before, const Activity& now)
+  SkippedWork(const System& baseline, std::function<const FiringCoverage&()> before,
+              const FiringCoverage& now)
       : baseline_(baseline), before_(std::move(before)), now_(now) {}
 
   bool has_stopped(const Step& step) const { return !now_.fires(step) && before_().fires(step); }
@@ -50,8 +52,8 @@ class SkippedWork {
 
  private:
   const System& baseline_;
-  std::function<const Activity&()> before_;
-  const Activity& now_;
+  std::function<const FiringCoverage&()> before_;
+  const FiringCoverage& now_;
 };
 
 /// The ordinary step that the finding's goal was waiting for, or null.

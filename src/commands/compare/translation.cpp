@@ -13,11 +13,11 @@ std::optional<Value> end_of(const System& system, VariableId position) {
 
 }  // namespace
 
-Translation::Translation(const System& from, System& to) : from_(from), to_(to) {
+ExpressionTranslation::ExpressionTranslation(const System& from, System& to) : from_(from), to_(to) {
   for (const VariableId id : to.variables.ids()) variables_.emplace(to.variables[id].name, id);
 }
 
-ExprId Translation::translate(ExprId id) {
+ExprId ExpressionTranslation::translate(ExprId id) {
   if (const auto known = done_.find(id); known != done_.end()) return known->second;
   try {
     const ExprId translated = rebuild(from_.expressions[id]);
@@ -27,7 +27,7 @@ ExprId Translation::translate(ExprId id) {
   }
 }
 
-ExprId Translation::rebuild(const Expr& expr) {
+ExprId ExpressionTranslation::rebuild(const Expr& expr) {
   Expressions& pool = to_.expressions;
   if (expr.op == Op::Equal) {
     const Expr& left = from_.expressions[expr.operands[0]];
@@ -44,7 +44,7 @@ ExprId Translation::rebuild(const Expr& expr) {
   return expr.op == Op::Named ? operands[0] : pool.apply(expr.op, operands);
 }
 
-VariableId Translation::counterpart(VariableId variable) const {
+VariableId ExpressionTranslation::counterpart(VariableId variable) const {
   const Variable& original = from_.variables[variable];
   const auto found = variables_.find(original.name);
   if (found == variables_.end())
@@ -56,7 +56,7 @@ VariableId Translation::counterpart(VariableId variable) const {
 }
 
 /// The variable's value, numbered as the first system numbers it.
-ExprId Translation::read(VariableId variable) {
+ExprId ExpressionTranslation::read(VariableId variable) {
   const VariableId id = counterpart(variable);
   Expressions& pool = to_.expressions;
   const ExprId value = pool.variable(id, to_.variables[id].range);
@@ -74,7 +74,7 @@ ExprId Translation::read(VariableId variable) {
 }
 
 /// Positions shift as a process gains steps, but an expression can only ask about its start and its end.
-ExprId Translation::position_is(VariableId position, Value place) {
+ExprId ExpressionTranslation::position_is(VariableId position, Value place) {
   const VariableId id = counterpart(position);
   Expressions& pool = to_.expressions;
   const auto now = place == end_of(from_, position) ? end_of(to_, id) : to_.variables[id].initial[0];

@@ -17,9 +17,9 @@ class Untranslatable : public std::runtime_error {
 /// Restates one system's expressions in another version of it. Variables and their values are matched by
 /// name, and `def`s are written out as the first system has them, so two expressions that say the same
 /// thing in the same way get one id.
-class Translation {
+class ExpressionTranslation {
  public:
-  Translation(const System& from, System& to);
+  ExpressionTranslation(const System& from, System& to);
 
   /// Throws Untranslatable.
   ExprId translate(ExprId id);

@@ -7,7 +7,6 @@
 
 #include "commands/compare/translation.h"
 #include "explain/narrate.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
@@ -76,8 +75,8 @@ class PropertyJudge {
   const System& baseline_;
   const System& proposal_;
   System trial_;
-  Translation from_baseline_;
-  Translation from_proposal_;
+  ExpressionTranslation from_baseline_;
+  ExpressionTranslation from_proposal_;
   CheckOptions options_;
   std::map<std::string, PropertyId> by_name_;
 };
@@ -91,7 +90,7 @@ std::map<std::string, Value> fault_budgets(const System& system) {
   for (const FaultBudget& allowance : system.fault_budgets) {
     for (const StepId fault : allowance.faults) {
       for (const std::string& name :
-           {system.steps[fault].name, system.steps[fault].path.text(Indexes::Dropped)}) {
+           {system.steps[fault].name, system.steps[fault].path.text(IndexStyle::Dropped)}) {
         budgets[name] = std::max(budgets[name], allowance.max);
       }
     }
@@ -108,7 +107,7 @@ void doubt_faults(const System& baseline, const System& proposal, Warnings& warn
       // A smaller fleet has fewer faults, and has dropped none.
       const QualifiedName& path = baseline.steps[fault].path;
       const std::string& name = path.text();
-      const Value budget = budgets[budgets.contains(name) ? name : path.text(Indexes::Dropped)];
+      const Value budget = budgets[budgets.contains(name) ? name : path.text(IndexStyle::Dropped)];
       if (budget >= least) continue;
       least = budget;
       weakest = name;

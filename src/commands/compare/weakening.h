@@ -1,6 +1,10 @@
 #pragma once
 
+#include <vector>
+
+#include "base/diagnostic.h"
 #include "commands/check/check.h"
+#include "system/system.h"
 
 namespace unwedge {
 

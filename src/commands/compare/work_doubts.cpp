@@ -3,12 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
 
 #include "commands/compare/skipped_work.h"
 #include "engines/portfolio.h"
 #include "engines/timed/exploration.h"
-#include "system/describe.h"
 
 namespace unwedge {
 namespace {
@@ -36,7 +34,7 @@ class WorkReview {
 
  private:
   /// Only which steps fire. The check has not said which properties can be false.
-  static Activity activity_of_pass(const CheckedSystem& pass) {
+  static FiringCoverage activity_of_pass(const CheckedSystem& pass) {
     const std::vector<std::string>& unfired = pass.result.stats->unfired_steps;
     const std::set<std::string_view> silent(unfired.begin(), unfired.end());
     return {pass.system, [&](StepId id) { return !silent.contains(pass.system.steps[id].name); },
@@ -44,7 +42,7 @@ class WorkReview {
   }
 
   /// Unlike a check, this goes on past a violation.
-  Activity search(const System& system) {
+  FiringCoverage search(const System& system) {
     Budget budget(options_.limits);
     if (!system.timed) {
       const Coverage coverage =
@@ -61,7 +59,7 @@ class WorkReview {
   }
 
   /// This takes another search, which a proposal that raises no question is spared.
-  const Activity& before() { return before_ ? *before_ : before_.emplace(search(baseline_.system)); }
+  const FiringCoverage& before() { return before_ ? *before_ : before_.emplace(search(baseline_.system)); }
 
   /// `what` has a place for the step's name, and one for what has become of it.
   void doubt_step(const char* code, fmt::format_string<const std::string&, const char*> what,
@@ -88,7 +86,7 @@ class WorkReview {
     // A goal whose variables nothing writes is `ok` only by being true all along, so it has this warning too.
     if (std::ranges::count(proposal_.result.warnings, "goal-never-false", &Warning::code) == 0) return;
     const System& system = proposal_.system;
-    const Activity now = search(system);
+    const FiringCoverage now = search(system);
     if (limit_met_) return;
     const SkippedWork skipped(baseline_.system, std::bind_front(&WorkReview::before, this), now);
     for (const Property& goal : system.properties) {
@@ -147,9 +145,9 @@ class WorkReview {
   const CheckedSystem& baseline_;
   const CheckedSystem& proposal_;
   const CheckOptions& options_;
-  Activity now_;
+  FiringCoverage now_;
   SkippedWork skipped_;
-  std::optional<Activity> before_;
+  std::optional<FiringCoverage> before_;
   bool limit_met_ = false;
   std::vector<Warning> doubts_;
 };

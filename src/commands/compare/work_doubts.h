@@ -3,6 +3,8 @@
 #include <vector>
 
 #include "commands/check/check.h"
+#include "commands/check/result.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -4,6 +4,7 @@
 
 #include "explain/explanation.h"
 #include "kubernetes/audit/history.h"
+#include "system/system.h"
 
 namespace unwedge::conform {
 

@@ -15,8 +15,8 @@
 namespace unwedge::conform {
 namespace {
 
-using kubernetes::audit::History;
-using kubernetes::audit::Tally;
+using kubernetes::audit::AuditHistory;
+using kubernetes::audit::RequestCount;
 
 void require_bindings(const System& system) {
   if (!system.audit || system.audit->objects.empty()) {
@@ -36,16 +36,16 @@ void require_bindings(const System& system) {
   }
 }
 
-std::string tally_text(const Tally& tally) {
+std::string tally_text(const RequestCount& tally) {
   return fmt::format("{}, from line {} on ({})", counted(tally.count, "write"), tally.first.line,
-                     request_text(retell(tally.first)));
+                     request_text(as_logged(tally.first)));
 }
 
-void add_reading(const System& system, const History& history, Conformance& told) {
-  told.lines = history.lines;
-  told.bytes = history.bytes;
-  told.ignored = history.ignored;
-  std::vector<Warning>& warnings = told.check.warnings;
+void add_reading(const System& system, const AuditHistory& history, Conformance& reported) {
+  reported.lines = history.lines;
+  reported.bytes = history.bytes;
+  reported.ignored = history.ignored;
+  std::vector<Warning>& warnings = reported.check.warnings;
   if (history.has_cut_line)
     warnings.push_back(
         {"cut-line", fmt::format("Line {}, the last, is cut short and was skipped.", history.lines)});
@@ -75,10 +75,10 @@ void add_reading(const System& system, const History& history, Conformance& told
   }
 }
 
-void judge(const System& system, const History& history, const ConformOptions& options, Budget& budget,
-           Conformance& told) {
+void judge(const System& system, const AuditHistory& history, const ConformOptions& options, Budget& budget,
+           Conformance& reported) {
   if (history.without_body.count > 0) {
-    told.incomplete = {
+    reported.incomplete = {
         "audit-level",
         fmt::format("The audit level is too low to judge: the log lacks the response of {}. Log "
                     "writes to the bound resources at the level RequestResponse.",
@@ -88,21 +88,21 @@ void judge(const System& system, const History& history, const ConformOptions& o
   ObservedGraph graph(system, budget);
   const Start start = find_start(graph, history.observations, options.since);
   if (start.nodes.empty()) {
-    told.incomplete = {"no-start",
-                       fmt::format("The cluster never gets into the spec's initial state. When it "
-                                   "comes nearest, the spec still has {}.",
-                                   listed(start.lacks, 8))};
+    reported.incomplete = {"no-start",
+                           fmt::format("The cluster never gets into the spec's initial state. When it "
+                                       "comes nearest, the spec still has {}.",
+                                       listed(start.lacks, 8))};
     return;
   }
-  told.set_up = start.set_up;
+  reported.set_up = start.set_up;
   const Timeline timeline(std::span(history.observations).subspan(start.set_up), history.end,
                           options.clock_skew, options.patience);
   const Follower follower(graph, timeline, start.nodes, options.patience);
-  told.check.states = graph.size();
-  told.possible_states = follower.levels().back().size();
+  reported.check.states = graph.size();
+  reported.possible_states = follower.levels().back().size();
   if (!follower.reached_end()) {
-    told.events = retell(graph, follower.way_to(follower.last().begin()->second.front()));
-    told.mismatch = describe_mismatch(graph, timeline, follower);
+    reported.events = as_logged(graph, follower.way_to(follower.last().begin()->second.front()));
+    reported.mismatch = describe_mismatch(graph, timeline, follower);
     return;
   }
   const VisitId last = last_visits(graph, follower).front();
@@ -112,22 +112,22 @@ void judge(const System& system, const History& history, const ConformOptions& o
            (visit.step || visit.event->seen->is_answer());
   };
   if (std::ranges::none_of(way, tests_spec)) {
-    told.incomplete = {"nothing-matched",
-                       fmt::format("No write changes a bound object{}, so there is nothing to judge.",
-                                   start.set_up > 0 ? " after the set-up" : "")};
+    reported.incomplete = {"nothing-matched",
+                           fmt::format("No write changes a bound object{}, so there is nothing to judge.",
+                                       start.set_up > 0 ? " after the set-up" : "")};
     return;
   }
-  told.events = retell(graph, way);
-  told.conforms = true;
+  reported.events = as_logged(graph, way);
+  reported.conforms = true;
   for (const auto& [position, visits] : follower.last()) {
     const auto owed = differences(system, position.snapshot, graph.snapshot(way.back().node));
     if (owed.empty() || std::ranges::count(visits, last) == 0) continue;
-    told.check.warnings.push_back(
+    reported.check.warnings.push_back(
         {"unfinished-step",
          fmt::format("The log ends within a step, which also brings about {}.", listed(owed, 8))});
   }
-  add_prognosis(graph, follower, options.threads, told);
-  for (Explanation& finding : told.check.findings) use_real_names(system, history.observations, finding);
+  add_prognosis(graph, follower, options.threads, reported);
+  for (Explanation& finding : reported.check.findings) use_real_names(system, history.observations, finding);
 }
 
 }  // namespace
@@ -136,22 +136,23 @@ Conformance conform(const System& system, std::istream& log, const std::string& 
                     const ConformOptions& options) {
   require_bindings(system);
   require_untimed(system, "conform");
-  Conformance told{.log = log_name, .check = describe_check(system)};
+  Conformance reported{.log = log_name, .check = describe_check(system)};
   Budget budget(options.limits);
   try {
-    const History history = kubernetes::audit::read_history(log, log_name, *system.audit, budget);
-    add_reading(system, history, told);
-    judge(system, history, options, budget, told);
+    const AuditHistory history = kubernetes::audit::read_history(log, log_name, *system.audit, budget);
+    add_reading(system, history, reported);
+    judge(system, history, options, budget, reported);
   } catch (const LimitReached& reached) {
-    told.incomplete = {std::string(name_of(reached.limit)),
-                       fmt::format("{} before {}.", stopped_by(reached.limit),
-                                   told.conforms ? "the outlook was worked out" : "the end of the log")};
+    reported.incomplete = {
+        std::string(name_of(reached.limit)),
+        fmt::format("{} before {}.", stopped_by(reached.limit),
+                    reported.conforms ? "the outlook was worked out" : "the end of the log")};
   } catch (const EvaluationError& error) {
     const std::string message = fmt::format("following the log, the spec is invalid: {}", error.what());
     if (error.span) throw InputError({diagnose(*system.sources, *error.span, "invalid", message)});
     throw InputError("invalid", message);
   }
-  return told;
+  return reported;
 }
 
 }  // namespace unwedge::conform

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <chrono>
 #include <istream>
 #include <optional>
 #include <string>
 
+#include "base/budget.h"
 #include "commands/check/check.h"
 #include "commands/conform/result.h"
 #include "kubernetes/audit/timestamp.h"
+#include "system/system.h"
 
 namespace unwedge::conform {
 

@@ -14,9 +14,15 @@
 #include <map>
 #include <memory_resource>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "base/budget.h"
+#include "commands/conform/observed_graph.h"
 #include "commands/conform/timeline.h"
+#include "kubernetes/audit/history.h"
+#include "kubernetes/audit/timestamp.h"
+#include "system/system.h"
 
 namespace unwedge::conform {
 

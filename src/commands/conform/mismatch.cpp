@@ -23,7 +23,7 @@ class MismatchWriter {
   }
 
   LogMismatch write() {
-    told_.event = retell(system_, event_, before_.snapshot);
+    told_.event = as_logged(system_, event_, before_.snapshot);
     list_allowed();
     if (event_.seen == nullptr) {
       explain_silence();

@@ -1,6 +1,10 @@
 #pragma once
 
-#include "commands/conform/retell.h"
+#include "commands/conform/follow.h"
+#include "commands/conform/log_events.h"
+#include "commands/conform/observed_graph.h"
+#include "commands/conform/result.h"
+#include "commands/conform/timeline.h"
 
 namespace unwedge::conform {
 

@@ -5,10 +5,12 @@
 
 #include <deque>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "base/budget.h"
 #include "system/audit.h"
+#include "system/interpreter.h"
 #include "system/search_tree.h"
 
 namespace unwedge::conform {

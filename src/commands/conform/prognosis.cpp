@@ -6,7 +6,6 @@
 #include "explain/explainer.h"
 #include "explain/narrate.h"
 #include "system/end_verdict.h"
-#include "system/replay.h"
 
 namespace unwedge::conform {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 using Outlook = Conformance::Outlook;
 
 /// Returns whether there is a moment at which some invariant is false in every state that the log allows.
-bool add_violation(const ObservedGraph& graph, const Follower& follower, Conformance& told) {
+bool add_violation(const ObservedGraph& graph, const Follower& follower, Conformance& reported) {
   const System& system = graph.system();
   for (std::size_t level = 0; level < follower.levels().size(); ++level) {
     for (const PropertyId id : system.properties.ids()) {
@@ -28,9 +27,9 @@ bool add_violation(const ObservedGraph& graph, const Follower& follower, Conform
       Explanation finding{.verdict = Verdict::Violation, .property = refer_to(system, id)};
       finding.start = visible_values(system, graph.state(way.front().node));
       finding.trace = narrate(system, path_along(graph, way));
-      told.outlook = Outlook::Violated;
-      if (level > 0) told.turning_point = level - 1;
-      told.check.findings.push_back(std::move(finding));
+      reported.outlook = Outlook::Violated;
+      if (level > 0) reported.turning_point = level - 1;
+      reported.check.findings.push_back(std::move(finding));
       return true;
     }
   }
@@ -46,10 +45,10 @@ class Lookahead {
     exploration_.require_complete();
     if (exploration_.verdict() == Verdict::Invalid)
       throw InputError({*narrate(own_steps, *exploration_.finding()).error});
-    prospects_.emplace(exploration_);
+    reachability_.emplace(exploration_);
   }
 
-  bool is_lost(NodeId node) { return !prospects_->can_end_well(graph_.state(node)); }
+  bool is_lost(NodeId node) { return !reachability_->can_end_well(graph_.state(node)); }
   Exploration& exploration() { return exploration_; }
 
  private:
@@ -62,7 +61,7 @@ class Lookahead {
 
   const ObservedGraph& graph_;
   Exploration exploration_;
-  std::optional<Prospects> prospects_;
+  std::optional<GoodEndReachability> reachability_;
 };
 
 /// The system without faults, in which each of the nodes counts as a start too.
@@ -85,17 +84,17 @@ Explanation explain_hang(const ObservedGraph& graph, const std::vector<Visit>& w
   Lookahead lookahead(system, graph, {way.back().node}, threads);
   Exploration& exploration = lookahead.exploration();
   const Finding rest = exploration.finding_in(exploration.ends()->all().front());
-  Explanation told = Explainer(exploration, threads, Explainer::Depth::Full, warnings).explain(rest);
+  Explanation reported = Explainer(exploration, threads, Explainer::Depth::Full, warnings).explain(rest);
   std::erase_if(warnings, [](const Warning& warning) { return warning.code == "stuck-from-the-start"; });
 
   Path whole = path_along(graph, way);
   whole.steps.insert(whole.steps.end(), rest.path->steps.begin(), rest.path->steps.end());
-  told.start = visible_values(system, whole.start);
-  told.start_choices.clear();
-  told.trace = narrate(graph.system(), whole);
-  told.certainty.reset();
-  told.point_of_no_return.reset();
-  return told;
+  reported.start = visible_values(system, whole.start);
+  reported.start_choices.clear();
+  reported.trace = narrate(graph.system(), whole);
+  reported.certainty.reset();
+  reported.point_of_no_return.reset();
+  return reported;
 }
 
 PointOfNoReturn no_return_along(ObservedGraph& graph, const std::vector<Visit>& way, Lookahead& lookahead) {
@@ -128,34 +127,34 @@ std::vector<VisitId> last_visits(const ObservedGraph& graph, const Follower& fol
   return settled;
 }
 
-void add_prognosis(ObservedGraph& graph, const Follower& follower, unsigned threads, Conformance& told) {
-  if (add_violation(graph, follower, told) || !has_end_property(graph.system())) return;
+void add_prognosis(ObservedGraph& graph, const Follower& follower, unsigned threads, Conformance& reported) {
+  if (add_violation(graph, follower, reported) || !has_end_property(graph.system())) return;
   const std::vector<std::vector<NodeId>>& levels = follower.levels();
   std::set<NodeId> nodes(levels.back().begin(), levels.back().end());
   std::vector<VisitId> lost = last_visits(graph, follower);
   {
     const System system = starting_from(graph, nodes);
     Lookahead lookahead(system, graph, nodes, threads);
-    told.lost_states = std::ranges::count_if(nodes, [&](NodeId node) { return lookahead.is_lost(node); });
+    reported.lost_states = std::ranges::count_if(nodes, [&](NodeId node) { return lookahead.is_lost(node); });
     std::erase_if(lost, [&](VisitId id) { return !lookahead.is_lost(follower.visit(id).node); });
   }
-  told.outlook = lost.empty()                      ? Outlook::Open
-                 : told.lost_states < nodes.size() ? Outlook::MaybeLost
-                                                   : Outlook::Lost;
+  reported.outlook = lost.empty()                          ? Outlook::Open
+                     : reported.lost_states < nodes.size() ? Outlook::MaybeLost
+                                                           : Outlook::Lost;
   if (lost.empty()) return;
   const std::vector<Visit> way = follower.way_to(lost.front());
-  told.events = retell(graph, way);
+  reported.events = as_logged(graph, way);
   Explanation& finding =
-      told.check.findings.emplace_back(explain_hang(graph, way, threads, told.check.warnings));
+      reported.check.findings.emplace_back(explain_hang(graph, way, threads, reported.check.warnings));
 
   for (const std::vector<NodeId>& level : levels) nodes.insert(level.begin(), level.end());
   for (const Visit& visit : way) nodes.insert(visit.node);
   const System system = starting_from(graph, nodes);
   Lookahead lookahead(system, graph, nodes, threads);
   finding.point_of_no_return = no_return_along(graph, way, lookahead);
-  for (std::size_t level = 0; level + 1 < levels.size() && told.outlook == Outlook::Lost; ++level) {
+  for (std::size_t level = 0; level + 1 < levels.size() && reported.outlook == Outlook::Lost; ++level) {
     if (!std::ranges::all_of(levels[level], [&](NodeId node) { return lookahead.is_lost(node); }))
-      told.turning_point = level;
+      reported.turning_point = level;
   }
 }
 

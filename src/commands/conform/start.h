@@ -5,9 +5,14 @@
 // after those at which every object that has been written looks as it does in an initial state.
 
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
+#include "commands/conform/observed_graph.h"
 #include "commands/conform/timeline.h"
+#include "kubernetes/audit/history.h"
+#include "kubernetes/audit/timestamp.h"
 
 namespace unwedge::conform {
 

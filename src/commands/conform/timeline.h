@@ -3,12 +3,14 @@
 // What the search must explain, and in which orders it may. A request takes effect at some moment between its
 // arrival and its response, so of two that overlap either may be first, unless they write one object.
 
-#include <optional>
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "commands/conform/observed_graph.h"
 #include "kubernetes/audit/history.h"
+#include "kubernetes/audit/timestamp.h"
+#include "system/audit.h"
 
 namespace unwedge::conform {
 

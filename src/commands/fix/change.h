@@ -1,6 +1,12 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
 #include "commands/fix/conditions.h"
+#include "commands/fix/sites.h"
+#include "commands/fix/spec_to_fix.h"
+#include "language/syntax.h"
 
 namespace unwedge::fix {
 
@@ -22,10 +28,10 @@ struct Change {
 };
 
 /// A spec, with what changes to it are made of.
-struct Material {
-  explicit Material(const Subject& spec) : subject(spec), sites(spec), conditions(spec) {}
+struct ChangeCatalog {
+  explicit ChangeCatalog(const SpecToFix& spec) : subject(spec), sites(spec), conditions(spec) {}
 
-  const Subject& subject;
+  const SpecToFix& subject;
   Sites sites;
   Conditions conditions;
 };

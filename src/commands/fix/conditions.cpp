@@ -1,7 +1,5 @@
 #include "commands/fix/conditions.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <map>
 
@@ -16,7 +14,7 @@ using Relation = Predicate::Relation;
 /// Lists the tests of single things, which Conditions then spreads over arrays.
 class TestLister {
  public:
-  TestLister(const Subject& subject, Table<ScenarioId, Expressions>& pools)
+  TestLister(const SpecToFix& subject, Table<ScenarioId, Expressions>& pools)
       : subject_(subject), pools_(pools) {}
 
   std::vector<Condition> run() {
@@ -112,8 +110,8 @@ class TestLister {
   void add(const Declared& declared, const QualifiedName& name, Condition test, ExprId expr) {
     const auto [pattern, element] = match_name(name);
     test.subject = pattern;
-    test.home = subject_.home_of(scenario_, declared);
-    const auto [number, is_new] = numbers_.try_emplace({pattern, test.home, test.predicate}, tests_.size());
+    test.scope = subject_.scope_of(scenario_, declared);
+    const auto [number, is_new] = numbers_.try_emplace({pattern, test.scope, test.predicate}, tests_.size());
     if (is_new) {
       test.exprs = Table<ScenarioId, std::vector<ExprId>>(pools_.size());
       tests_.push_back(std::move(test));
@@ -123,11 +121,11 @@ class TestLister {
     if (exprs.size() == element) exprs.push_back(expr);
   }
 
-  const Subject& subject_;
+  const SpecToFix& subject_;
   Table<ScenarioId, Expressions>& pools_;
   ScenarioId scenario_;
   std::vector<Condition> tests_;
-  std::map<std::tuple<Pattern, Home, Predicate>, std::size_t> numbers_;
+  std::map<std::tuple<Pattern, DeclaringScope, Predicate>, std::size_t> numbers_;
 };
 
 std::vector<ExprId> spread(Expressions& pool, Condition::Form form, const std::vector<ExprId>& each) {
@@ -151,7 +149,7 @@ std::string Predicate::text_for(const std::string& subject) const {
          operand;
 }
 
-Conditions::Conditions(const Subject& subject) {
+Conditions::Conditions(const SpecToFix& subject) {
   using Form = Condition::Form;
   for (const System& system : subject.systems()) pools_.add(system.expressions);
   for (const Condition& test : TestLister(subject, pools_).run()) {
@@ -172,7 +170,7 @@ Conditions::Conditions(const Subject& subject) {
 
 bool Conditions::suits(ConditionId id, const Site& site) const {
   const Condition& condition = conditions_[id];
-  if (condition.home.scenario && condition.home.scenario != site.home.scenario) return false;
+  if (condition.scope.scenario && condition.scope.scenario != site.scope.scenario) return false;
   if (condition.is_per_element() && site.name.array.empty()) return false;
   if (condition.form == Condition::Form::Others && condition.subject.array != site.name.array) return false;
   if (condition.known_only_to && condition.known_only_to->path != site.name.path.owner()) return false;

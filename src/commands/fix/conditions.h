@@ -1,6 +1,13 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "commands/fix/pattern.h"
 #include "commands/fix/sites.h"
+#include "commands/fix/spec_to_fix.h"
 #include "system/interpreter.h"
 
 namespace unwedge::fix {
@@ -35,7 +42,7 @@ struct Condition {
   Pattern subject;
   Predicate predicate;
   Form form = Form::Plain;
-  Home home;
+  DeclaringScope scope;
   /// Set if it reads what is private to a process, so that only that instance can know it.
   std::optional<Pattern> known_only_to;
   /// 0 for a flag, and more for what is harder to read.
@@ -52,7 +59,7 @@ struct Condition {
 /// Every condition that a change may use.
 class Conditions {
  public:
-  explicit Conditions(const Subject& subject);
+  explicit Conditions(const SpecToFix& subject);
 
   const Table<ConditionId, Condition>& all() const { return conditions_; }
   const Condition& operator[](ConditionId id) const { return conditions_[id]; }

@@ -12,9 +12,9 @@ constexpr std::size_t kMostSampled = 96;
 
 }  // namespace
 
-Counterexample::Counterexample(const Material& material, ScenarioId scenario, const System& system,
+Counterexample::Counterexample(const ChangeCatalog& catalog, ScenarioId scenario, const System& system,
                                const Finding& finding)
-    : material_(&material), scenario_(scenario), has_path_(finding.path.has_value()) {
+    : catalog_(&catalog), scenario_(scenario), has_path_(finding.path.has_value()) {
   if (!has_path_) return;
   State state = finding.path->start;
   const auto follow = [&](const std::vector<StepId>& steps, bool is_loop) {
@@ -46,7 +46,7 @@ void Counterexample::sample_end(const System& system, const State& entry, bool w
 }
 
 std::optional<StepId> Counterexample::original_of(const System& system, StepId step) const {
-  const System& original = material_->subject.system(scenario_);
+  const System& original = catalog_->subject.system(scenario_);
   if (step.index < original.steps.size()) return step;
   const Step& added = system.steps[step];
   for (const StepId id : original.steps.ids()) {
@@ -61,20 +61,19 @@ std::optional<StepId> Counterexample::original_of(const System& system, StepId s
 }
 
 bool Counterexample::condition_holds(const Change& change, StepId step, const State& state) const {
-  return !change.condition ||
-         material_->conditions.holds(*change.condition, scenario_,
-                                     material_->sites.of(scenario_, step).element, state);
+  return !change.condition || catalog_->conditions.holds(*change.condition, scenario_,
+                                                         catalog_->sites.of(scenario_, step).element, state);
 }
 
 bool Counterexample::visits(const Change& change, SiteId site) const {
-  const System& system = material_->subject.system(scenario_);
-  return std::ranges::any_of(material_->sites[site].steps[scenario_], [&](StepId id) {
+  const System& system = catalog_->subject.system(scenario_);
+  return std::ranges::any_of(catalog_->sites[site].steps[scenario_], [&](StepId id) {
     const Step& step = system.steps[id];
     const VariableId position = system.processes[*step.process].position;
     const auto is_there = [&](const State& state) {
       return state[position] == position_before(system, step) && condition_holds(change, id, state);
     };
-    const auto leaves = [&](const Moment& moment) {
+    const auto leaves = [&](const StateAndStep& moment) {
       return moment.step && system.steps[*moment.step].process == step.process &&
              ((change.is_move() && moment.step == id) || is_there(moment.state));
     };
@@ -83,8 +82,8 @@ bool Counterexample::visits(const Change& change, SiteId site) const {
 }
 
 bool Counterexample::stalls_with_guard_true(const Change& change, bool condition) const {
-  const System& system = material_->subject.system(scenario_);
-  for (const StepId id : material_->sites[change.site()].steps[scenario_]) {
+  const System& system = catalog_->subject.system(scenario_);
+  for (const StepId id : catalog_->sites[change.site()].steps[scenario_]) {
     for (const State& state : stalls_) {
       try {
         if (condition_holds(change, id, state) == condition && guard_holds(system, system.steps[id], state))
@@ -99,14 +98,14 @@ bool Counterexample::stalls_with_guard_true(const Change& change, bool condition
 }
 
 bool Counterexample::is_disturbed_by(const Change& change) const {
-  if (material_->sites[change.site()].steps[scenario_].empty()) return false;
+  if (catalog_->sites[change.site()].steps[scenario_].empty()) return false;
   // With no path, something is unreachable, and only what adds behaviour can help.
   if (!has_path_) return change.kind != Change::Kind::Needs;
   if (change.kind == Change::Kind::Automate) return stalls_with_guard_true(change, true);
   if (change.kind == Change::Kind::Skip) return visits(change, change.site());
   if (change.is_move()) return visits(change, change.site()) || visits(change, change.sites.back());
-  return std::ranges::any_of(moments_, [&](const Moment& moment) {
-    return moment.step && material_->sites.of(scenario_, *moment.step).site == change.site() &&
+  return std::ranges::any_of(moments_, [&](const StateAndStep& moment) {
+    return moment.step && catalog_->sites.of(scenario_, *moment.step).site == change.site() &&
            !condition_holds(change, *moment.step, moment.state);
   });
 }
@@ -114,8 +113,8 @@ bool Counterexample::is_disturbed_by(const Change& change) const {
 bool Counterexample::depends_on(const Change& change) const {
   if (!has_path_) return change.kind != Change::Kind::Automate;
   if (change.kind == Change::Kind::Needs) return stalls_with_guard_true(change, false);
-  const auto performs_it = [&](const Moment& moment) {
-    return moment.step && material_->sites.of(scenario_, *moment.step).site == change.site();
+  const auto performs_it = [&](const StateAndStep& moment) {
+    return moment.step && catalog_->sites.of(scenario_, *moment.step).site == change.site();
   };
   return is_disturbed_by(change) ||
          (change.kind == Change::Kind::Automate && std::ranges::any_of(moments_, performs_it));

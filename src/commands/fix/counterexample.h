@@ -5,7 +5,12 @@
 // later proposal must add one of the first kind, or drop one of the second. This only steers the search:
 // an end is sampled, so a fix might be passed over, but none is accepted on these grounds.
 
+#include <optional>
+#include <vector>
+
 #include "commands/fix/change.h"
+#include "commands/fix/sites.h"
+#include "commands/fix/spec_to_fix.h"
 #include "system/finding.h"
 
 namespace unwedge::fix {
@@ -13,17 +18,18 @@ namespace unwedge::fix {
 class Counterexample {
  public:
   /// A state, and the step that is taken in it, by its id in the unpatched system.
-  struct Moment {
+  struct StateAndStep {
     State state;
     std::optional<StepId> step;
   };
 
   /// `system` is the scenario's, perhaps patched by wiring.
-  Counterexample(const Material& material, ScenarioId scenario, const System& system, const Finding& finding);
+  Counterexample(const ChangeCatalog& catalog, ScenarioId scenario, const System& system,
+                 const Finding& finding);
 
   ScenarioId scenario() const { return scenario_; }
   /// The steps of the path, and of the end if to block one there could help.
-  const std::vector<Moment>& moments() const { return moments_; }
+  const std::vector<StateAndStep>& moments() const { return moments_; }
   /// States of the end, and those in which a timeout ran out.
   const std::vector<State>& stalls() const { return stalls_; }
 
@@ -40,10 +46,10 @@ class Counterexample {
   bool visits(const Change& change, SiteId site) const;
   bool stalls_with_guard_true(const Change& change, bool condition) const;
 
-  const Material* material_;
+  const ChangeCatalog* catalog_;
   ScenarioId scenario_;
   bool has_path_;
-  std::vector<Moment> moments_;
+  std::vector<StateAndStep> moments_;
   std::vector<State> stalls_;
 };
 

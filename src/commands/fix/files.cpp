@@ -30,12 +30,12 @@ std::string header_name(const std::string& name) {
 
 class Inliner {
  public:
-  Inliner(const Subject& subject, const Edits& edits, const std::string& path)
+  Inliner(const SpecToFix& subject, const Edits& edits, const std::string& path)
       : subject_(subject), program_(subject.parse(edits)), folder_(real_path(path).parent_path()) {
     for (const Edit& edit : edits) changed_.insert(edit.span.file);
   }
 
-  Standalone run() {
+  StandaloneSpec run() {
     std::set<FileId> present;
     result_.text = text_of(FileId(0), present);
     if (subject_.first_bytes_of(FileId(0)).size() == 3)
@@ -123,17 +123,17 @@ class Inliner {
     edits.push_back({member.span, fmt::format("{}// The end of {}.{}", text, member.name.text, line_end)});
   }
 
-  const Subject& subject_;
+  const SpecToFix& subject_;
   const syntax::Program program_;
   const fs::path folder_;
   std::set<FileId> changed_;
   std::map<FileId, bool> leads_;
-  Standalone result_;
+  StandaloneSpec result_;
 };
 
 }  // namespace
 
-Diff diff_of(const Subject& subject, const Edits& edits) {
+Diff diff_of(const SpecToFix& subject, const Edits& edits) {
   std::map<FileId, fs::path> files;
   for (const Edit& edit : edits) files[edit.span.file] = real_path(subject.sources().path(edit.span.file));
   // git refuses a path that is absolute or has "..", so the diff starts from a folder above all its files.
@@ -156,7 +156,7 @@ Diff diff_of(const Subject& subject, const Edits& edits) {
   return diff;
 }
 
-Standalone standalone(const Subject& subject, const Edits& edits, const std::string& path) {
+StandaloneSpec standalone(const SpecToFix& subject, const Edits& edits, const std::string& path) {
   return Inliner(subject, edits, path).run();
 }
 

@@ -9,11 +9,11 @@
 namespace unwedge::fix {
 namespace {
 
-Proposal proposal_of(const Material& material, const Repair& repair,
+Proposal proposal_of(const ChangeCatalog& catalog, const Repair& repair,
                      const std::vector<CheckResult>& baseline) {
-  Diff diff = diff_of(material.subject, repair.edits);
+  Diff diff = diff_of(catalog.subject, repair.edits);
   Proposal proposal{.diff = std::move(diff.text), .files = diff.files, .folder = diff.folder};
-  for (const Change& change : repair.changes) proposal.changes.push_back(describe_change(material, change));
+  for (const Change& change : repair.changes) proposal.changes.push_back(describe_change(catalog, change));
   for (std::size_t index = 0; index < baseline.size(); ++index) {
     const CheckResult& result = repair.results[index];
     proposal.rechecks.push_back({result.scenario, result.states});
@@ -32,7 +32,7 @@ Proposal proposal_of(const Material& material, const Repair& repair,
 }
 
 /// The `expect` lines that ask for what a fix takes away.
-std::vector<Location> outdated_expectations(const Subject& subject) {
+std::vector<Location> outdated_expectations(const SpecToFix& subject) {
   std::set<Span> spans;
   for (const System& system : subject.systems()) {
     for (const Expectation& expectation : system.expectations) {
@@ -51,9 +51,9 @@ std::vector<Location> outdated_expectations(const Subject& subject) {
 }
 
 /// Writing an import out in place is a further change to the text, so what will be written is checked too.
-void prepare_output(const Subject& subject, const Edits& edits, const CheckOptions& options,
-                    const std::string& path, Fixed& fixed) {
-  Standalone whole = standalone(subject, edits, path);
+void prepare_output(const SpecToFix& subject, const Edits& edits, const CheckOptions& options,
+                    const std::string& path, FixOutput& fixed) {
+  StandaloneSpec whole = standalone(subject, edits, path);
   const auto refuse = [&](const std::string& why) {
     throw InputError("unwritable-output", "the fix cannot be written as one file: " + why,
                      "apply its diff instead: --format diff prints it");
@@ -77,25 +77,25 @@ void prepare_output(const Subject& subject, const Edits& edits, const CheckOptio
   fixed.report.written = {path, std::move(whole.inlined)};
 }
 
-Findings look_for_repairs(const Material& material, const std::vector<CheckResult>& results,
-                          const CheckOptions& options, std::size_t most_trials) {
+RepairSearchResult look_for_repairs(const ChangeCatalog& catalog, const std::vector<CheckResult>& results,
+                                    const CheckOptions& options, std::size_t most_trials) {
   Budget budget(options.limits);
-  Scenes baseline;
+  ScenarioAnalyses baseline;
   try {
-    for (const ScenarioId id : material.subject.systems().ids())
+    for (const ScenarioId id : catalog.subject.systems().ids())
       baseline.push_back(
-          study(material, id, material.subject.system(id), results[id.index], options, budget));
+          analyse(catalog, id, catalog.subject.system(id), results[id.index], options, budget));
   } catch (const LimitReached& reached) {
     return {.limit = reached.limit};
   }
-  return search_for_repairs(material, baseline, options, budget, most_trials);
+  return search_for_repairs(catalog, baseline, options, budget, most_trials);
 }
 
 }  // namespace
 
-Fixed fix(const Subject& subject, const CheckOptions& options, const std::optional<std::string>& output,
-          std::size_t most_trials) {
-  Fixed fixed{{.file = subject.sources().path(FileId(0))}};
+FixOutput fix(const SpecToFix& subject, const CheckOptions& options, const std::optional<std::string>& output,
+              std::size_t most_trials) {
+  FixOutput fixed{{.file = subject.sources().path(FileId(0))}};
   FixReport& report = fixed.report;
   for (const System& system : subject.systems()) {
     const CheckResult& result = report.baseline.emplace_back(check(system, options));
@@ -114,12 +114,12 @@ Fixed fix(const Subject& subject, const CheckOptions& options, const std::option
     return fixed;
   }
 
-  const Material material(subject);
-  const Findings found = look_for_repairs(material, report.baseline, options, most_trials);
+  const ChangeCatalog catalog(subject);
+  const RepairSearchResult found = look_for_repairs(catalog, report.baseline, options, most_trials);
   report.search = found.record;
   if (found.limit) report.limit = *found.limit;
   for (const Repair& repair : found.repairs)
-    report.proposals.push_back(proposal_of(material, repair, report.baseline));
+    report.proposals.push_back(proposal_of(catalog, repair, report.baseline));
   if (found.repairs.empty()) return fixed;
   report.outdated = outdated_expectations(subject);
   if (output) prepare_output(subject, found.repairs.front().edits, options, *output, fixed);

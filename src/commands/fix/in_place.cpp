@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
 #include "commands/fix/writing.h"
 
 namespace unwedge::fix {
@@ -48,21 +46,21 @@ std::vector<Item> items_named(const syntax::Members& block, Span name, bool is_b
 }
 
 /// Where the site's steps are written, if that is one place of the user's and makes no other step.
-std::vector<Item> items_of(const Material& material, SiteId site) {
-  const Systems& systems = material.subject.systems();
+std::vector<Item> items_of(const ChangeCatalog& catalog, SiteId site) {
+  const Systems& systems = catalog.subject.systems();
   std::set<Span> spans;
   for (const ScenarioId scenario : systems.ids()) {
-    for (const StepId id : material.sites[site].steps[scenario])
+    for (const StepId id : catalog.sites[site].steps[scenario])
       spans.insert(systems[scenario].steps[id].span);
   }
   const Span span = *spans.begin();
-  if (spans.size() > 1 || material.subject.sources().is_built_in(span.file)) return {};
+  if (spans.size() > 1 || catalog.subject.sources().is_built_in(span.file)) return {};
   for (const ScenarioId scenario : systems.ids()) {
     for (const StepId id : systems[scenario].steps.ids()) {
-      if (systems[scenario].steps[id].span == span && material.sites.of(scenario, id).site != site) return {};
+      if (systems[scenario].steps[id].span == span && catalog.sites.of(scenario, id).site != site) return {};
     }
   }
-  return items_named(material.subject.program().files[span.file.index].members, span, false);
+  return items_named(catalog.subject.program().files[span.file.index].members, span, false);
 }
 
 /// The whole lines of the items from `first` to `last`, with the comment above. Absent if they share a line.
@@ -92,30 +90,29 @@ Edits wrap(std::string_view text, const Item& first, const Item& last, const std
   return {{*lines, fmt::format("{}{}}}{}", wrapped, indent, line_end_of(text))}};
 }
 
-Edits edit_between(const Material& material, const Change& change, const Item& first, const Item& last) {
+Edits edit_between(const ChangeCatalog& catalog, const Change& change, const Item& first, const Item& last) {
   const FileId file = first.member->span.file;
-  const std::string_view text = material.subject.sources().text(file);
+  const std::string_view text = catalog.subject.sources().text(file);
   if (change.kind == Change::Kind::Skip) {
-    const std::optional<std::string> condition = local_negation(material, change);
+    const std::optional<std::string> condition = local_negation(catalog, change);
     // A file that others import cannot count on names from elsewhere.
-    const bool is_visible = file == FileId(0) || material.conditions[*change.condition].home.file == file;
+    const bool is_visible = file == FileId(0) || catalog.conditions[*change.condition].scope.file == file;
     return condition && is_visible ? wrap(text, first, last, *condition) : Edits();
   }
   const std::optional<Span> moved = whole_lines(text, *first.member, *first.member);
   const std::optional<Span> anchor = whole_lines(text, *last.member, *last.member);
   if (!moved || !anchor || (change.kind == Change::Kind::MoveBefore && last.opens_branch)) return {};
   const std::uint32_t at = change.kind == Change::Kind::MoveAfter ? anchor->end : anchor->begin;
-  return {{*moved, ""}, {{file, at, at}, std::string(material.subject.sources().text(*moved))}};
+  return {{*moved, ""}, {{file, at, at}, std::string(catalog.subject.sources().text(*moved))}};
 }
 
 }  // namespace
 
-Edits edit_in_place(const Material& material, const Change& change) {
+Edits edit_in_place(const ChangeCatalog& catalog, const Change& change) {
   if (change.kind != Change::Kind::Skip && !change.is_move()) return {};
-  for (const Item& first : items_of(material, change.site())) {
-    for (const Item& last : items_of(material, change.sites.back())) {
-      if (first.block == last.block && !first.opens_branch)
-        return edit_between(material, change, first, last);
+  for (const Item& first : items_of(catalog, change.site())) {
+    for (const Item& last : items_of(catalog, change.sites.back())) {
+      if (first.block == last.block && !first.opens_branch) return edit_between(catalog, change, first, last);
     }
   }
   return {};

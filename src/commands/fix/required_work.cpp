@@ -8,18 +8,19 @@ namespace unwedge::fix {
 
 namespace {
 
-bool fires_in_any(const Table<ScenarioId, Activity>& activities, const Step& step) {
-  return std::ranges::any_of(activities, [&](const Activity& activity) { return activity.fires(step); });
+bool fires_in_any(const Table<ScenarioId, FiringCoverage>& activities, const Step& step) {
+  return std::ranges::any_of(activities,
+                             [&](const FiringCoverage& activity) { return activity.fires(step); });
 }
 
 }  // namespace
 
-void RequiredWork::add(const Survey& survey, const CheckResult& result) {
-  const System& system = survey.system();
+void RequiredWork::add(const ScenarioGraph& scenario_graph, const CheckResult& result) {
+  const System& system = scenario_graph.system();
   systems_.add(&system);
-  before_.add(Activity(system, outcome_of(survey.exploration()).coverage));
-  for (const StepId id : survey.routine_steps()) routine_.insert(system.steps[id].name);
-  for (const StepId id : survey.productive_steps()) {
+  before_.add(FiringCoverage(system, outcome_of(scenario_graph.exploration()).coverage));
+  for (const StepId id : scenario_graph.routine_steps()) routine_.insert(system.steps[id].name);
+  for (const StepId id : scenario_graph.productive_steps()) {
     if (has_effects(system, system.steps[id])) work_.push_back(&system.steps[id]);
   }
   for (const Explanation& finding : result.findings) {
@@ -29,8 +30,8 @@ void RequiredWork::add(const Survey& survey, const CheckResult& result) {
 
 bool RequiredWork::has_step(SiteId site, const StepTest& test) const {
   return std::ranges::any_of(before_.ids(), [&](ScenarioId scenario) {
-    return std::ranges::any_of(material_.sites[site].steps[scenario],
-                               [&](StepId id) { return test(material_.subject.system(scenario).steps[id]); });
+    return std::ranges::any_of(catalog_.sites[site].steps[scenario],
+                               [&](StepId id) { return test(catalog_.subject.system(scenario).steps[id]); });
   });
 }
 
@@ -39,7 +40,7 @@ bool RequiredWork::spares_its_steps(const Change& change, const StepTest& fires)
   const auto is_routine = [&](const Step& step) { return routine_.contains(step.name); };
   bool follows_effects = false;
   for (const SiteId site : change.sites) {
-    const bool has_effects = material_.sites[site].has_effects;
+    const bool has_effects = catalog_.sites[site].has_effects;
     // What only a fault led to, and what then never ended well, is part of the hang. A wait goes with the
     // step that it waits on.
     const bool may_stop = has_effects ? has_step(site, fired) && !has_step(site, is_routine)
@@ -51,9 +52,9 @@ bool RequiredWork::spares_its_steps(const Change& change, const StepTest& fires)
 }
 
 bool RequiredWork::is_done(const std::vector<Change>& changes,
-                           const Table<ScenarioId, Activity>& activities) const {
+                           const Table<ScenarioId, FiringCoverage>& activities) const {
   for (const ScenarioId scenario : before_.ids()) {
-    const auto earlier = [&]() -> const Activity& { return before_[scenario]; };
+    const auto earlier = [&]() -> const FiringCoverage& { return before_[scenario]; };
     if (SkippedWork(*systems_[scenario], earlier, activities[scenario]).is_any()) return false;
   }
   const auto fires = [&](const Step& step) { return fires_in_any(activities, step); };

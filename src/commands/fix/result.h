@@ -46,7 +46,7 @@ struct SearchRecord {
   std::size_t most_changes = 0;
   // The sets of them that were rechecked.
   std::size_t trials = 0;
-  std::size_t shirking = 0;
+  std::size_t skipping_work = 0;
   std::size_t undecided = 0;
   bool is_cut_short = false;  ///< The search used up its own allowance of work.
 };

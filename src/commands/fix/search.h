@@ -7,8 +7,18 @@
 // is tried alone before it joins a set, and one that only does harm is set aside. If that finds nothing,
 // the changes that got furthest are studied for new suggestions, and last of all the rest are let back in.
 
-#include "commands/fix/judge.h"
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "base/budget.h"
+#include "commands/check/check.h"
+#include "commands/check/result.h"
+#include "commands/fix/change.h"
+#include "commands/fix/edits.h"
+#include "commands/fix/heuristics.h"
 #include "commands/fix/result.h"
+#include "commands/fix/trial_checker.h"
 
 namespace unwedge::fix {
 
@@ -19,13 +29,13 @@ struct Repair {
   bool is_fragile = false;  ///< It passes only by luck, or by waiting for a timeout.
 };
 
-struct Findings {
+struct RepairSearchResult {
   std::vector<Repair> repairs;  ///< At most three, the best first.
   SearchRecord record;
   std::optional<Limit> limit;
 };
 
-Findings search_for_repairs(const Material& material, const Scenes& baseline, const CheckOptions& options,
-                            Budget& budget, std::size_t most_trials);
+RepairSearchResult search_for_repairs(const ChangeCatalog& catalog, const ScenarioAnalyses& baseline,
+                                      const CheckOptions& options, Budget& budget, std::size_t most_trials);
 
 }  // namespace unwedge::fix

@@ -15,30 +15,31 @@ bool is_patchable(const System& system, InstanceId instance) {
 
 }  // namespace
 
-Sites::Sites(const Subject& subject) {
-  struct Draft {
+Sites::Sites(const SpecToFix& subject) {
+  struct SiteDraft {
     Site site;
     bool is_barred = false;
   };
   const Systems& systems = subject.systems();
-  std::vector<Draft> drafts;
-  std::map<std::tuple<Pattern, Home, bool>, std::size_t> numbers;
+  std::vector<SiteDraft> drafts;
+  std::map<std::tuple<Pattern, DeclaringScope, bool>, std::size_t> numbers;
   for (const ScenarioId scenario : systems.ids()) {
     const System& system = systems[scenario];
     members_.add(Table<StepId, Member>(system.steps.size()));
     for (const StepId id : system.steps.ids()) {
       const Step& step = system.steps[id];
       const auto [name, element] = match_name(step.path);
-      const Home home = subject.home_of(scenario, step);
+      const DeclaringScope scope = subject.scope_of(scenario, step);
       const bool is_remedy = step.kind == Step::Kind::Remedy;
-      const auto [number, is_new] = numbers.try_emplace({name, home, is_remedy}, drafts.size());
+      const auto [number, is_new] = numbers.try_emplace({name, scope, is_remedy}, drafts.size());
       if (is_new) {
-        drafts.push_back({{name, home, is_remedy, system.sources->origin(step.span.file), false,
+        drafts.push_back({{name, scope, is_remedy, system.sources->origin(step.span.file), false,
                            Table<ScenarioId, std::vector<StepId>>(systems.size()),
                            Table<ScenarioId, std::size_t>(systems.size())}});
       }
-      Draft& draft = drafts[number->second];
-      const bool is_allowed = system.patchable.empty() ? !home.scenario : is_patchable(system, step.instance);
+      SiteDraft& draft = drafts[number->second];
+      const bool is_allowed =
+          system.patchable.empty() ? !scope.scenario : is_patchable(system, step.instance);
       draft.is_barred = draft.is_barred || !is_allowed || step.from_scenario ||
                         !(is_remedy || step.is_own()) || step.role != StepRole::Written;
       draft.site.has_effects = draft.site.has_effects || has_effects(system, step);
@@ -47,7 +48,7 @@ Sites::Sites(const Subject& subject) {
       members_[scenario][id].element = element;
     }
   }
-  for (Draft& draft : drafts) {
+  for (SiteDraft& draft : drafts) {
     if (draft.is_barred) continue;
     const SiteId id = sites_.add(std::move(draft.site));
     for (const ScenarioId scenario : systems.ids()) {

@@ -1,7 +1,13 @@
 #pragma once
 
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
 #include "commands/fix/pattern.h"
-#include "commands/fix/subject.h"
+#include "commands/fix/spec_to_fix.h"
+#include "system/system.h"
 
 namespace unwedge::fix {
 
@@ -10,7 +16,7 @@ using SiteId = Id<struct SiteTag>;
 /// Something that may be changed: all the steps, or all the remedies, that one path names.
 struct Site {
   Pattern name;
-  Home home;
+  DeclaringScope scope;
   bool is_remedy = false;
   FileOrigin origin = FileOrigin::User;
   bool has_effects = false;
@@ -29,7 +35,7 @@ class Sites {
     std::size_t element = 0;
   };
 
-  explicit Sites(const Subject& subject);
+  explicit Sites(const SpecToFix& subject);
 
   const Table<SiteId, Site>& all() const { return sites_; }
   const Site& operator[](SiteId id) const { return sites_[id]; }

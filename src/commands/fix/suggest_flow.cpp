@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "commands/fix/clues.h"
+#include "commands/fix/heuristics.h"
 #include "commands/fix/tuning.h"
 #include "system/positions.h"
 
@@ -74,11 +74,11 @@ class Routes {
 
 class FlowSuggester {
  public:
-  FlowSuggester(const Clues& clues, ScenarioId scenario, std::vector<Candidate>& candidates)
-      : clues_(clues),
-        sites_(clues.material().sites),
+  FlowSuggester(const Heuristics& heuristics, ScenarioId scenario, std::vector<Candidate>& candidates)
+      : heuristics_(heuristics),
+        sites_(heuristics.catalog().sites),
         scenario_(scenario),
-        system_(clues.material().subject.system(scenario)),
+        system_(heuristics.catalog().subject.system(scenario)),
         routes_(system_),
         candidates_(candidates) {}
 
@@ -99,7 +99,7 @@ class FlowSuggester {
 
  private:
   bool is_in_process(SiteId site) const {
-    const Systems& systems = clues_.material().subject.systems();
+    const Systems& systems = heuristics_.catalog().subject.systems();
     return std::ranges::all_of(systems.ids(), [&](ScenarioId scenario) {
       return std::ranges::all_of(sites_[site].steps[scenario],
                                  [&](StepId id) { return systems[scenario].steps[id].process.has_value(); });
@@ -141,9 +141,9 @@ class FlowSuggester {
     if (first == last || !stands_once(first, route.front()) || !stands_once(last, route.back()) ||
         !routes_.is_straight(route))
       return;
-    const int cost = kChangeCost + clues_.surcharge(first) + static_cast<int>(stretch.size()) / 3;
+    const int cost = kChangeCost + heuristics_.surcharge(first) + static_cast<int>(stretch.size()) / 3;
     const auto add = [&](const Change& change, int extra) {
-      if (clues_.reach(change) > 0) candidates_.push_back({change, cost + extra});
+      if (heuristics_.reach(change) > 0) candidates_.push_back({change, cost + extra});
     };
     const bool can_delay_first = has_no_rival(first, route.front());
     if (can_delay_first)
@@ -170,48 +170,49 @@ class FlowSuggester {
 
   /// Whether it says only that the process is running, or that a bare wait is not over.
   bool repeats_guard(SiteId site, ConditionId id) const {
-    const Expressions& pool = clues_.material().conditions.pool(scenario_);
+    const Expressions& pool = heuristics_.catalog().conditions.pool(scenario_);
     std::vector<ExprId> tested;
     for (const Conjunct& part : system_.steps[sites_[site].steps[scenario_].front()].guard) {
       if (part.origin == Conjunct::Origin::Running || !sites_[site].has_effects)
         tested.push_back(part.condition);
     }
-    return std::ranges::includes(pool.variables_in(tested),
-                                 pool.variables_in({clues_.material().conditions[id].expr(scenario_, 0)}));
+    return std::ranges::includes(
+        pool.variables_in(tested),
+        pool.variables_in({heuristics_.catalog().conditions[id].expr(scenario_, 0)}));
   }
 
   /// The best conditions under which to skip from the site on.
   std::vector<Candidate> skips_of(SiteId site) const {
-    const std::size_t full_reach = clues_.reach({Change::Kind::Skip, {site}});
+    const std::size_t full_reach = heuristics_.reach({Change::Kind::Skip, {site}});
     if (full_reach == 0) return {};
-    Survey::Bits ends_well;
-    for (const Scene& scene : clues_.scenes()) {
-      for (const std::size_t arc : clues_.arcs(site, scene.scenario))
-        ends_well.push_back(!scene.survey->is_lost(scene.survey->arcs()[arc].to));
+    ScenarioGraph::Bits ends_well;
+    for (const ScenarioAnalysis& analysis : heuristics_.analyses()) {
+      for (const std::size_t arc : heuristics_.arcs(site, analysis.scenario))
+        ends_well.push_back(!analysis.scenario_graph->is_lost(analysis.scenario_graph->arcs()[arc].to));
     }
-    std::set<std::pair<Survey::Bits, std::size_t>> seen;
+    std::set<std::pair<ScenarioGraph::Bits, std::size_t>> seen;
     std::vector<Candidate> skips;
-    for (const ConditionId id : clues_.conditions_for(site)) {
+    for (const ConditionId id : heuristics_.conditions_for(site)) {
       const Change change{Change::Kind::Skip, {site}, id};
-      const std::size_t reach = clues_.reach(change);
+      const std::size_t reach = heuristics_.reach(change);
       if (reach == 0 || repeats_guard(site, id)) continue;
-      const Survey::Bits truth = clues_.truth_on_arcs(site, id);
+      const ScenarioGraph::Bits truth = heuristics_.truth_on_arcs(site, id);
       // With no fault to account for it, a condition that always holds here just deletes the step.
       const bool always_holds = std::ranges::count(truth, false) == 0;
-      if (always_holds && (system_.fault_budgets.empty() || clues_.holds(id, scenario_, 0, 0))) continue;
+      if (always_holds && (system_.fault_budgets.empty() || heuristics_.holds(id, scenario_, 0, 0))) continue;
       if (!seen.emplace(truth, reach).second) continue;
       bool is_needless = false;
       for (std::size_t arc = 0; arc < truth.size(); ++arc)
         is_needless = is_needless || (truth[arc] && ends_well[arc]);
-      skips.push_back({change, kChangeCost + 1 + clues_.surcharge(site) + clues_.obscurity(id) / 2 +
+      skips.push_back({change, kChangeCost + 1 + heuristics_.surcharge(site) + heuristics_.obscurity(id) / 2 +
                                    (is_needless ? 2 : 0) + (reach < full_reach ? 1 : 0)});
     }
     std::ranges::stable_sort(skips, {}, &Candidate::cost);
-    skips.resize(std::min(skips.size(), kMostSkipConditions * clues_.scenes().size()));
+    skips.resize(std::min(skips.size(), kMostSkipConditions * heuristics_.analyses().size()));
     return skips;
   }
 
-  const Clues& clues_;
+  const Heuristics& heuristics_;
   const Sites& sites_;
   ScenarioId scenario_;
   const System& system_;
@@ -221,9 +222,9 @@ class FlowSuggester {
 
 }  // namespace
 
-void suggest_moves_and_skips(const Clues& clues, std::vector<Candidate>& candidates) {
-  for (const Scene& scene : clues.scenes()) {
-    if (!scene.counterexamples.empty()) FlowSuggester(clues, scene.scenario, candidates).run();
+void suggest_moves_and_skips(const Heuristics& heuristics, std::vector<Candidate>& candidates) {
+  for (const ScenarioAnalysis& analysis : heuristics.analyses()) {
+    if (!analysis.counterexamples.empty()) FlowSuggester(heuristics, analysis.scenario, candidates).run();
   }
 }
 

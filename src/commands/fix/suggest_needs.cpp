@@ -3,20 +3,21 @@
 
 #include <algorithm>
 
-#include "commands/fix/clues.h"
+#include "commands/fix/heuristics.h"
 #include "commands/fix/tuning.h"
 
 namespace unwedge::fix {
 namespace {
 
 /// The lost states that are left in all scenes, or nothing if there is a new one.
-std::optional<std::size_t> forecast(const Clues& clues, SiteId site, const Survey::Bits& truth) {
+std::optional<std::size_t> forecast(const Heuristics& heuristics, SiteId site,
+                                    const ScenarioGraph::Bits& truth) {
   std::size_t lost = 0;
   std::size_t next = 0;
-  for (const Scene& scene : clues.scenes()) {
-    Survey::Bits blocked(scene.survey->arcs().size());
-    for (const std::size_t arc : clues.arcs(site, scene.scenario)) blocked[arc] = !truth[next++];
-    const Survey::Forecast outcome = scene.survey->without(blocked);
+  for (const ScenarioAnalysis& analysis : heuristics.analyses()) {
+    ScenarioGraph::Bits blocked(analysis.scenario_graph->arcs().size());
+    for (const std::size_t arc : heuristics.arcs(site, analysis.scenario)) blocked[arc] = !truth[next++];
+    const ScenarioGraph::RemainingGraph outcome = analysis.scenario_graph->without(blocked);
     if (outcome.strands) return std::nullopt;
     lost += outcome.lost;
   }
@@ -24,33 +25,34 @@ std::optional<std::size_t> forecast(const Clues& clues, SiteId site, const Surve
 }
 
 /// In a livelock the goal is always within reach, so no state is lost and the forecast says nothing.
-bool disturbs_unforeseeable(const Clues& clues, const Change& change) {
-  return std::ranges::any_of(clues.scenes(), [&](const Scene& scene) {
-    return scene.survey->lost_count() == 0 &&
-           std::ranges::any_of(scene.counterexamples,
+bool disturbs_unforeseeable(const Heuristics& heuristics, const Change& change) {
+  return std::ranges::any_of(heuristics.analyses(), [&](const ScenarioAnalysis& analysis) {
+    return analysis.scenario_graph->lost_count() == 0 &&
+           std::ranges::any_of(analysis.counterexamples,
                                [&](const auto& each) { return each.is_disturbed_by(change); });
   });
 }
 
-void suggest_needs_at(const Clues& clues, SiteId site, std::size_t forecasts,
+void suggest_needs_at(const Heuristics& heuristics, SiteId site, std::size_t forecasts,
                       std::vector<Candidate>& candidates) {
   std::size_t lost_before = 0;
-  for (const Scene& scene : clues.scenes()) lost_before += scene.survey->lost_count();
-  std::set<Survey::Bits> seen;
+  for (const ScenarioAnalysis& analysis : heuristics.analyses())
+    lost_before += analysis.scenario_graph->lost_count();
+  std::set<ScenarioGraph::Bits> seen;
   std::vector<std::pair<std::size_t, Candidate>> partial;
   std::size_t cures = 0;
   std::size_t guesses = 0;
-  for (const ConditionId id : clues.conditions_for(site)) {
+  for (const ConditionId id : heuristics.conditions_for(site)) {
     if (cures == kMostCures || guesses == kMostGuesses || seen.size() == forecasts) break;
     const Change change{Change::Kind::Needs, {site}, id};
-    if (clues.reach(change) == 0) continue;
-    const Survey::Bits truth = clues.truth_on_arcs(site, id);
+    if (heuristics.reach(change) == 0) continue;
+    const ScenarioGraph::Bits truth = heuristics.truth_on_arcs(site, id);
     if (!seen.insert(truth).second) continue;
-    const std::optional<std::size_t> lost = forecast(clues, site, truth);
+    const std::optional<std::size_t> lost = forecast(heuristics, site, truth);
     if (!lost) continue;
-    const int cost = kChangeCost + clues.surcharge(site) + clues.obscurity(id) / 2;
+    const int cost = kChangeCost + heuristics.surcharge(site) + heuristics.obscurity(id) / 2;
     if (const bool is_cure = *lost == 0 && lost_before > 0;
-        is_cure || disturbs_unforeseeable(clues, change)) {
+        is_cure || disturbs_unforeseeable(heuristics, change)) {
       ++(is_cure ? cures : guesses);
       candidates.push_back({change, cost});
     } else if (*lost < lost_before) {
@@ -64,21 +66,21 @@ void suggest_needs_at(const Clues& clues, SiteId site, std::size_t forecasts,
 
 }  // namespace
 
-void suggest_needs(const Clues& clues, std::vector<Candidate>& candidates) {
+void suggest_needs(const Heuristics& heuristics, std::vector<Candidate>& candidates) {
   std::set<SiteId> sites;
   std::size_t arcs = 1;
-  for (const Scene& scene : clues.scenes()) {
-    arcs += scene.survey->arcs().size();
-    for (const Counterexample& counterexample : scene.counterexamples) {
-      for (const Counterexample::Moment& moment : counterexample.moments()) {
+  for (const ScenarioAnalysis& analysis : heuristics.analyses()) {
+    arcs += analysis.scenario_graph->arcs().size();
+    for (const Counterexample& counterexample : analysis.counterexamples) {
+      for (const Counterexample::StateAndStep& moment : counterexample.moments()) {
         const auto site =
-            moment.step ? clues.material().sites.of(scene.scenario, *moment.step).site : std::nullopt;
-        if (site && !clues.material().sites[*site].is_remedy) sites.insert(*site);
+            moment.step ? heuristics.catalog().sites.of(analysis.scenario, *moment.step).site : std::nullopt;
+        if (site && !heuristics.catalog().sites[*site].is_remedy) sites.insert(*site);
       }
     }
   }
   for (const SiteId site : sites)
-    suggest_needs_at(clues, site, std::max(kMostGuesses, kMostArcsForecast / arcs / sites.size()),
+    suggest_needs_at(heuristics, site, std::max(kMostGuesses, kMostArcsForecast / arcs / sites.size()),
                      candidates);
 }
 

@@ -9,7 +9,7 @@
 namespace unwedge::fix {
 
 // What a change costs. The cheapest set of changes is tried first.
-/// Any change. The rest of a cost only decides among sets of about one size.
+/// Any change. A surcharge as large as this makes one change as dear as two.
 constexpr int kChangeCost = 10;
 /// A maintainer would rather change their own code than another operator, and that rather than Kubernetes.
 constexpr int kLibrarySurcharge = 8;
@@ -51,7 +51,7 @@ constexpr std::uint64_t kEffortForAlternatives = 4'000'000;
 constexpr std::uint64_t kStatesPerStep = 100;
 constexpr std::uint64_t kWorkPerState = 4;
 /// Partial fixes that are studied for new suggestions.
-constexpr std::size_t kMostStudies = 6;
+constexpr std::size_t kMostAnalyses = 6;
 /// A limit that ends this many rechecks will end the rest too.
 constexpr std::size_t kMostUndecided = 25;
 

@@ -9,11 +9,11 @@ namespace unwedge::fix {
 namespace {
 
 /// How one change names its step and its condition at the top level.
-class Spelling {
+class WiringText {
  public:
-  Spelling(const Material& material, const Change& change)
-      : site_(material.sites[change.site()]),
-        condition_(change.condition ? &material.conditions[*change.condition] : nullptr) {}
+  WiringText(const ChangeCatalog& catalog, const Change& change)
+      : site_(catalog.sites[change.site()]),
+        condition_(change.condition ? &catalog.conditions[*change.condition] : nullptr) {}
 
   /// The head of the `for` that the line needs, if any.
   std::string loop() const {
@@ -65,9 +65,9 @@ class Spelling {
   const Condition* condition_;
 };
 
-std::string wiring_line(const Material& material, const Change& change) {
-  const Spelling spelling(material, change);
-  const std::string last = material.sites[change.sites.back()].own_name();
+std::string wiring_line(const ChangeCatalog& catalog, const Change& change) {
+  const WiringText spelling(catalog, change);
+  const std::string last = catalog.sites[change.sites.back()].own_name();
   std::string line;
   if (change.is_move()) {
     line = fmt::format("move {} {} {}", spelling.step(),
@@ -83,15 +83,16 @@ std::string wiring_line(const Material& material, const Change& change) {
 }
 
 /// An imported file has other importers, so it takes a line only if it declares all that the line names.
-Home place_of(const Material& material, const Change& change) {
-  const Home& home = material.sites[change.site()].home;
-  const bool is_shared = !change.condition || material.conditions[*change.condition].home == home;
-  return home.scenario || (is_shared && !material.subject.sources().is_built_in(home.file)) ? home
-                                                                                            : Home{FileId(0)};
+DeclaringScope place_of(const ChangeCatalog& catalog, const Change& change) {
+  const DeclaringScope& scope = catalog.sites[change.site()].scope;
+  const bool is_shared = !change.condition || catalog.conditions[*change.condition].scope == scope;
+  return scope.scenario || (is_shared && !catalog.subject.sources().is_built_in(scope.file))
+             ? scope
+             : DeclaringScope{FileId(0)};
 }
 
 /// Below the last member that builds the system, and so above the properties and scenarios that follow.
-Edit addition(const Subject& subject, const Home& place, const std::vector<std::string>& lines) {
+Edit addition(const SpecToFix& subject, const DeclaringScope& place, const std::vector<std::string>& lines) {
   const syntax::Members& members = place.scenario
                                        ? subject.block_of(*place.scenario).as<syntax::Scenario>()->body
                                        : subject.program().files[place.file.index].members;
@@ -112,21 +113,21 @@ Edit addition(const Subject& subject, const Home& place, const std::vector<std::
 
 }  // namespace
 
-Edits wiring_for(const Material& material, const std::vector<Change>& changes) {
-  std::map<Home, std::vector<std::string>> lines;
+Edits wiring_for(const ChangeCatalog& catalog, const std::vector<Change>& changes) {
+  std::map<DeclaringScope, std::vector<std::string>> lines;
   for (const Change& change : changes)
-    lines[place_of(material, change)].push_back(wiring_line(material, change));
+    lines[place_of(catalog, change)].push_back(wiring_line(catalog, change));
   Edits edits;
   edits.reserve(lines.size());
-  for (const auto& [place, added] : lines) edits.push_back(addition(material.subject, place, added));
+  for (const auto& [place, added] : lines) edits.push_back(addition(catalog.subject, place, added));
   return edits;
 }
 
-std::optional<std::string> local_negation(const Material& material, const Change& change) {
-  const Pattern& step = material.sites[change.site()].name;
-  const Condition& condition = material.conditions[*change.condition];
+std::optional<std::string> local_negation(const ChangeCatalog& catalog, const Change& change) {
+  const Pattern& step = catalog.sites[change.site()].name;
+  const Condition& condition = catalog.conditions[*change.condition];
   if (condition.form == Condition::Form::All || condition.form == Condition::Form::Any)
-    return "!" + Spelling(material, change).condition();
+    return "!" + WiringText(catalog, change).condition();
   const Predicate opposite = condition.predicate.opposite();
   const QualifiedName& subject = condition.subject.path;
   const QualifiedName& owner = step.path.owner();
@@ -137,32 +138,32 @@ std::optional<std::string> local_negation(const Material& material, const Change
   return condition.is_per_element() ? std::nullopt : std::optional(opposite.text_for(subject.text()));
 }
 
-ProposedChange describe_change(const Material& material, const Change& change) {
-  const Spelling spelling(material, change);
+ProposedChange describe_change(const ChangeCatalog& catalog, const Change& change) {
+  const WiringText spelling(catalog, change);
   const std::string step = spelling.step();
-  const std::string last = material.sites[change.sites.back()].own_name();
-  ProposedChange told{.step = material.sites[change.site()].name.path.text(),
-                      .wiring = wiring_line(material, change)};
-  if (change.condition) told.condition = spelling.condition();
+  const std::string last = catalog.sites[change.sites.back()].own_name();
+  ProposedChange reported{.step = catalog.sites[change.site()].name.path.text(),
+                          .wiring = wiring_line(catalog, change)};
+  if (change.condition) reported.condition = spelling.condition();
   if (change.is_move()) {
-    told.kind = "move";
-    told.phrase = fmt::format("move {} to {} {}", step,
-                              change.kind == Change::Kind::MoveAfter ? "after" : "before", last);
+    reported.kind = "move";
+    reported.phrase = fmt::format("move {} to {} {}", step,
+                                  change.kind == Change::Kind::MoveAfter ? "after" : "before", last);
   } else if (change.kind == Change::Kind::Needs) {
-    told.kind = "needs";
-    told.phrase = fmt::format("make {} wait until {}", step, *told.condition);
+    reported.kind = "needs";
+    reported.phrase = fmt::format("make {} wait until {}", step, *reported.condition);
   } else if (change.kind == Change::Kind::Skip) {
-    told.kind = "skip";
-    told.phrase = fmt::format("skip {}{} when {}", step, change.sites.size() > 1 ? " through " + last : "",
-                              *told.condition);
+    reported.kind = "skip";
+    reported.phrase = fmt::format("skip {}{} when {}", step,
+                                  change.sites.size() > 1 ? " through " + last : "", *reported.condition);
   } else {
-    told.kind = "automate";
-    told.phrase = fmt::format("perform {} automatically when {}", step, *told.condition);
+    reported.kind = "automate";
+    reported.phrase = fmt::format("perform {} automatically when {}", step, *reported.condition);
   }
-  if (!spelling.loop().empty()) told.phrase = spelling.loop() + ", " + told.phrase;
-  if (const auto scenario = material.sites[change.site()].home.scenario)
-    told.phrase += " in the scenario " + *material.subject.system(*scenario).scenario;
-  return told;
+  if (!spelling.loop().empty()) reported.phrase = spelling.loop() + ", " + reported.phrase;
+  if (const auto scenario = catalog.sites[change.site()].scope.scenario)
+    reported.phrase += " in the scenario " + *catalog.subject.system(*scenario).scenario;
+  return reported;
 }
 
 }  // namespace unwedge::fix

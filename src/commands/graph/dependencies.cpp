@@ -16,9 +16,9 @@ namespace {
 using Graph = DependencyGraph;
 using Kind = Graph::Dependency::Kind;
 
-class Surveyor {
+class GraphBuilder {
  public:
-  explicit Surveyor(const System& system) : system_(system) {
+  explicit GraphBuilder(const System& system) : system_(system) {
     std::map<std::string, std::size_t> numbers;
     for (const Instance& instance : system.instances) {
       if (is_built_in_part(instance)) {
@@ -27,7 +27,8 @@ class Surveyor {
         continue;
       }
       shown_as_.add(InstanceId(shown_as_.size()));
-      const auto [entry, is_new] = numbers.try_emplace(instance.path.text(Indexes::Dropped), numbers.size());
+      const auto [entry, is_new] =
+          numbers.try_emplace(instance.path.text(IndexStyle::Dropped), numbers.size());
       if (is_new) graph_.components.push_back({entry->first, instance.component});
       ++graph_.components[entry->second].count;
       component_of_.add(entry->second);
@@ -55,14 +56,14 @@ class Surveyor {
 
  private:
   /// One condition, as far as it concerns one component.
-  struct Reading {
+  struct ConditionUse {
     std::size_t component;
     std::string text;
 
-    friend auto operator<=>(const Reading&, const Reading&) = default;
+    friend auto operator<=>(const ConditionUse&, const ConditionUse&) = default;
   };
   /// The instance that is read, or nothing if there are several.
-  using Readings = std::map<Reading, std::optional<InstanceId>>;
+  using ConditionUses = std::map<ConditionUse, std::optional<InstanceId>>;
 
   /// A pod's garbage collection, say. Drawn apart, these would bury what the user has wired.
   bool is_built_in_part(const Instance& instance) const {
@@ -82,7 +83,7 @@ class Surveyor {
     }
   }
 
-  void collect(ExprId id, Span span, std::set<ExprId>& seen, Readings& readings) const {
+  void collect(ExprId id, Span span, std::set<ExprId>& seen, ConditionUses& readings) const {
     if (!seen.insert(id).second) return;
     const Expr& expr = system_.expressions[id];
     if (expr.op == Op::And) {
@@ -99,7 +100,7 @@ class Surveyor {
     const bool is_over_array = instances.size() > components.size() && expr.op != Op::Named;
     const std::string text =
         is_over_array ? syntax::one_line(*system_.sources, span)
-                      : describe_condition(system_, system_.expressions, id, true, Indexes::Wildcard);
+                      : describe_condition(system_, system_.expressions, id, true, IndexStyle::Wildcard);
     for (const InstanceId instance : instances) {
       const auto [entry, is_new] = readings.try_emplace({component_of_[instance], text}, instance);
       if (!is_new && entry->second != instance) entry->second.reset();
@@ -143,7 +144,7 @@ class Surveyor {
   Graph graph_;
   Table<InstanceId, InstanceId> shown_as_;
   Table<InstanceId, std::size_t> component_of_;
-  std::map<std::pair<ExprId, Span>, Readings> readings_;
+  std::map<std::pair<ExprId, Span>, ConditionUses> readings_;
   std::map<std::tuple<std::size_t, std::size_t, Kind>, std::size_t> numbers_;
   std::set<std::tuple<std::size_t, std::string, std::string>> reasons_;
 };
@@ -155,7 +156,7 @@ DependencyGraph dependencies_of(const System& system) {
     throw InputError("nothing-to-draw", system.file + " has no instance, so there is nothing to draw",
                      "if its scenarios declare them, choose one with --scenario");
   }
-  return Surveyor(system).run();
+  return GraphBuilder(system).run();
 }
 
 }  // namespace unwedge

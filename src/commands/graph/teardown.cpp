@@ -18,7 +18,7 @@ struct Requirement {
   friend auto operator<=>(const Requirement&, const Requirement&) = default;
 };
 
-struct Precedence {
+struct OrderConstraint {
   InstanceId first;
   InstanceId then;
   const Step* step = nullptr;
@@ -26,9 +26,9 @@ struct Precedence {
   Span span;
 };
 
-class Orderer {
+class TeardownSorter {
  public:
-  Orderer(const System& system, const Table<InstanceId, InstanceId>& shown_as)
+  TeardownSorter(const System& system, const Table<InstanceId, InstanceId>& shown_as)
       : system_(system), shown_as_(shown_as), later_(system.instances.size()) {
     for (const Variable& variable : system.variables) start_.add(variable.initial.front());
   }
@@ -46,7 +46,7 @@ class Orderer {
   }
 
  private:
-  using Cycle = std::vector<const Precedence*>;
+  using Cycle = std::vector<const OrderConstraint*>;
 
   bool holds_at_start(Requirement part) const {
     return try_evaluate(system_.expressions, part.condition, start_) == (part.wanted ? 1 : 0);
@@ -91,8 +91,8 @@ class Orderer {
       // The library's own waits, such as a pod's for its claim, are the stages of one teardown.
       if (!relies && system_.sources->is_built_in(needs.span.file)) continue;
       for (const InstanceId other : others_in(part.condition, owner)) {
-        const Precedence link{relies ? owner : other, relies ? other : owner, &step, part, needs.span};
-        const Precedence& kept = later_[link.first].try_emplace(link.then, link).first->second;
+        const OrderConstraint link{relies ? owner : other, relies ? other : owner, &step, part, needs.span};
+        const OrderConstraint& kept = later_[link.first].try_emplace(link.then, link).first->second;
         const auto back = later_[link.then].find(link.first);
         if (back != later_[link.then].end() && mutual_.empty()) mutual_ = {&back->second, &kept};
       }
@@ -134,7 +134,7 @@ class Orderer {
 
   /// The shortest of those in which `start` has the lowest id.
   Cycle cycle_from(InstanceId start) const {
-    std::map<InstanceId, const Precedence*> reached_by;
+    std::map<InstanceId, const OrderConstraint*> reached_by;
     std::vector<InstanceId> open = {start};
     for (std::size_t index = 0; index < open.size() && !reached_by.contains(start); ++index) {
       for (const auto& [then, link] : later_[open[index]]) {
@@ -150,7 +150,7 @@ class Orderer {
 
   TeardownOrder conflict(const Cycle& cycle) const {
     TeardownOrder teardown;
-    for (const Precedence* link : cycle) {
+    for (const OrderConstraint* link : cycle) {
       teardown.conflict.push_back({system_.instances[link->first].name, system_.instances[link->then].name,
                                    link->step->name,
                                    describe_condition(system_, system_.expressions,
@@ -163,7 +163,7 @@ class Orderer {
   const System& system_;
   const Table<InstanceId, InstanceId>& shown_as_;
   State start_;
-  Table<InstanceId, std::map<InstanceId, Precedence>> later_;
+  Table<InstanceId, std::map<InstanceId, OrderConstraint>> later_;
   Cycle mutual_;
 };
 
@@ -171,7 +171,7 @@ class Orderer {
 
 std::optional<TeardownOrder> teardown_of(const System& system, const std::vector<const Step*>& steps,
                                          const Table<InstanceId, InstanceId>& shown_as) {
-  return Orderer(system, shown_as).run(steps);
+  return TeardownSorter(system, shown_as).run(steps);
 }
 
 }  // namespace unwedge

@@ -5,6 +5,9 @@
 // other to change, and that goes first. An order exists exactly if these constraints have no cycle, and then
 // a shortest cycle is a smallest set of them that rules every order out.
 
+#include <optional>
+#include <vector>
+
 #include "commands/graph/result.h"
 #include "system/system.h"
 

@@ -2,7 +2,7 @@
 
 #include <map>
 
-#include "system/possibilities.h"
+#include "system/possible_values.h"
 
 namespace unwedge::lint {
 namespace {
@@ -16,7 +16,7 @@ constexpr int kMostSetbacksTried = 32;
 /// Who waits for whom, among the steps that can never fire from one state.
 class Waits {
  public:
-  Waits(const System& system, Cases& cases, Holdings start)
+  Waits(const System& system, ConditionEnumerator& cases, VariableValues start)
       : system_(system),
         cases_(cases),
         possible_(system, std::move(start), [](const Step& step) { return step.kind != Step::Kind::Remedy; }),
@@ -105,8 +105,8 @@ class Waits {
   }
 
   const System& system_;
-  Cases& cases_;
-  Possibilities possible_;
+  ConditionEnumerator& cases_;
+  PossibleValues possible_;
   Table<VariableId, std::vector<std::pair<StepId, ExprId>>> writes_;
   std::map<ExprId, std::vector<StepId>> helpers_;
   std::size_t work_ = 0;
@@ -141,7 +141,8 @@ std::vector<StepId> set_back(const System& system, const std::vector<ExprId>& co
 
 }  // namespace
 
-Circles find_circles(const System& system, Cases& cases, const std::function<bool(Span)>& counts) {
+Circles find_circles(const System& system, ConditionEnumerator& cases,
+                     const std::function<bool(Span)>& counts) {
   std::vector<Link> needs;
   std::vector<ExprId> conditions;
   for (const StepId id : system.steps.ids()) {
@@ -156,16 +157,16 @@ Circles find_circles(const System& system, Cases& cases, const std::function<boo
   std::ranges::stable_sort(needs, {}, [](const Link& link) { return link.waits_for->span; });
 
   Circles circles;
-  std::set<Span> told;
+  std::set<Span> reported;
   const auto look = [&](Waits& waits, const std::vector<StepId>& after) {
     for (const Link& first : needs) {
-      if (told.contains(first.waits_for->span) || !waits.is_held_by(first)) continue;
+      if (reported.contains(first.waits_for->span) || !waits.is_held_by(first)) continue;
       std::vector<Link> links = waits.circle_from(first);
-      for (const Link& link : links) told.insert(link.waits_for->span);
+      for (const Link& link : links) reported.insert(link.waits_for->span);
       if (!links.empty()) circles.found.push_back({std::move(links), after});
     }
   };
-  Waits at_first(system, cases, initial_holdings(system));
+  Waits at_first(system, cases, initial_values_of(system));
   look(at_first, {});
   for (const Circle& circle : circles.found) {
     for (const Link& link : circle.links) circles.held_up.insert(link.step);
@@ -175,7 +176,7 @@ Circles find_circles(const System& system, Cases& cases, const std::function<boo
   State state;
   for (const Variable& variable : system.variables) state.add(variable.initial.front());
   if (const std::vector<StepId> after = set_back(system, conditions, state); !after.empty()) {
-    Waits later(system, cases, holdings_of({&state, 1}));
+    Waits later(system, cases, values_in({&state, 1}));
     look(later, after);
   }
   return circles;

@@ -4,11 +4,12 @@
 // among the waits. They are looked for in two states that the system really reaches: the start, and the state
 // after steps that take away what is needed, such as crashes. No step of a circle can ever fire from there.
 
+#include <functional>
 #include <set>
-#include <string>
 #include <vector>
 
-#include "commands/lint/cases.h"
+#include "commands/lint/condition_enumerator.h"
+#include "system/system.h"
 
 namespace unwedge::lint {
 
@@ -28,6 +29,7 @@ struct Circles {
 };
 
 /// Finds those with a `needs` at a place that `counts`.
-Circles find_circles(const System& system, Cases& cases, const std::function<bool(Span)>& counts);
+Circles find_circles(const System& system, ConditionEnumerator& cases,
+                     const std::function<bool(Span)>& counts);
 
 }  // namespace unwedge::lint

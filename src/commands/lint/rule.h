@@ -23,12 +23,13 @@ enum class Rule {
   UnknownProperty,
   UnknownOption,
   TypeMismatch,
+  NamesNotChecked,
 };
 
 constexpr auto kRuleCodes = std::to_array<std::string_view>(
     {"never-written", "never-read", "never-enabled", "constant-property", "no-expect", "needs-circle",
      "unknown-name", "unknown-member", "unknown-type", "unknown-argument", "unknown-step", "unknown-property",
-     "unknown-option", "type-mismatch"});
+     "unknown-option", "type-mismatch", "names-not-checked"});
 
 constexpr std::string_view code_of(Rule rule) {
   return kRuleCodes[static_cast<std::size_t>(rule)];

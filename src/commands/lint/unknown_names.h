@@ -4,6 +4,7 @@
 
 #include <vector>
 
+#include "base/diagnostic.h"
 #include "commands/lint/annotations.h"
 #include "language/names/errors.h"
 #include "system/spec.h"

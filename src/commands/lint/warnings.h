@@ -5,13 +5,21 @@
 // spec itself names give the suspects, and other settings are then tried to clear them. A circle of `needs`
 // is the exception: one system that has it is enough.
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
+#include <string>
+#include <utility>
+#include <vector>
 
+#include "base/diagnostic.h"
 #include "commands/inputs.h"
-#include "commands/lint/remarks.h"
+#include "commands/lint/annotations.h"
+#include "commands/lint/rule.h"
+#include "commands/lint/rule_checks.h"
 #include "language/names/errors.h"
+#include "system/system.h"
 
 namespace unwedge::lint {
 

@@ -22,9 +22,9 @@ void add_study(SimulatedScenario& whole, SimulatedScenario part) {
   whole.examples.erase(later.begin(), later.end());
 }
 
-SimulationReport merged_simulation(const std::vector<Part>& parts) {
+SimulationReport merged_simulation(const std::vector<ShardJson>& parts) {
   SimulationReport whole = restored_simulation(parts.front().data());
-  for (const Part& other : std::span(parts).subspan(1)) {
+  for (const ShardJson& other : std::span(parts).subspan(1)) {
     SimulationReport part = restored_simulation(other.data());
     for (std::size_t study = 0; study < whole.studies.size(); ++study)
       add_study(whole.studies[study], std::move(part.studies.at(study)));
@@ -36,9 +36,9 @@ SimulationReport merged_simulation(const std::vector<Part>& parts) {
 }
 
 /// One list of every shard, in the order of the `expect` lines.
-Json in_order(const std::vector<Part>& parts, const char* field) {
+Json in_order(const std::vector<ShardJson>& parts, const char* field) {
   std::multimap<std::uint64_t, const Json*> placed;
-  for (const Part& part : parts) {
+  for (const ShardJson& part : parts) {
     const Json places = part.data().at(field);
     for (std::size_t index = 0; index < places.size(); ++index)
       placed.emplace(restored_count(places.at(index)), &part.json.at(field).at(index));
@@ -83,7 +83,7 @@ TestCase case_in(const Json& json) {
   return test;
 }
 
-MergedTests merged_tests(const std::vector<Part>& parts) {
+MergedTests merged_tests(const std::vector<ShardJson>& parts) {
   Json json = parts.front().json;
   json.erase("shard");
   json["results"] = in_order(parts, "results");
@@ -110,7 +110,7 @@ MergedTests merged_tests(const std::vector<Part>& parts) {
 std::variant<SimulationReport, MergedTests> merge_shards(const std::vector<ShardFile>& files,
                                                          const std::string& version) {
   try {
-    const std::vector<Part> parts = read_parts(files, version);
+    const std::vector<ShardJson> parts = read_parts(files, version);
     if (parts.front()["command"] == "test") return merged_tests(parts);
     return merged_simulation(parts);
   } catch (const Json::exception& error) {

@@ -36,8 +36,8 @@ std::vector<std::string_view> documents_in(std::string_view text) {
   return documents;
 }
 
-std::vector<Part> parts_in(const std::vector<ShardFile>& files) {
-  std::vector<Part> parts;
+std::vector<ShardJson> parts_in(const std::vector<ShardFile>& files) {
+  std::vector<ShardJson> parts;
   for (const ShardFile& file : files) {
     for (const std::string_view document : documents_in(file.text)) {
       Json json = Json::parse(shallow(document), nullptr, false);
@@ -54,7 +54,7 @@ std::vector<Part> parts_in(const std::vector<ShardFile>& files) {
   return parts;
 }
 
-void require_alike(const Part& first, const Part& other) {
+void require_alike(const ShardJson& first, const ShardJson& other) {
   const auto compare = [&](const std::string& what, const Json& one, const Json& another) {
     if (one == another) return;
     throw InputError("mismatched-shard",
@@ -69,17 +69,17 @@ void require_alike(const Part& first, const Part& other) {
 }
 
 /// Sorts them.
-void require_whole(std::vector<Part>& parts, const std::string& version) {
-  for (const Part& part : parts) require_alike(parts.front(), part);
+void require_whole(std::vector<ShardJson>& parts, const std::string& version) {
+  for (const ShardJson& part : parts) require_alike(parts.front(), part);
   if (const std::string written = parts.front()["identity"].at(kVersionField); written != version) {
     throw InputError("mismatched-shard",
                      fmt::format("the shards are from unwedge {}, and this is {}", written, version));
   }
-  std::ranges::stable_sort(parts, {}, &Part::number);
+  std::ranges::stable_sort(parts, {}, &ShardJson::number);
   const std::uint64_t count = restored_count(parts.front()["of"]);
   if (parts.front().number() < 1 || parts.back().number() > count)
     throw std::invalid_argument("a shard's number is out of range");
-  if (const auto twice = std::ranges::adjacent_find(parts, {}, &Part::number); twice != parts.end()) {
+  if (const auto twice = std::ranges::adjacent_find(parts, {}, &ShardJson::number); twice != parts.end()) {
     throw InputError("repeated-shard", fmt::format("shard {}/{} is given twice, in '{}' and '{}'",
                                                    twice->number(), count, twice->file, twice[1].file));
   }
@@ -95,19 +95,19 @@ void require_whole(std::vector<Part>& parts, const std::string& version) {
 
 }  // namespace
 
-std::uint64_t Part::number() const {
+std::uint64_t ShardJson::number() const {
   return restored_count((*this)["number"]);
 }
 
-Json Part::data() const {
+Json ShardJson::data() const {
   const std::string text = (*this)["data"];
   if ((*this)["digest"] != digest_of(text))
     throw InputError("bad-shard", fmt::format("'{}' has been changed since it was written", file));
   return Json::parse(shallow(text));
 }
 
-std::vector<Part> read_parts(const std::vector<ShardFile>& files, const std::string& version) {
-  std::vector<Part> parts = parts_in(files);
+std::vector<ShardJson> read_parts(const std::vector<ShardFile>& files, const std::string& version) {
+  std::vector<ShardJson> parts = parts_in(files);
   require_whole(parts, version);
   return parts;
 }

@@ -7,12 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "base/json.h"
 #include "commands/merge/merge.h"
 
 namespace unwedge::merge {
 
 /// One shard, as it was written.
-struct Part {
+struct ShardJson {
   std::string file;
   Json json;
 
@@ -23,6 +24,6 @@ struct Part {
 };
 
 /// Each shard of one command, in order.
-std::vector<Part> read_parts(const std::vector<ShardFile>& files, const std::string& version);
+std::vector<ShardJson> read_parts(const std::vector<ShardFile>& files, const std::string& version);
 
 }  // namespace unwedge::merge

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engines/explicit/engine.h"
-#include "explain/end_account.h"
+#include "explain/end_explanation.h"
 #include "explain/explainer.h"
 #include "explain/narrate.h"
 #include "explain/window/window.h"
@@ -19,14 +19,14 @@ class ProofExplainer {
  public:
   ProofExplainer(const System& system, Finding finding, const CheckOptions& options, Budget& budget,
                  std::vector<Warning>& warnings)
-      : told(narrate(system, finding)),
+      : reported(narrate(system, finding)),
         system_(system),
         finding_(std::move(finding)),
         threads_(options.threads),
         budget_(budget),
         warnings_(warnings) {}
 
-  /// Throws LimitReached, with what it has so far in `told`.
+  /// Throws LimitReached, with what it has so far in `reported`.
   void work_out() {
     if (finding_.verdict == Verdict::Invalid) return;
     if (finding_.verdict == Verdict::Deadlock || finding_.verdict == Verdict::Livelock) {
@@ -37,10 +37,10 @@ class ProofExplainer {
       Exploration all(system_, search(Reductions(), is_loop ? kMostStatesToExplain : 1), budget_);
       if (!is_loop || is_whole(all)) explain_with(all);
     }
-    told.window = smt::window_of(system_, finding_, budget_);
+    reported.window = smt::window_of(system_, finding_, budget_);
   }
 
-  Explanation told;
+  Explanation reported;
 
  private:
   static bool is_whole(const Exploration& exploration) {
@@ -58,7 +58,7 @@ class ProofExplainer {
   }
 
   void explain_with(Exploration& exploration) {
-    told = Explainer(exploration, threads_, Explainer::Depth::Full, warnings_).explain(finding_);
+    reported = Explainer(exploration, threads_, Explainer::Depth::Full, warnings_).explain(finding_);
   }
 
   void explain_hang() {
@@ -72,9 +72,9 @@ class ProofExplainer {
     finding_ = {
         .verdict = end.verdict, .property = end.property, .path = finding_.path, .end_size = end.size};
     const Hang hang(ahead, end);
-    told = narrate(system_, finding_);
-    Writes writes(system_);
-    tell_end(system_, hang, *finding_.path, writes, told);
+    reported = narrate(system_, finding_);
+    WriteIndex writes(system_);
+    explain_waits_and_repeats(system_, hang, *finding_.path, writes, reported);
 
     Exploration all(system_, search(Reductions::all(), kMostStatesToExplain), budget_);
     if (!all.model()) all.require_complete();
@@ -85,13 +85,13 @@ class ProofExplainer {
     warnings_.push_back(no_return_not_sought());
     ExplicitEngine engine(all, threads_);
     Workarounds workarounds = find_workarounds(engine, outcome_of(all), hang, threads_);
-    told.workarounds = std::move(workarounds.found);
-    told.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
+    reported.workarounds = std::move(workarounds.found);
+    reported.remedies_tried = workarounds.has_remedies && workarounds.all_tried;
   }
 
   /// An unreduced search knows each end by its nearest state, and has a shortest way there.
   void enter_as_explored(const Exploration& all) {
-    const StateId entry = all.space()->find(replay(system_, *finding_.path).back());
+    const StateId entry = all.state_space()->find(replay(system_, *finding_.path).back());
     const Ends& ends = *all.ends();
     const auto end = std::ranges::find_if(
         ends.all(), [&](const End& other) { return std::ranges::binary_search(ends.members(other), entry); });
@@ -121,7 +121,7 @@ Explanation explanation_of(const System& system, Finding finding, const CheckOpt
   } catch (const LimitReached&) {
     warnings.push_back(explanation_cut_short());
   }
-  return std::move(explainer.told);
+  return std::move(explainer.reported);
 }
 
 }  // namespace unwedge

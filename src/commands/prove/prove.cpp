@@ -13,7 +13,7 @@ Incomplete why_incomplete(const smt::Proofs& proofs, const smt::ProverOptions& o
   Incomplete incomplete{.limit = options.depth == SIZE_MAX ? Limit::ProofEffort : Limit::ProofDepth};
   if (proofs.limit) incomplete.limit = *proofs.limit;
   for (const smt::PropertyResult* validity : {&proofs.valid_timeouts, &proofs.valid}) {
-    if (validity->proof.status == Proof::Status::Proved) continue;
+    if (validity->proof.status == ProofOutcome::Status::Proved) continue;
     incomplete.advice = "It is not proved that nothing invalid, such as a value out of range, can happen.";
   }
   if (!proofs.limit && options.patience && options.depth == SIZE_MAX)
@@ -24,11 +24,11 @@ Incomplete why_incomplete(const smt::Proofs& proofs, const smt::ProverOptions& o
 
 void add_finding(Explanation finding, CheckResult& result) {
   result.verdict = finding.verdict;
-  for (Proof& proof : result.proofs) {
+  for (ProofOutcome& proof : result.proofs) {
     if (finding.verdict == Verdict::Invalid) {
       proof = {.property = proof.property, .method = "the spec is invalid"};
-    } else if (proof.property == finding.property->name && proof.status == Proof::Status::Open) {
-      proof = {proof.property, Proof::Status::Refuted, "by a trace"};
+    } else if (proof.property == finding.property->name && proof.status == ProofOutcome::Status::Open) {
+      proof = {proof.property, ProofOutcome::Status::Refuted, "by a trace"};
     }
   }
   result.findings.push_back(std::move(finding));

@@ -3,7 +3,10 @@
 #include <string>
 
 #include "commands/check/check.h"
+#include "commands/check/result.h"
+#include "commands/inputs.h"
 #include "engines/smt/prover.h"
+#include "system/system.h"
 
 namespace unwedge {
 

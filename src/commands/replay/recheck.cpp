@@ -10,15 +10,15 @@
 namespace unwedge {
 namespace {
 
-Standing stands(const std::string& reason) {
+RecheckResult stands(const std::string& reason) {
   return {true, "The finding still stands: " + reason + "."};
 }
 
-Standing falls(const std::string& reason) {
+RecheckResult falls(const std::string& reason) {
   return {false, "The finding no longer stands: " + reason + "."};
 }
 
-Standing standing_of_step(const System& system, const std::string& name, const State& state) {
+RecheckResult recheck_step(const System& system, const std::string& name, const State& state) {
   try {
     for (const Step& step : system.steps) {
       if (step.name == name && step.is_explored() && guard_holds(system, step, state))
@@ -30,8 +30,8 @@ Standing standing_of_step(const System& system, const std::string& name, const S
   return falls(name + " does nothing invalid there");
 }
 
-Standing standing_of_hang(const System& system, const Property& property, Verdict saved, const State& state,
-                          const CheckOptions& options) {
+RecheckResult recheck_hang(const System& system, const Property& property, Verdict saved, const State& state,
+                           const CheckOptions& options) {
   // A fault is never a way out, so only the system's own steps are followed.
   System alone = without_faults(system);
   alone.properties = {};
@@ -46,7 +46,7 @@ Standing standing_of_hang(const System& system, const Property& property, Verdic
   if (verdict == Verdict::Invalid)
     return {false, "The system can now go on from there, into something invalid."};
   if (verdict == Verdict::Ok) return falls(fmt::format("from there, {} is now met", property.name));
-  if (exploration.space()->seen[id].first_true == kNoState)
+  if (exploration.state_space()->seen[id].first_true == kNoState)
     return stands(property.name + " is out of reach from there");
   if (verdict == Verdict::Starvation) return stands(property.name + " takes luck from there");
   if (std::ranges::count(exploration.ends()->all(), Verdict::Ok, &End::verdict) == 0) {
@@ -60,8 +60,8 @@ Standing standing_of_hang(const System& system, const Property& property, Verdic
 }
 
 /// With no property, only whether time stands still is asked.
-Standing standing_in_time(const System& system, const Property* property, const Retraced& way,
-                          const CheckOptions& options) {
+RecheckResult recheck_in_time(const System& system, const Property* property, const ReplayedPath& way,
+                              const CheckOptions& options) {
   System alone = without_faults(system);
   alone.properties = {};
   if (property != nullptr) alone.properties.add(*property);
@@ -87,11 +87,11 @@ Standing standing_in_time(const System& system, const Property* property, const 
 
 }  // namespace
 
-Standing standing_of(const System& system, const SavedTrace& saved, const Retraced& way,
-                     const CheckOptions& options) {
+RecheckResult recheck(const System& system, const SavedTrace& saved, const ReplayedPath& way,
+                      const CheckOptions& options) {
   if (saved.failing_step) {
-    const Standing standing = standing_of_step(system, saved.failing_step->name, way.last);
-    return standing.stands || !saved.timed ? standing : standing_in_time(system, nullptr, way, options);
+    const RecheckResult rechecked = recheck_step(system, saved.failing_step->name, way.last);
+    return rechecked.stands || !saved.timed ? rechecked : recheck_in_time(system, nullptr, way, options);
   }
   const auto property = std::ranges::find(system.properties, *saved.property, &Property::name);
   if (property == system.properties.end()) return falls("the spec has no property named " + *saved.property);
@@ -102,7 +102,7 @@ Standing standing_of(const System& system, const SavedTrace& saved, const Retrac
     const std::string reason = fmt::format("in {}, {}", property->name, error.what());
     return saved.verdict == Verdict::Invalid
                ? stands(reason)
-               : Standing{false, "The spec is now invalid there: " + reason + "."};
+               : RecheckResult{false, "The spec is now invalid there: " + reason + "."};
   }
   if (saved.verdict == Verdict::Invalid) return falls(property->name + " can be evaluated there");
 
@@ -115,10 +115,10 @@ Standing standing_of(const System& system, const SavedTrace& saved, const Retrac
     return is_met ? falls("the invariant " + property->name + " is now true there")
                   : stands("the invariant " + property->name + " is false there");
   }
-  if (saved.timed) return standing_in_time(system, &*property, way, options);
+  if (saved.timed) return recheck_in_time(system, &*property, way, options);
   if (saved.loop_length > 0 && way.last != way.loop_start)
     return falls("the loop does not come back to where it began");
-  return standing_of_hang(system, *property, saved.verdict, way.last, options);
+  return recheck_hang(system, *property, saved.verdict, way.last, options);
 }
 
 }  // namespace unwedge

@@ -1,16 +1,21 @@
 #pragma once
 
+#include <string>
+
+#include "commands/check/check.h"
+#include "commands/replay/result.h"
 #include "commands/replay/retrace.h"
+#include "system/system.h"
 
 namespace unwedge {
 
-struct Standing {
+struct RecheckResult {
   bool stands = false;
   std::string sentence;
 };
 
 /// Whether a saved finding is still one, at the end of its trace in today's system. Throws LimitReached.
-Standing standing_of(const System& system, const SavedTrace& saved, const Retraced& way,
-                     const CheckOptions& options);
+RecheckResult recheck(const System& system, const SavedTrace& saved, const ReplayedPath& way,
+                      const CheckOptions& options);
 
 }  // namespace unwedge

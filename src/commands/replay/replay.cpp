@@ -10,7 +10,6 @@
 #include "base/phrases.h"
 #include "commands/replay/recheck.h"
 #include "commands/replay/retrace.h"
-#include "language/lexer.h"
 
 namespace unwedge {
 namespace {
@@ -63,12 +62,12 @@ void run(const System& system, const CheckOptions& options, Replay& replay) {
     if (!option.is_default) replay.options.push_back({option.name, option.value});
   }
   try {
-    const std::vector<Retraced> ways = retrace(system, options, replay);
-    for (const Retraced& way : ways) {
-      Standing standing = standing_of(system, replay.saved, way, options);
-      replay.finding_stands = standing.stands;
-      replay.conclusion = std::move(standing.sentence);
-      if (standing.stands) break;
+    const std::vector<ReplayedPath> ways = retrace(system, options, replay);
+    for (const ReplayedPath& way : ways) {
+      RecheckResult rechecked = recheck(system, replay.saved, way, options);
+      replay.finding_stands = rechecked.stands;
+      replay.conclusion = std::move(rechecked.sentence);
+      if (rechecked.stands) break;
     }
   } catch (const LimitReached&) {
     replay.incomplete = true;
@@ -124,7 +123,8 @@ ReplayReport replay_all(const Selection& selection, const CheckOptions& options)
     Replay& replay = report.replays.emplace_back(Replay{std::move(trace)});
     std::vector<Setting> settings;
     settings.reserve(replay.saved.options.size());
-    for (const auto& [name, value, path] : replay.saved.options) settings.push_back({name, to_text(value)});
+    for (const Binding& option : replay.saved.options)
+      settings.push_back({option.name, to_text(option.value)});
     settings.insert(settings.end(), selection.settings.begin(), selection.settings.end());
     replay.divergence = missing_scenario(spec, replay.saved, settings);
     if (replay.divergence) continue;

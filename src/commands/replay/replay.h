@@ -1,6 +1,9 @@
 #pragma once
 
+#include <string>
+
 #include "commands/check/check.h"
+#include "commands/inputs.h"
 #include "commands/replay/result.h"
 
 namespace unwedge {

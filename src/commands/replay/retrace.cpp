@@ -21,7 +21,7 @@ using Values = std::map<std::string, std::string>;
 
 Values as_text(const std::vector<Binding>& bindings) {
   Values values;
-  for (const auto& [name, value, path] : bindings) values.emplace(name, to_text(value));
+  for (const Binding& binding : bindings) values.emplace(binding.name, to_text(binding.value));
   return values;
 }
 
@@ -50,9 +50,9 @@ class Retracer {
     for (const StepId id : system.steps.ids()) by_name_[system.steps[id].name].push_back(id);
   }
 
-  std::vector<Retraced> run() {
+  std::vector<ReplayedPath> run() {
     const SavedTrace& saved = replay_.saved;
-    std::set<Retraced> ways = starts();
+    std::set<ReplayedPath> ways = starts();
     for (std::size_t index = 0; index < saved.steps.size() && !ways.empty(); ++index) {
       ways = advance(ways, saved.steps[index], index + saved.loop_length == saved.steps.size());
       if (!ways.empty()) ++replay_.steps_replayed;
@@ -63,7 +63,7 @@ class Retracer {
  private:
   Location locate(Span span) const { return system_.sources->locate(span); }
 
-  void add_way(std::set<Retraced>& ways, Retraced way) const {
+  void add_way(std::set<ReplayedPath>& ways, ReplayedPath way) const {
     budget_.check_time();
     const std::size_t bytes_each = 2 * sizeof(Value) * system_.variables.size() + 128;
     // Two generations of ways are alive at once.
@@ -72,7 +72,7 @@ class Retracer {
     ways.insert(std::move(way));
   }
 
-  std::set<Retraced> starts() {
+  std::set<ReplayedPath> starts() {
     System narrowed{.variables = system_.variables};
     for (const auto& [name, value] : as_text(replay_.saved.start)) {
       const auto variable = std::ranges::find(narrowed.variables, name, &Variable::name);
@@ -92,9 +92,9 @@ class Retracer {
         return {};
       }
     }
-    std::set<Retraced> ways;
+    std::set<ReplayedPath> ways;
     for_each_initial_state(narrowed, [&](const State& state) {
-      Retraced way{state};
+      ReplayedPath way{state};
       if (replay_.saved.timed) way.clocks.enter(system_, state);
       add_way(ways, std::move(way));
       return true;
@@ -102,17 +102,18 @@ class Retracer {
     return ways;
   }
 
-  std::set<Retraced> advance(const std::set<Retraced>& ways, const SavedStep& saved, bool begins_loop) {
-    std::set<Retraced> next;
+  std::set<ReplayedPath> advance(const std::set<ReplayedPath>& ways, const SavedStep& saved,
+                                 bool begins_loop) {
+    std::set<ReplayedPath> next;
     std::optional<Mismatch> nearest;
     for (const StepId id : candidates_for(saved)) {
-      for (const Retraced& way : ways) {
+      for (const ReplayedPath& way : ways) {
         if (auto mismatch = try_step(id, saved, way)) {
           if (!nearest || mismatch->progress > nearest->progress) nearest = std::move(mismatch);
           continue;
         }
-        Retraced further{successor(system_, system_.steps[id], way.last),
-                         begins_loop ? way.last : way.loop_start, way.clocks};
+        ReplayedPath further{successor(system_, system_.steps[id], way.last),
+                             begins_loop ? way.last : way.loop_start, way.clocks};
         if (replay_.saved.timed) further.clocks.fire(system_, id, *saved.time, further.last);
         add_way(next, std::move(further));
       }
@@ -147,7 +148,7 @@ class Retracer {
     return {Kind::NoStep, "it no longer exists" + (hint.empty() ? "." : "; " + hint)};
   }
 
-  std::optional<Mismatch> try_step(StepId id, const SavedStep& saved, const Retraced& way) {
+  std::optional<Mismatch> try_step(StepId id, const SavedStep& saved, const ReplayedPath& way) {
     const State& state = way.last;
     const Step& step = system_.steps[id];
     try {
@@ -248,7 +249,8 @@ class Retracer {
         *without_timeouts_,
         {.threads = options_.threads, .on_progress = options_.on_progress, .starts = {state}}, budget_);
     if (exploration.limit()) throw LimitReached(*exploration.limit());
-    return exploration.ends() != nullptr && exploration.ends()->is_good(exploration.space()->find(state));
+    return exploration.ends() != nullptr &&
+           exploration.ends()->is_good(exploration.state_space()->find(state));
   }
 
   const System& system_;
@@ -261,7 +263,7 @@ class Retracer {
 
 }  // namespace
 
-std::vector<Retraced> retrace(const System& system, const CheckOptions& options, Replay& replay) {
+std::vector<ReplayedPath> retrace(const System& system, const CheckOptions& options, Replay& replay) {
   return Retracer(system, options, replay).run();
 }
 

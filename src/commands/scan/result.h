@@ -42,8 +42,8 @@ struct ScanFinding {
   /// The id of an earlier finding with the same cause, which is the one to show in full. May be empty.
   std::string same_as;
   Verdict verdict = Verdict::Deadlock;
-  /// The checker's own account, in the objects' names. Left out of all but the first few of one cause.
-  std::optional<Explanation> account;
+  /// The checker's own explanation, in the objects' names. Left out of all but the first few of one cause.
+  std::optional<Explanation> counterexample;
 };
 
 struct ScanScenario {

@@ -24,14 +24,14 @@ std::string reason_to_skip(Scenario scenario, const Inventory& inventory) {
   const bool steers_helm = any(
       [](const Object& object) { return object.origin == Object::Origin::Input && !object.is_in_release(); });
   const bool is_rendered = any([](const Object& object) { return !object.source.empty(); });
-  const bool has_space = any([](const Object& object) { return object.is("Namespace"); });
+  const bool has_namespace = any([](const Object& object) { return object.is("Namespace"); });
   const bool is_labelled = any([](const Object& object) {
     return object.labels.contains("helm.sh/chart") ||
            object.body.at("metadata.labels")["app.kubernetes.io/managed-by"].text == "Helm";
   });
   if (scenario == Scenario::HelmUninstall && !steers_helm && !is_rendered && !is_labelled)
     return "The input does not look like a Helm chart";
-  const bool is_chart = steers_helm || (is_rendered && !has_space);
+  const bool is_chart = steers_helm || (is_rendered && !has_namespace);
   return is_chart && (scenario == Scenario::Delete || scenario == Scenario::DeleteNamespace)
              ? "The input is a Helm chart"
              : "";
@@ -94,12 +94,12 @@ class Scanner {
   }
 
  private:
-  const CheckResult& result_of(const Sketch& sketch) {
-    const auto [entry, is_new] = results_.try_emplace(sketch.text());
+  const CheckResult& result_of(const SpecBuilder& builder) {
+    const auto [entry, is_new] = results_.try_emplace(builder.text());
     if (!is_new) return entry->second;
     try {
       const System system = Spec::from_text("<scan>", entry->first).lower(std::nullopt);
-      // Most answers are yes, and need no account.
+      // Most answers are yes, and need no explanation.
       CheckOptions brief = options_.check;
       brief.in_full = false;
       entry->second = check(system, brief);
@@ -120,7 +120,7 @@ class Scanner {
 
   void answer(const Question& question, Scenario scenario) {
     Budget(options_.check.limits).check_time();
-    const CheckResult& result = result_of(question.sketch);
+    const CheckResult& result = result_of(question.builder);
     ++outcome_.checks;
     if (result.incomplete) {
       outcome_.limit = result.incomplete->limit;
@@ -131,8 +131,8 @@ class Scanner {
     if (options_.emit_spec) spec_.add(question, scenario, result.verdict, finding);
   }
 
-  const ScanFinding& record(const Question& question, Scenario scenario, const Explanation& account) {
-    constexpr int kMostAccounts = 3;
+  const ScanFinding& record(const Question& question, Scenario scenario, const Explanation& checked) {
+    constexpr int kMostExplained = 3;
     ScanFinding finding = advice_for(question, scenario);
     // The same hang can be found with a guess and without, and a guess adds nothing to a certainty.
     const auto earlier = ids_.find(finding.id);
@@ -141,7 +141,7 @@ class Scanner {
       return outcome_.findings[earlier->second];
     }
     if (earlier != ids_.end()) finding.id += ":certain";
-    finding.verdict = account.verdict;
+    finding.verdict = checked.verdict;
     finding.level = finding.assumptions.empty() ? Level::Error : Level::Warning;
     for (std::size_t index = 0; index < used_.size(); ++index) {
       if (!options_.config.accepted[index].covers(finding.id)) continue;
@@ -150,16 +150,16 @@ class Scanner {
       finding.reason = options_.config.accepted[index].reason;
     }
     finding.fails = finding.level == Level::Error || (finding.level == Level::Warning && options_.strict);
-    const Naming naming(question.sketch);
+    const Naming naming(question.builder);
     finding.workarounds =
-        commands_for(account.workarounds, naming, cluster_, *question.subject, options_.paths);
+        commands_for(checked.workarounds, naming, cluster_, *question.subject, options_.paths);
     const Object* cause = question.culprit != nullptr ? question.culprit : question.subject;
     auto& [first, count] = causes_[fmt::format(
         "{} {} {} {} {}", finding.hazard, cause->position, static_cast<int>(finding.level),
         question.webhook != nullptr ? question.webhook->name() : "", finding.reason)];
     if (count == 0) first = finding.id;
     if (count > 0) finding.same_as = first;
-    if (++count <= kMostAccounts) finding.account = naming.named(account, finding.places[0].location);
+    if (++count <= kMostExplained) finding.counterexample = naming.named(checked, finding.places[0].location);
     ids_[finding.id] = outcome_.findings.size();
     return outcome_.findings.emplace_back(std::move(finding));
   }
@@ -191,7 +191,7 @@ Scan scan(Manifests manifests, const ScanOptions& options) {
                     .nodes = options.nodes.value_or(Circumstances::kDefaultNodes),
                     .strict = options.strict};
   const Profiles profiles(options.config.profiles);
-  const Cluster cluster(std::move(manifests), profiles, options.space, report.nodes);
+  const Cluster cluster(std::move(manifests), profiles, options.namespace_name, report.nodes);
   Scanner scanner(cluster, options);
   std::vector<ScanScenario> idle;
   for (std::size_t index = 0; index < kScenarioNames.size(); ++index) {
@@ -216,7 +216,7 @@ Scan scan(Manifests manifests, const ScanOptions& options) {
                                                 ? "Nothing is modelled in a namespace that can be deleted."
                                                 : outcome.unfinished});
   }
-  for (Gap& gap : gaps_of(cluster, profiles))
+  for (CoverageGap& gap : gaps_of(cluster, profiles))
     report.not_modelled.push_back({std::move(gap.code), std::move(gap.message), gap.location});
   report.stale_acceptances = scanner.stale_acceptances(report);
   return {std::move(report), options.emit_spec ? scanner.spec() : ""};

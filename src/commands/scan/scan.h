@@ -15,7 +15,7 @@ struct ScanOptions {
   std::vector<std::string> paths;      ///< As the user gave them, for the commands in a report.
   std::vector<std::string> scenarios;  ///< Empty for those that fit the input.
   std::optional<int> nodes;
-  std::optional<std::string> space;  ///< For objects that name no namespace.
+  std::optional<std::string> namespace_name;  ///< For objects that name no namespace.
   bool strict = false;
   bool ordered = false;
   bool emit_spec = false;

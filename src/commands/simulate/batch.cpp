@@ -6,7 +6,6 @@
 
 #include "commands/simulate/critical_path.h"
 #include "engines/explicit/workers.h"
-#include "system/describe.h"
 
 namespace unwedge::simulate {
 namespace {
@@ -14,7 +13,7 @@ namespace {
 /// One thread's runs.
 class Worker {
  public:
-  explicit Worker(const Plan& plan)
+  explicit Worker(const CompiledSimulation& plan)
       : system_(plan.system),
         has_goal_(std::ranges::count(system_.properties, Property::Kind::Goal, &Property::kind) > 0),
         run_(plan, kMostTraced),
@@ -42,7 +41,7 @@ class Worker {
     std::ranges::sort(tally_.times_to_goal);
     for (const StepId id : waited_.ids()) {
       if (waited_[id] == 0) continue;
-      std::uint64_t& total = tally_.waited[without_indexes(system_.steps[id].name)];
+      std::uint64_t& total = tally_.waited[system_.steps[id].path.text(IndexStyle::Dropped)];
       total = capped_sum(total, waited_[id]);
     }
     for (const PropertyId id : reached_.ids()) {
@@ -65,8 +64,8 @@ class Worker {
 
 }  // namespace
 
-RunTally play_runs(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, RunNumbers numbers,
-                   unsigned threads, std::optional<Limit>& limit) {
+RunTally play_runs(const CompiledSimulation& plan, RunMonitor& monitor, std::uint64_t seed,
+                   RunNumbers numbers, unsigned threads, std::optional<Limit>& limit) {
   const std::uint64_t first = numbers.first + numbers.shard.number - 1;
   const std::uint64_t count = first > numbers.last ? 0 : (numbers.last - first) / numbers.shard.count + 1;
   std::atomic<std::uint64_t> taken = 0;

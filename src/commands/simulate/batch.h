@@ -3,8 +3,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "base/limit.h"
 #include "commands/shard.h"
 #include "commands/simulate/monitor.h"
+#include "commands/simulate/result.h"
+#include "engines/simulate/plan.h"
 
 namespace unwedge::simulate {
 
@@ -16,7 +19,7 @@ struct RunNumbers {
 };
 
 /// Plays the runs side by side. If a limit is reached it sets `limit`, and the runs left are incomplete.
-RunTally play_runs(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, RunNumbers numbers,
-                   unsigned threads, std::optional<Limit>& limit);
+RunTally play_runs(const CompiledSimulation& plan, RunMonitor& monitor, std::uint64_t seed,
+                   RunNumbers numbers, unsigned threads, std::optional<Limit>& limit);
 
 }  // namespace unwedge::simulate

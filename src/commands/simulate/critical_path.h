@@ -1,8 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
+#include "engines/simulate/clocks.h"
 #include "engines/simulate/run.h"
+#include "system/system.h"
 
 namespace unwedge::simulate {
 

@@ -8,7 +8,6 @@
 #include "base/phrases.h"
 #include "base/rounding.h"
 #include "commands/simulate/explanation.h"
-#include "system/describe.h"
 
 namespace unwedge::simulate {
 namespace {
@@ -18,7 +17,7 @@ std::string last_steps(const Run& run) {
   constexpr std::size_t kLookedAt = 200;
   std::vector<std::string> names;
   for (const Event& event : std::span(run.log()).last(std::min(kLookedAt, run.log().size() - 1))) {
-    const std::string name = without_indexes(run.plan().system.steps[event.step].name);
+    const std::string name = run.plan().system.steps[event.step].path.text(IndexStyle::Dropped);
     if (std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return listed(names, 8);
@@ -68,8 +67,8 @@ std::string summary_of(const Run& run, const RunResult& result, Time horizon, st
 
 }  // namespace
 
-ExampleRun tell_run(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, std::uint64_t number,
-                    bool in_full, const Limits& limits) {
+ExampleRun describe_run(const CompiledSimulation& plan, RunMonitor& monitor, std::uint64_t seed,
+                        std::uint64_t number, bool in_full, const Limits& limits) {
   constexpr std::size_t kStepsShown = 300;
   constexpr std::size_t kStepsInFull = 10'000;
   Run run(plan, monitor.limits().most_steps);
@@ -78,7 +77,7 @@ ExampleRun tell_run(const Plan& plan, RunMonitor& monitor, std::uint64_t seed, s
   ExampleRun example{.ending = result.ending, .run = number};
 
   const bool ends_at_goal = result.ending == RunEnding::Ok && run.goals_met()->event.index > 0;
-  History history = history_to(ends_at_goal ? run.goals_met()->event : run.now().event);
+  EventPath history = history_to(ends_at_goal ? run.goals_met()->event : run.now().event);
   std::optional<Time> entered;
   if (result.ending <= RunEnding::Livelock) {
     history = without_loops(run, history);

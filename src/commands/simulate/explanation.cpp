@@ -21,7 +21,7 @@ System starting_at(System system, const State& state) {
 
 class RunExplainer {
  public:
-  RunExplainer(const Run& run, History& history, const Limits& limits)
+  RunExplainer(const Run& run, EventPath& history, const Limits& limits)
       : run_(run),
         system_(run.plan().system),
         history_(history),
@@ -41,21 +41,21 @@ class RunExplainer {
     if (!ahead.is_exhaustive()) return std::nullopt;
     Finding finding = ahead.finding_in(ahead.ends()->all().front());
     const std::vector<StepId> still_to_come = finding.path->steps;
-    if (still_to_come.empty()) cut_at_entry(*ahead.space());
+    if (still_to_come.empty()) cut_at_entry(*ahead.state_space());
 
     Path path = shown_path();
     path.steps.insert(path.steps.end(), still_to_come.begin(), still_to_come.end());
     if (!still_to_come.empty())
       warn("steps-to-come",
            "The run was already lost. The steps without a time are one way in which it goes on.");
-    std::optional<Explanation> told = left_out_ == 0 ? in_full(finding, path) : std::nullopt;
-    if (!told) {
-      told = Explainer(ahead, 1, Explainer::Depth::Waits, result_.warnings).explain(finding);
+    std::optional<Explanation> reported = left_out_ == 0 ? in_full(finding, path) : std::nullopt;
+    if (!reported) {
+      reported = Explainer(ahead, 1, Explainer::Depth::Waits, result_.warnings).explain(finding);
       std::erase_if(result_.warnings,
                     [](const Warning& warning) { return warning.code == "stuck-from-the-start"; });
     }
     budget_.check_time();
-    return finish(std::move(*told), path);
+    return finish(std::move(*reported), path);
   }
 
  private:
@@ -100,25 +100,26 @@ class RunExplainer {
       return std::nullopt;
     }
     finding.path = path;
-    Explanation told = Explainer(exploration, 1, Explainer::Depth::Full, result_.warnings).explain(finding);
+    Explanation reported =
+        Explainer(exploration, 1, Explainer::Depth::Full, result_.warnings).explain(finding);
     // The share of runs says how often it happens, and with the durations.
-    told.certainty.reset();
-    return told;
+    reported.certainty.reset();
+    return reported;
   }
 
-  CheckResult finish(Explanation told, const Path& path) {
-    told.start = visible_values(system_, path.start);
-    told.start_choices.clear();
+  CheckResult finish(Explanation reported, const Path& path) {
+    reported.start = visible_values(system_, path.start);
+    reported.start_choices.clear();
     for (const VariableId id : run_.plan().open_starts) {
       if (const auto value = visible_value(system_, id, path.start[id]); value && left_out_ == 0)
-        told.start_choices.push_back(*value);
+        reported.start_choices.push_back(*value);
     }
-    if (!run_.failure()) told.trace = narrate(system_, path);
+    if (!run_.failure()) reported.trace = narrate(system_, path);
     const auto time_at = [&](std::size_t index) { return run_.log()[history_[index].index].time; };
     for (std::size_t index = left_out_; index < history_.size(); ++index)
-      told.trace[index - left_out_].time = shown_time(time_at(index), time_at(history_.size() - 1));
-    result_.verdict = told.verdict;
-    result_.findings = {std::move(told)};
+      reported.trace[index - left_out_].time = shown_time(time_at(index), time_at(history_.size() - 1));
+    result_.verdict = reported.verdict;
+    result_.findings = {std::move(reported)};
     return std::move(result_);
   }
 
@@ -129,7 +130,7 @@ class RunExplainer {
 
   const Run& run_;
   const System& system_;
-  History& history_;
+  EventPath& history_;
   Budget budget_;
   CheckResult result_;
   std::size_t left_out_ = 0;
@@ -137,7 +138,7 @@ class RunExplainer {
 
 }  // namespace
 
-std::optional<CheckResult> explain_run(const Run& run, History& history, const RunLimits& run_limits,
+std::optional<CheckResult> explain_run(const Run& run, EventPath& history, const RunLimits& run_limits,
                                        Limits limits) {
   // One run is explained for each outcome, so it can afford more than a look ahead.
   constexpr std::uint64_t kMoreStates = 10;

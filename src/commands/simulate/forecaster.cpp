@@ -7,7 +7,7 @@ namespace {
 
 Forecast forecast_from(const Exploration& exploration) {
   Forecast forecast{.may_be_invalid = false};
-  for (const StateSpace::Seen& seen : exploration.space()->seen)
+  for (const StateSpace::Seen& seen : exploration.state_space()->seen)
     forecast.properties.add({seen.first_true != kNoState, seen.first_false != kNoState});
   if (exploration.ends() != nullptr) {
     const End& end = exploration.ends()->all().front();
@@ -17,7 +17,7 @@ Forecast forecast_from(const Exploration& exploration) {
   return forecast;
 }
 
-Forecast forecast_from(const System& system, const Possibilities& possible) {
+Forecast forecast_from(const System& system, const PossibleValues& possible) {
   Forecast forecast{.may_be_invalid = possible.might_fail()};
   for (const Property& property : system.properties) {
     forecast.properties.add({possible[property.condition].has(1), possible[property.condition].has(0)});
@@ -41,7 +41,7 @@ System as_simulated(System system, bool with_faults) {
 Forecast Forecaster::rough(const State& state) {
   Known known = recall(state);
   if (!known.rough) {
-    known.rough = forecast_from(system_, Possibilities(analysis(), holdings_of({&state, 1})));
+    known.rough = forecast_from(system_, PossibleValues(analysis(), values_in({&state, 1})));
     remember(state, known);
   }
   return *known.rough;
@@ -76,18 +76,18 @@ void Forecaster::remember(const State& state, const Known& known) {
   known_[state] = known;
 }
 
-const Possibilities& Forecaster::analysis() {
+const PossibleValues& Forecaster::analysis() {
   const std::scoped_lock lock(mutex_);
   if (analysis_) return *analysis_;
   const auto takes_part = [&](const Step& step) { return with_faults_ ? is_simulated(step) : step.is_own(); };
-  return analysis_.emplace(system_, full_holdings(system_), takes_part, Possibilities::Detail::Fine);
+  return analysis_.emplace(system_, all_values_of(system_), takes_part, PossibleValues::Detail::Fine);
 }
 
-std::shared_ptr<const Model> Forecaster::model() {
+std::shared_ptr<const CompiledSystem> Forecaster::model() {
   const std::scoped_lock lock(mutex_);
   if (!model_) {
     searched_system_ = as_simulated(system_, with_faults_);
-    model_ = std::make_shared<const Model>(*searched_system_, Reductions(), model_budget_);
+    model_ = std::make_shared<const CompiledSystem>(*searched_system_, Reductions(), model_budget_);
   }
   return model_;
 }

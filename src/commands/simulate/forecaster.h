@@ -6,8 +6,11 @@
 #include <mutex>
 #include <optional>
 
+#include "base/budget.h"
+#include "engines/explicit/compiled_system.h"
 #include "engines/explicit/exploration.h"
-#include "system/possibilities.h"
+#include "system/interpreter.h"
+#include "system/possible_values.h"
 
 namespace unwedge::simulate {
 
@@ -51,18 +54,18 @@ class Forecaster {
   Known recall(const State& state);
   void remember(const State& state, const Known& known);
   /// To start others from.
-  const Possibilities& analysis();
-  std::shared_ptr<const Model> model();
+  const PossibleValues& analysis();
+  std::shared_ptr<const CompiledSystem> model();
 
   const System& system_;
   bool with_faults_;
   Limits limits_;
   std::mutex mutex_;
   std::map<State, Known> known_;
-  std::optional<Possibilities> analysis_;
+  std::optional<PossibleValues> analysis_;
   Budget model_budget_;
   std::optional<System> searched_system_;
-  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const CompiledSystem> model_;
 };
 
 }  // namespace unwedge::simulate

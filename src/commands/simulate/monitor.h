@@ -7,11 +7,16 @@
 // in any order. If the answer leaves one outcome, the run is over. A run is stuck only if nothing is enabled
 // or such an answer puts a goal out of reach; one that merely meets its horizon is slow.
 
+#include <cstdint>
 #include <optional>
+#include <vector>
 
+#include "base/budget.h"
 #include "commands/simulate/forecaster.h"
 #include "commands/simulate/result.h"
+#include "engines/simulate/distribution.h"
 #include "engines/simulate/run.h"
+#include "system/system.h"
 
 namespace unwedge::simulate {
 

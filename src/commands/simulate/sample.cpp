@@ -5,7 +5,7 @@
 namespace unwedge::simulate {
 
 TimedPath sample_run(const System& system, std::uint64_t seed, std::size_t most_steps) {
-  const Plan plan(system);
+  const CompiledSimulation plan(system);
   Run run(plan, most_steps);
   run.start(seed, 0);
   TimedPath sample{{run.machine().state()}};

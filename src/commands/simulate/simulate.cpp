@@ -10,7 +10,6 @@
 #include "commands/fingerprint.h"
 #include "commands/simulate/batch.h"
 #include "commands/simulate/example.h"
-#include "system/describe.h"
 
 namespace unwedge::simulate {
 namespace {
@@ -24,8 +23,8 @@ std::vector<Warning> warnings_about(const System& system) {
   std::set<std::string> hasty;
   for (const Step& step : system.steps) {
     if (step.delay) continue;
-    if (step.kind == Step::Kind::Fault) unrated.insert(without_indexes(step.name));
-    if (step.kind == Step::Kind::Timeout) hasty.insert(without_indexes(step.name));
+    if (step.kind == Step::Kind::Fault) unrated.insert(step.path.text(IndexStyle::Dropped));
+    if (step.kind == Step::Kind::Timeout) hasty.insert(step.path.text(IndexStyle::Dropped));
   }
   std::vector<Warning> warnings;
   if (!unrated.empty()) {
@@ -51,7 +50,7 @@ class Simulator {
 
   void add_point(SimulatedScenario& study, const System& system, Time horizon) {
     require_property(system);
-    const Plan plan(system);
+    const CompiledSimulation plan(system);
     const std::uint64_t usual_states = std::clamp<std::uint64_t>(
         20'000'000 / (system.steps.size() + system.variables.size() + 1), 100, 50'000);
     RunMonitor monitor(system, {horizon, options_.most_steps, options_.most_states.value_or(usual_states)},
@@ -116,15 +115,15 @@ class Simulator {
                                                                     : parse_horizon(swept->value);
   }
 
-  void add_examples(SimulatedScenario& study, const Plan& plan, RunMonitor& monitor) {
+  void add_examples(SimulatedScenario& study, const CompiledSimulation& plan, RunMonitor& monitor) {
     for (const RunEnding ending : kRunEndings) {
       const std::uint64_t first = study.points.back().tally[ending].first;
       if (first == RunTally::Runs().first ||
           std::ranges::count(study.examples, ending, &ExampleRun::ending) > 0)
         continue;
       try {
-        study.examples.push_back(
-            tell_run(plan, monitor, options_.seed, first, options_.only_run.has_value(), options_.limits));
+        study.examples.push_back(describe_run(plan, monitor, options_.seed, first,
+                                              options_.only_run.has_value(), options_.limits));
       } catch (const LimitReached& reached) {
         limit_ = reached.limit;
         study.examples.push_back(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -10,6 +11,8 @@
 #include "commands/shard.h"
 #include "commands/simulate/result.h"
 #include "commands/simulate/sweep.h"
+#include "engines/simulate/distribution.h"
+#include "system/system.h"
 
 namespace unwedge::simulate {
 

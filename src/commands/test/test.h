@@ -1,8 +1,10 @@
 #pragma once
 
 #include "commands/check/check.h"
+#include "commands/inputs.h"
 #include "commands/shard.h"
 #include "commands/test/result.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -74,12 +74,13 @@ void transpose_and_run_wide(const Kernel& kernel, WidePlane* planes) {
 
 }  // namespace
 
-Batch::Batch(const Model& model, Marks marks)
+Batch::Batch(const CompiledSystem& model, ExpansionSets marks)
     : kernel_(model.kernel()),
       marks_(marks),
-      sorter_(model.sorter()),
-      pruner_(model.sorter() != nullptr || model.stubborn() != nullptr ? std::make_unique<Pruner>(model)
-                                                                       : nullptr),
+      canonicalizer_(model.canonicalizer()),
+      pruner_(model.canonicalizer() != nullptr || model.stubborn() != nullptr
+                  ? std::make_unique<Pruner>(model)
+                  : nullptr),
       plane_pages_(kernel_.planes * sizeof(LaneMask), Pages::Size::Small),
       planes_(plane_pages_.as<Word>()) {}
 
@@ -210,8 +211,8 @@ void Batch::generate_chosen(Chooser choose, Successors& successors) {
   with_width(kernel_.words, [&](auto width) {
     for (const Successors::Run& run : successors.runs) apply(run, width, successors);
   });
-  for (std::size_t index = 0; sorter_ != nullptr && index < count; ++index) {
-    sorter_->sort(&successors.lookup.states[index * kernel_.words], sorter_scratch_);
+  for (std::size_t index = 0; canonicalizer_ != nullptr && index < count; ++index) {
+    canonicalizer_->sort(&successors.lookup.states[index * kernel_.words], sorter_scratch_);
   }
 }
 

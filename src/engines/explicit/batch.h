@@ -4,10 +4,15 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "engines/explicit/compiled_system.h"
+#include "engines/explicit/kernel.h"
 #include "engines/explicit/lanes.h"
-#include "engines/explicit/model.h"
+#include "engines/explicit/layout.h"
+#include "engines/explicit/pages.h"
+#include "engines/explicit/reduce/canonicalizer.h"
 #include "engines/explicit/state_store.h"
 
 namespace unwedge {
@@ -26,7 +31,7 @@ struct Successors {
 };
 
 /// The states in which more steps are taken than elsewhere: see waves.h. Either may be null.
-struct Marks {
+struct ExpansionSets {
   const StateStore* quiet = nullptr;  ///< Timeouts are enabled.
   const StateStore* full = nullptr;   ///< Partial order leaves nothing out.
 };
@@ -38,7 +43,7 @@ class Batch {
  public:
   static constexpr std::size_t kMostLanes = kLaneGroups * kWordBits;
 
-  Batch(const Model& model, Marks marks);
+  Batch(const CompiledSystem& model, ExpansionSets marks);
   ~Batch();
 
   /// The most memory that one lane's successors can take.
@@ -83,9 +88,9 @@ class Batch {
   void apply(const Successors::Run& run, Width width, Successors& successors) const;
 
   const Kernel& kernel_;
-  Marks marks_;
-  const Sorter* sorter_;
-  Sorter::Scratch sorter_scratch_;
+  ExpansionSets marks_;
+  const Canonicalizer* canonicalizer_;
+  Canonicalizer::Scratch sorter_scratch_;
   std::unique_ptr<Pruner> pruner_;
   bool is_pruner_current_ = false;
   Lookup sources_;

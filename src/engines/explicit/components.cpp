@@ -10,9 +10,9 @@ class ComponentWalk {
  public:
   explicit ComponentWalk(StateGraph& graph)
       : graph_(graph),
-        budget_(graph.space().budget),
-        charge_(budget_, graph.space().size() * sizeof(std::uint32_t)),
-        mark_pages_(graph.space().size() * sizeof(std::uint32_t), Pages::Size::Small),
+        budget_(graph.state_space().budget),
+        charge_(budget_, graph.state_space().size() * sizeof(std::uint32_t)),
+        mark_pages_(graph.state_space().size() * sizeof(std::uint32_t), Pages::Size::Small),
         marks_(mark_pages_.as<std::uint32_t>()),
         stack_(&budget_),
         boundaries_(&budget_),
@@ -101,18 +101,18 @@ class ComponentWalk {
 }  // namespace
 
 void for_each_end(StateGraph& graph, StateId first, const ComponentVisitor& visit) {
-  const StateSpace& space = graph.space();
+  const StateSpace& state_space = graph.state_space();
   ComponentWalk walk(graph);
-  for (std::size_t index = space.expanded; index-- > first.index;) {
+  for (std::size_t index = state_space.expanded; index-- > first.index;) {
     const StateId peak(index);
-    if (space.can_rise[index] || walk.is_closed(peak)) continue;
-    if (!space.can_move[index]) {
+    if (state_space.can_rise[index] || walk.is_closed(peak)) continue;
+    if (!state_space.can_move[index]) {
       visit({&peak, 1});
       continue;
     }
     graph.forget_from(StateId(index + 1));
     const auto is_beyond = [&](StateId state) {
-      return state > peak || state < first || !space.can_move[state.index] || walk.is_closed(state);
+      return state > peak || state < first || !state_space.can_move[state.index] || walk.is_closed(state);
     };
     walk.walk(peak, [](StateId) { return true; }, is_beyond, true, visit);
   }

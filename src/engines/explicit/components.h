@@ -2,8 +2,10 @@
 
 #include <functional>
 #include <span>
+#include <vector>
 
 #include "engines/explicit/state_graph.h"
+#include "engines/explicit/state_store.h"
 
 namespace unwedge {
 

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "engines/explicit/arithmetic.h"
+#include "engines/explicit/circuit.h"
 #include "engines/explicit/layout.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <memory_resource>
-#include <optional>
 #include <span>
 #include <vector>
 
 #include "engines/explicit/state_graph.h"
+#include "engines/explicit/state_store.h"
 #include "system/end_verdict.h"
+#include "system/system.h"
 
 namespace unwedge {
 

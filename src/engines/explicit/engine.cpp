@@ -16,15 +16,15 @@ bool has_witness(const System& system) {
 }
 
 Coverage coverage_of(const Exploration& exploration) {
-  const StateSpace* space = exploration.space();
-  if (space == nullptr) return {};
-  Coverage coverage{.states = std::to_string(space->size()),
-                    .states_checked = space->expanded,
-                    .depth = space->depth,
+  const StateSpace* state_space = exploration.state_space();
+  if (state_space == nullptr) return {};
+  Coverage coverage{.states = std::to_string(state_space->size()),
+                    .states_checked = state_space->expanded,
+                    .depth = state_space->depth,
                     .is_exhaustive = exploration.is_exhaustive(),
                     .fired = exploration.fired(),
                     .may_miss_unmet_goal = exploration.reductions().partial_order};
-  for (const StateSpace::Seen& seen : space->seen)
+  for (const StateSpace::Seen& seen : state_space->seen)
     coverage.truths.add({seen.first_true != kNoState, seen.first_false != kNoState});
   return coverage;
 }
@@ -40,7 +40,7 @@ void add_paths(const Query& query, Outcome& outcome) {
   if (outcome.verdict != Verdict::Ok || !query.examines_pass) return;
   for (const PropertyId id : system.properties.ids()) {
     if (system.properties[id].kind == Property::Kind::Reachable)
-      outcome.witnesses.push_back({id, exploration.path_to(exploration.space()->seen[id].first_true)});
+      outcome.witnesses.push_back({id, exploration.path_to(exploration.state_space()->seen[id].first_true)});
   }
 }
 
@@ -106,7 +106,7 @@ ExploreOptions ExplicitEngine::options_for(const Query& query) const {
 
 std::shared_ptr<Exploration> ExplicitEngine::explore(const Query& query) {
   if (query.starts.empty()) return std::make_shared<Exploration>(system(), options_for(query), budget());
-  if (!model_) model_ = std::make_shared<const Model>(system(), reductions_, budget());
+  if (!model_) model_ = std::make_shared<const CompiledSystem>(system(), reductions_, budget());
   return std::make_shared<Exploration>(model_, options_for(query), budget());
 }
 
@@ -125,7 +125,7 @@ std::shared_ptr<Exploration> ExplicitEngine::explore_unreduced(const Exploration
   if (unreduced_) return *unreduced_;
   if (reduced.limit() || reduced.states() > tuning::kSmallSystem) return nullptr;
   if (reduced.reductions().symmetry &&
-      log_states_represented(*reduced.space()) > std::log10(10 * tuning::kSmallSystem))
+      log_states_represented(*reduced.state_space()) > std::log10(10 * tuning::kSmallSystem))
     return nullptr;
   ExploreOptions options = options_for(query);
   options.reductions = {};
@@ -137,7 +137,7 @@ std::shared_ptr<Exploration> ExplicitEngine::explore_unreduced(const Exploration
 }
 
 void ExplicitEngine::check_luck(const std::shared_ptr<Exploration>& exploration, const Query& query,
-                                Luck& luck) {
+                                LuckCheck& luck) {
   if (exploration->states() > tuning::kMostStatesForLuck) return;
   const auto whole =
       exploration->reductions() == Reductions() ? exploration : explore_unreduced(*exploration, query);
@@ -178,8 +178,8 @@ Outcome ExplicitEngine::check(const Query& query) {
     outcome.luck.seconds = stopwatch.seconds();
   }
   if (outcome.limit && outcome.limit != Limit::Effort && query.starts.empty() &&
-      exploration->space() != nullptr)
-    outcome.sample = sample_states(*exploration->space(), sample_size(system()));
+      exploration->state_space() != nullptr)
+    outcome.sample = sample_states(*exploration->state_space(), sample_size(system()));
   unreduced_.reset();
   return outcome;
 }

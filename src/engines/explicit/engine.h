@@ -1,7 +1,15 @@
 #pragma once
 
+#include <memory>
+#include <optional>
+
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/explicit/compiled_system.h"
 #include "engines/explicit/exploration.h"
+#include "engines/explicit/reduce/reductions.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -24,11 +32,11 @@ class ExplicitEngine : public Engine {
   std::shared_ptr<Exploration> explore(const Query& query);
   /// Null if that has more than tuning::kSmallSystem states, is likely to by far, or meets a limit.
   std::shared_ptr<Exploration> explore_unreduced(const Exploration& reduced, const Query& query);
-  void check_luck(const std::shared_ptr<Exploration>& exploration, const Query& query, Luck& luck);
+  void check_luck(const std::shared_ptr<Exploration>& exploration, const Query& query, LuckCheck& luck);
 
   Reductions reductions_;
   unsigned threads_;
-  std::shared_ptr<const Model> model_;  ///< For queries with starts of their own.
+  std::shared_ptr<const CompiledSystem> model_;  ///< For queries with starts of their own.
   /// The unreduced search of the current query, once it has been tried. Null if it was too large.
   std::optional<std::shared_ptr<Exploration>> unreduced_;
 };

@@ -21,30 +21,33 @@ void mark_rises(const Successors& successors, StateId first, LaneMask& rises) {
 
 }  // namespace
 
-Expander::Expander(const StateSpace& space, const SearchOptions& options)
-    : space_(space), options_(options), batch_(space.model, space.marks), seen_(space.seen) {
-  for (const Kernel::Move& move : space.kernel.moves) unfired_.push_back(&move);
+Expander::Expander(const StateSpace& state_space, const SearchOptions& options)
+    : state_space_(state_space),
+      options_(options),
+      batch_(state_space.model, state_space.marks),
+      seen_(state_space.seen) {
+  for (const Kernel::Move& move : state_space.kernel.moves) unfired_.push_back(&move);
 }
 
 void Expander::expand(Expansion& expansion) {
-  batch_.evaluate(space_.store, expansion.first, expansion.size, expansion.arrivals);
+  batch_.evaluate(state_space_.store, expansion.first, expansion.size, expansion.arrivals);
   expansion.alarm_lane = options_.stop_at ? batch_.first(*options_.stop_at) : std::nullopt;
   note_coverage(expansion.first);
   batch_.generate(&Kernel::Move::may_be_new, expansion.successors);
-  space_.store.find_all(expansion.successors.lookup);
+  state_space_.store.find_all(expansion.successors.lookup);
   list_absent(expansion);
   if (options_.prepare_for_ends) find_rises(expansion);
 }
 
-void Expander::report_coverage(StateSpace& space) const {
-  for (const StepId step : fired_) space.fired[step] = true;
+void Expander::report_coverage(StateSpace& state_space) const {
+  for (const StepId step : fired_) state_space.fired[step] = true;
   // A batch beyond the point where the search stopped must leave no mark.
   const auto merge = [&](StateId& first, StateId mine) {
-    if (mine.index < space.expanded) first = std::min(first, mine);
+    if (mine.index < state_space.expanded) first = std::min(first, mine);
   };
   for (const PropertyId property : seen_.ids()) {
-    merge(space.seen[property].first_true, seen_[property].first_true);
-    merge(space.seen[property].first_false, seen_[property].first_false);
+    merge(state_space.seen[property].first_true, seen_[property].first_true);
+    merge(state_space.seen[property].first_false, seen_[property].first_false);
   }
 }
 
@@ -58,7 +61,7 @@ void Expander::note_coverage(StateId first) {
     for (const bool value : {false, true}) {
       StateId& seen = value ? seen_[property].first_true : seen_[property].first_false;
       if (seen != kNoState) continue;
-      if (const auto lane = batch_.first(space_.kernel.properties[property], value)) {
+      if (const auto lane = batch_.first(state_space_.kernel.properties[property], value)) {
         seen = StateId(first.index + *lane);
       }
     }
@@ -74,7 +77,7 @@ void Expander::list_absent(Expansion& expansion) {
 
   std::size_t count = 0;
   for (const Successors::Run& run : successors.runs) {
-    const auto move = static_cast<std::uint16_t>(run.move - space_.kernel.moves.data());
+    const auto move = static_cast<std::uint16_t>(run.move - state_space_.kernel.moves.data());
     for (std::size_t index = run.begin, end = run.end; index < end; ++index) {
       by_step[count] = {static_cast<std::uint32_t>(index), lanes[index], move};
       count += ids[index] == kNoState ? 1 : 0;
@@ -92,10 +95,10 @@ void Expander::list_absent(Expansion& expansion) {
 }
 
 void Expander::find_rises(Expansion& expansion) {
-  expansion.can_move = batch_.mask(space_.kernel.has_own_move);
+  expansion.can_move = batch_.mask(state_space_.kernel.has_own_move);
   expansion.can_rise = {};
   mark_rises(expansion.successors, expansion.first, expansion.can_rise);
-  if (space_.kernel.arrivals == 0) return;
+  if (state_space_.kernel.arrivals == 0) return;
   // The successors that were known to be stored count too. One of them is usually enough.
   for (const bool one_each : {true, false}) {
     LaneMask in_doubt;
@@ -104,7 +107,7 @@ void Expander::find_rises(Expansion& expansion) {
     }
     if (in_doubt == LaneMask{}) return;
     batch_.generate_known(in_doubt, one_each, known_);
-    space_.store.find_all(known_.lookup);
+    state_space_.store.find_all(known_.lookup);
     mark_rises(known_, expansion.first, expansion.can_rise);
   }
 }

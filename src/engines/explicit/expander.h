@@ -1,10 +1,17 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "engines/explicit/batch.h"
+#include "engines/explicit/kernel.h"
+#include "engines/explicit/lanes.h"
 #include "engines/explicit/search.h"
+#include "engines/explicit/state_space.h"
+#include "engines/explicit/state_store.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -25,18 +32,18 @@ struct Expansion {
 /// The part of a search that only reads the space, and that threads therefore do side by side.
 class Expander {
  public:
-  Expander(const StateSpace& space, const SearchOptions& options);
+  Expander(const StateSpace& state_space, const SearchOptions& options);
 
   void expand(Expansion& expansion);
   /// Once the search has stopped, adds the steps and property values that this thread saw.
-  void report_coverage(StateSpace& space) const;
+  void report_coverage(StateSpace& state_space) const;
 
  private:
   void note_coverage(StateId first);
   void list_absent(Expansion& expansion);
   void find_rises(Expansion& expansion);
 
-  const StateSpace& space_;
+  const StateSpace& state_space_;
   const SearchOptions& options_;
   Batch batch_;
   Successors known_;

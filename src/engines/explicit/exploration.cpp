@@ -27,7 +27,7 @@ Exploration::Exploration(const System& system, ExploreOptions options, Budget& b
   run();
 }
 
-Exploration::Exploration(std::shared_ptr<const Model> model, ExploreOptions options, Budget& budget)
+Exploration::Exploration(std::shared_ptr<const CompiledSystem> model, ExploreOptions options, Budget& budget)
     : system_(model->original()),
       options_(std::move(options)),
       budget_(budget),
@@ -40,12 +40,12 @@ void Exploration::run() {
   finding_.reset();
   ends_.reset();
   graph_.reset();
-  drop_space();
+  drop_state_space();
   exhaustive_ = decided_ = false;
 
   within_limits([&] { explore(); });
-  if (!space_ || limit_ == Limit::Effort) return;
-  if (space_->alarm) {
+  if (!state_space_ || limit_ == Limit::Effort) return;
+  if (state_space_->alarm) {
     decided_ = within_limits([&] { finding_ = finding_at_alarm(); });
     return;
   }
@@ -82,28 +82,28 @@ bool Exploration::within_limits(Work work) {
   return false;
 }
 
-void Exploration::drop_space() {
+void Exploration::drop_state_space() {
   work_before_ = work();
-  space_.reset();
+  state_space_.reset();
 }
 
 void Exploration::start_afresh(std::uint64_t most_states) {
-  drop_space();
+  drop_state_space();
   quiet_.emplace(model_->layout().words(), budget_);
   full_.emplace(model_->layout().words(), budget_);
-  start_space(most_states);
+  start_state_space(most_states);
 }
 
-void Exploration::start_space(std::uint64_t most_states) {
-  drop_space();
-  const Marks marks{has_timeouts(system_) ? &*quiet_ : nullptr,
-                    model_->stubborn() != nullptr ? &*full_ : nullptr};
+void Exploration::start_state_space(std::uint64_t most_states) {
+  drop_state_space();
+  const ExpansionSets marks{has_timeouts(system_) ? &*quiet_ : nullptr,
+                            model_->stubborn() != nullptr ? &*full_ : nullptr};
   const std::uint64_t affordable = model_->states_for(work_left());
   is_bound_by_work_ = affordable < std::min(most_states, budget_.limits().max_states);
-  space_ = std::make_unique<StateSpace>(*model_, marks, std::min(most_states, affordable), budget_);
+  state_space_ = std::make_unique<StateSpace>(*model_, marks, std::min(most_states, affordable), budget_);
   const auto add = [&](const State& state) {
-    space_->store.add(model_->image(state).data());
-    if (space_->size() % 4096 == 0) budget_.check_time();
+    state_space_->store.add(model_->image(state).data());
+    if (state_space_->size() % 4096 == 0) budget_.check_time();
     return true;
   };
   for (const State& start : options_.starts) add(start);
@@ -126,7 +126,7 @@ SearchOptions Exploration::search_options() const {
 bool Exploration::search_with_partial_order(std::uint64_t most_states) {
   try {
     start_afresh(most_states);
-    search_in_waves(*space_, search_options(), has_end_property(system_), *quiet_, *full_);
+    search_in_waves(*state_space_, search_options(), has_end_property(system_), *quiet_, *full_);
   } catch (const LimitReached& reached) {
     const bool is_trial = most_states < std::min(options_.most_states, budget_.limits().max_states);
     if (reached.limit != Limit::States || !is_trial || is_bound_by_work_) throw;
@@ -136,7 +136,7 @@ bool Exploration::search_with_partial_order(std::uint64_t most_states) {
 }
 
 bool Exploration::partial_order_pays() {
-  if (share_left_out(*space_) < tuning::kLeastShareLeftOut) return false;
+  if (share_left_out(*state_space_) < tuning::kLeastShareLeftOut) return false;
   // Sorting a large group costs as much as a stubborn set.
   if (std::ranges::any_of(model_->symmetry().groups,
                           [](const Group& group) { return group.size() >= tuning::kLargeSymmetryGroup; }))
@@ -161,18 +161,18 @@ void Exploration::search_in_order() {
     // takes "is quiet" as one more guard, which keeps traces shortest.
     SearchOptions collecting = search_options();
     collecting.stop_at.reset();
-    within_limits([&] { search_in_waves(*space_, collecting, false, *quiet_, *full_); });
-    start_space(options_.most_states);
+    within_limits([&] { search_in_waves(*state_space_, collecting, false, *quiet_, *full_); });
+    start_state_space(options_.most_states);
   }
-  search(*space_, search_options());
+  search(*state_space_, search_options());
 }
 
 void Exploration::explore() {
   if (!has_given_model_) {
-    work_before_ += Model::work_to_build(system_, options_.reductions);
+    work_before_ += CompiledSystem::work_to_build(system_, options_.reductions);
     if (work_left() == 0) throw LimitReached(Limit::Effort);
     if (options_.on_progress) options_.on_progress({.work = work_before_});
-    model_ = std::make_shared<const Model>(system_, options_.reductions, budget_);
+    model_ = std::make_shared<const CompiledSystem>(system_, options_.reductions, budget_);
   }
   if (model_->stubborn() == nullptr) {
     search_in_order();
@@ -183,17 +183,17 @@ void Exploration::explore() {
         !has_given_model_ && !options_.reductions.favour_progress && full_->size() > quiet_->size();
     if (gave_up_partial_order_ || met_loops) {
       options_.reductions.partial_order = options_.reductions.favour_progress = !gave_up_partial_order_;
-      drop_space();
+      drop_state_space();
       explore();
       return;
     }
     search_with_partial_order(options_.most_states);
   }
-  exhaustive_ = !limit_ && !space_->alarm;
+  exhaustive_ = !limit_ && !state_space_->alarm;
 }
 
 StateGraph& Exploration::graph() {
-  if (!graph_) graph_.emplace(*space_);
+  if (!graph_) graph_.emplace(*state_space_);
   return *graph_;
 }
 
@@ -203,12 +203,12 @@ std::span<const End> Exploration::bad_ends() const {
 }
 
 Path Exploration::path_to(StateId state) const {
-  const Path path = space_->path_to(state);
+  const Path path = state_space_->path_to(state);
   return reductions() == Reductions() ? path : lift(*model_, options_.starts, path);
 }
 
 Table<StepId, bool> Exploration::fired() const {
-  Table<StepId, bool> fired = space_->fired;
+  Table<StepId, bool> fired = state_space_->fired;
   for (const StepId dropped : model_->slice().dropped_steps) fired[dropped] = true;
   for (bool changed = true; changed;) {
     changed = false;
@@ -241,10 +241,10 @@ void Exploration::find_in_whole_graph() {
 }
 
 Finding Exploration::finding_at_alarm() const {
-  const StateId state = *space_->alarm;
-  const bool is_quiet = quiet_->find(space_->store.packed(state).data()) != kNoState;
+  const StateId state = *state_space_->alarm;
+  const bool is_quiet = quiet_->find(state_space_->store.packed(state).data()) != kNoState;
   if (!options_.with_trace)
-    return diagnose(model_->system(), space_->state(state), is_quiet, options_.keep_going);
+    return diagnose(model_->system(), state_space_->state(state), is_quiet, options_.keep_going);
   Path path = path_to(state);
   Finding finding = diagnose(system_, replay(system_, path).back(), is_quiet, options_.keep_going);
   finding.path = std::move(path);
@@ -270,7 +270,7 @@ Finding Exploration::violation_in(StateId state, PropertyId property) const {
 std::vector<Finding> Exploration::violations() const {
   std::vector<std::pair<StateId, PropertyId>> broken;
   for (const PropertyId property : system_.properties.ids()) {
-    const StateId state = space_->seen[property].first_false;
+    const StateId state = state_space_->seen[property].first_false;
     if (system_.properties[property].kind == Property::Kind::Invariant && state != kNoState) {
       broken.emplace_back(state, property);
     }
@@ -286,7 +286,7 @@ std::vector<Finding> Exploration::unreached() const {
   std::vector<Finding> findings;
   for (const PropertyId property : system_.properties.ids()) {
     if (system_.properties[property].kind == Property::Kind::Reachable &&
-        space_->seen[property].first_true == kNoState) {
+        state_space_->seen[property].first_true == kNoState) {
       findings.push_back({Verdict::Unreachable, property});
     }
   }

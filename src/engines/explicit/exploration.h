@@ -1,12 +1,24 @@
 #pragma once
 
+#include <algorithm>
+#include <cstdint>
+#include <limits>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
+#include "base/budget.h"
+#include "base/progress.h"
+#include "engines/explicit/batch.h"
+#include "engines/explicit/compiled_system.h"
 #include "engines/explicit/ends.h"
 #include "engines/explicit/fairness.h"
+#include "engines/explicit/reduce/reductions.h"
 #include "engines/explicit/search.h"
+#include "engines/explicit/state_graph.h"
+#include "engines/explicit/state_space.h"
+#include "engines/explicit/state_store.h"
 #include "system/finding.h"
 
 namespace unwedge {
@@ -35,7 +47,7 @@ class Exploration {
  public:
   Exploration(const System& system, ExploreOptions options, Budget& budget);
   /// With the reductions that the model has.
-  Exploration(std::shared_ptr<const Model> model, ExploreOptions options, Budget& budget);
+  Exploration(std::shared_ptr<const CompiledSystem> model, ExploreOptions options, Budget& budget);
 
   /// The one place where a verdict is decided.
   Verdict verdict() const;
@@ -48,14 +60,16 @@ class Exploration {
   const System& system() const { return system_; }
   Budget& budget() const { return budget_; }
   /// These are null if a limit came before the search began.
-  const std::shared_ptr<const Model>& model() const { return model_; }
-  const StateSpace* space() const { return space_.get(); }
+  const std::shared_ptr<const CompiledSystem>& model() const { return model_; }
+  const StateSpace* state_space() const { return state_space_.get(); }
   Reductions reductions() const { return model_ ? model_->reductions() : Reductions(); }
   /// Partial order was tried, and did not pay for itself.
   bool gave_up_partial_order() const { return gave_up_partial_order_; }
-  std::size_t states() const { return space_ ? space_->size() : 0; }
+  std::size_t states() const { return state_space_ ? state_space_->size() : 0; }
   /// An estimate of the cost so far, trials included. It is the same at any thread count.
-  std::uint64_t work() const { return work_before_ + (space_ ? model_->work_for(space_->size()) : 0); }
+  std::uint64_t work() const {
+    return work_before_ + (state_space_ ? model_->work_for(state_space_->size()) : 0);
+  }
   /// Whether every state that had to be was expanded.
   bool is_exhaustive() const { return exhaustive_; }
 
@@ -83,10 +97,10 @@ class Exploration {
   /// False if `most_states` is only a trial's limit, and was reached.
   bool search_with_partial_order(std::uint64_t most_states);
   bool partial_order_pays();
-  void drop_space();
+  void drop_state_space();
   std::uint64_t work_left() const { return options_.most_work - std::min(options_.most_work, work()); }
   void start_afresh(std::uint64_t most_states);
-  void start_space(std::uint64_t most_states);
+  void start_state_space(std::uint64_t most_states);
   SearchOptions search_options() const;
   Finding violation_in(StateId state, PropertyId property) const;
   Finding finding_at_alarm() const;
@@ -98,11 +112,11 @@ class Exploration {
   const System& system_;
   ExploreOptions options_;
   Budget& budget_;
-  std::shared_ptr<const Model> model_;
+  std::shared_ptr<const CompiledSystem> model_;
   bool has_given_model_ = false;
   std::optional<StateStore> quiet_;
   std::optional<StateStore> full_;
-  std::unique_ptr<StateSpace> space_;
+  std::unique_ptr<StateSpace> state_space_;
   std::optional<StateGraph> graph_;
   std::optional<Ends> ends_;
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <numeric>
 #include <set>
 
 #include "base/diagnostic.h"
@@ -13,13 +12,13 @@ namespace {
 
 class LoopFinder {
  public:
-  explicit LoopFinder(StateGraph& graph) : graph_(graph), system_(graph.space().system) {}
+  explicit LoopFinder(StateGraph& graph) : graph_(graph), system_(graph.state_space().system) {}
 
   std::optional<FairLoop> find() {
-    const std::size_t states = graph_.space().size();
-    std::pmr::vector<StateId> all(states, &graph_.space().budget);
+    const std::size_t states = graph_.state_space().size();
+    std::pmr::vector<StateId> all(states, &graph_.state_space().budget);
     for (std::size_t index = 0; index < states; ++index) all[index] = StateId(index);
-    values_ = graph_.space().evaluate(all);
+    values_ = graph_.state_space().evaluate(all);
 
     std::vector<PropertyId> goals;
     for (const PropertyId property : system_.properties.ids()) {

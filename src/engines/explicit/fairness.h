@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "engines/explicit/state_graph.h"
+#include "engines/explicit/state_store.h"
+#include "system/system.h"
 
 namespace unwedge {
 

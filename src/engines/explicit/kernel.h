@@ -11,6 +11,7 @@
 
 #include "base/budget.h"
 #include "engines/explicit/layout.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -1,6 +1,5 @@
 #include "engines/explicit/lift.h"
 
-#include <algorithm>
 #include <map>
 
 #include "base/diagnostic.h"
@@ -9,7 +8,7 @@
 namespace unwedge {
 namespace {
 
-State start_of(const Model& model, std::span<const State> starts, const State& reduced_start) {
+State start_of(const CompiledSystem& model, std::span<const State> starts, const State& reduced_start) {
   const std::vector<Word> wanted = model.layout().pack(reduced_start);
   std::optional<State> found;
   const auto keeps_looking = [&](const State& start) {
@@ -23,7 +22,7 @@ State start_of(const Model& model, std::span<const State> starts, const State& r
 }
 
 /// A step like `model_step` that leads from the state to `wanted`.
-StepId step_between(const Model& model, const State& state, const std::vector<Word>& wanted,
+StepId step_between(const CompiledSystem& model, const State& state, const std::vector<Word>& wanted,
                     StepId model_step) {
   const System& system = model.system();
   const auto leads_there = [&](StepId id) {
@@ -44,22 +43,22 @@ StepId step_between(const Model& model, const State& state, const std::vector<Wo
 
 }  // namespace
 
-Path lift(const Model& model, std::span<const State> starts, const Path& reduced) {
+Path lift(const CompiledSystem& model, std::span<const State> starts, const Path& reduced) {
   Path path{start_of(model, starts, reduced.start), reduced.steps};
-  const Sorter* sorter = model.sorter();
-  if (sorter == nullptr) return path;
+  const Canonicalizer* canonicalizer = model.canonicalizer();
+  if (canonicalizer == nullptr) return path;
 
   // The stored path sorts its state after every step. Undoing all of that gives the real state.
   const Layout& layout = model.layout();
-  std::vector<Sorter::Rearrangement> done;
-  Sorter::Scratch scratch;
+  std::vector<Canonicalizer::Rearrangement> done;
+  Canonicalizer::Scratch scratch;
   State sorted = layout.unpack(model.image(path.start, &done).data());
   State real = layout.unpack(layout.pack(path.start).data());
   for (StepId& step : path.steps) {
     const State next = successor(model.system(), model.system().steps[step], sorted);
     std::vector<Word> wanted = layout.pack(next);
-    for (const Sorter::Rearrangement& rearrangement : done | std::views::reverse) {
-      sorter->undo(wanted.data(), rearrangement, scratch);
+    for (const Canonicalizer::Rearrangement& rearrangement : done | std::views::reverse) {
+      canonicalizer->undo(wanted.data(), rearrangement, scratch);
     }
     step = step_between(model, real, wanted, step);
     real = layout.unpack(wanted.data());

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 
 #include <algorithm>
-#include <memory>
 
 #include "base/budget.h"
 

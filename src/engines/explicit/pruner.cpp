@@ -12,7 +12,7 @@ void add_to_lanes(Word lanes, std::size_t group, std::uint32_t action,
 
 }  // namespace
 
-Pruner::Pruner(const Model& model) : model_(model), taken_(model.kernel().moves.size()) {
+Pruner::Pruner(const CompiledSystem& model) : model_(model), taken_(model.kernel().moves.size()) {
   const Kernel& kernel = model.kernel();
   Table<StepId, std::optional<std::size_t>> move_of(model.system().steps.size());
   for (std::size_t move = 0; move < kernel.moves.size(); ++move) move_of[kernel.moves[move].step] = move;

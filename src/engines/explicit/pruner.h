@@ -1,16 +1,22 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "engines/explicit/batch.h"
+#include "engines/explicit/compiled_system.h"
+#include "engines/explicit/kernel.h"
+#include "engines/explicit/lanes.h"
+#include "engines/explicit/layout.h"
+#include "engines/explicit/reduce/stubborn.h"
 
 namespace unwedge {
 
 /// Decides, for the states of one batch, which moves a reduced search takes.
 class Pruner {
  public:
-  explicit Pruner(const Model& model);
+  explicit Pruner(const CompiledSystem& model);
 
   /// In the `full` lanes, partial order leaves nothing out.
   void run(const Batch& batch, const LaneMask& full);
@@ -32,7 +38,7 @@ class Pruner {
 
   void choose_stubborn_sets(const Batch& batch, const LaneMask& full);
 
-  const Model& model_;
+  const CompiledSystem& model_;
   std::vector<std::optional<std::size_t>> move_of_action_;
   std::vector<Twin> twins_;
 

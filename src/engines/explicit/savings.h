@@ -6,16 +6,17 @@
 #include <vector>
 
 #include "engines/explicit/state_space.h"
+#include "system/interpreter.h"
 
 namespace unwedge {
 
 /// Of the moves in the expanded states, the share that partial order leaves out.
-double share_left_out(const StateSpace& space);
+double share_left_out(const StateSpace& state_space);
 
 /// The logarithm, to base 10, of about how many states the stored ones stand for by symmetry.
-double log_states_represented(const StateSpace& space);
+double log_states_represented(const StateSpace& state_space);
 
 /// An even sample of the stored states.
-std::vector<State> sample_states(const StateSpace& space, std::size_t most);
+std::vector<State> sample_states(const StateSpace& state_space, std::size_t most);
 
 }  // namespace unwedge

@@ -20,8 +20,8 @@ struct Job : Expansion {
 };
 
 struct alignas(64) Worker {
-  Worker(const StateSpace& space, const SearchOptions& options, std::size_t job_count)
-      : expander(space, options), jobs(job_count) {}
+  Worker(const StateSpace& state_space, const SearchOptions& options, std::size_t job_count)
+      : expander(state_space, options), jobs(job_count) {}
 
   Job* free_job() {
     const auto job = std::ranges::find(jobs, false, &Job::in_use);
@@ -38,8 +38,11 @@ struct alignas(64) Worker {
 
 class Search {
  public:
-  Search(StateSpace& space, const SearchOptions& options)
-      : space_(space), options_(options), next_(space.expanded), level_end_(space.size()) {}
+  Search(StateSpace& state_space, const SearchOptions& options)
+      : state_space_(state_space),
+        options_(options),
+        next_(state_space.expanded),
+        level_end_(state_space.size()) {}
 
   void run() {
     try {
@@ -47,7 +50,7 @@ class Search {
       run_with(1, 1, options_.threads > 1 ? 2 * options_.most_lanes : kNoState.index);
       if (!finished_) {
         std::size_t batches = options_.threads * tuning::kJobsPerWorker;
-        while (batches > 1 && space_.lanes_for(batches) < kWordBits) batches /= 2;
+        while (batches > 1 && state_space_.lanes_for(batches) < kWordBits) batches /= 2;
         const std::size_t threads = std::min<std::size_t>(options_.threads, batches);
         run_with(threads, batches / threads, kNoState.index);
       }
@@ -60,14 +63,15 @@ class Search {
  private:
   /// Searches until it is finished, or comes to a level of `widest_level` states.
   void run_with(std::size_t threads, std::size_t jobs_each, std::size_t widest_level) {
-    lanes_ = std::min(options_.most_lanes, space_.lanes_for(threads * jobs_each));
+    lanes_ = std::min(options_.most_lanes, state_space_.lanes_for(threads * jobs_each));
     widest_level_ = widest_level;
     paused_ = false;
     finished_ = next_ == level_end_;
     std::deque<Worker> workers;
-    for (std::size_t index = 0; index < threads; ++index) workers.emplace_back(space_, options_, jobs_each);
+    for (std::size_t index = 0; index < threads; ++index)
+      workers.emplace_back(state_space_, options_, jobs_each);
     run_workers(threads, [&](std::size_t index) { work(workers[index]); });
-    for (const Worker& worker : workers) worker.expander.report_coverage(space_);
+    for (const Worker& worker : workers) worker.expander.report_coverage(state_space_);
   }
 
   void work(Worker& worker) {
@@ -116,50 +120,52 @@ class Search {
     lock.lock();
     pending_.pop_front();
     job.in_use = false;
-    if (space_.alarm || space_.expanded == space_.size()) {
+    if (state_space_.alarm || state_space_.expanded == state_space_.size()) {
       finished_ = true;
-    } else if (space_.expanded < level_end_) {
+    } else if (state_space_.expanded < level_end_) {
       changed_.notify_all();
     } else {
-      ++space_.depth;
-      if (space_.kernel.arrivals > 0) arrivals_.swap(next_arrivals_);
+      ++state_space_.depth;
+      if (state_space_.kernel.arrivals > 0) arrivals_.swap(next_arrivals_);
       next_arrivals_.clear();
-      level_end_ = space_.size();
+      level_end_ = state_space_.size();
       paused_ = level_end_ - next_ >= widest_level_;
     }
   }
 
   void store(const Job& job) {
-    space_.budget.check_time();
+    state_space_.budget.check_time();
     const std::size_t lanes = job.alarm_lane.value_or(job.size);
     std::span<const StateStore::Candidate> absent(
         job.absent.begin(), std::ranges::lower_bound(job.absent, lanes, {}, &StateStore::Candidate::lane));
     if (!absent.empty()) {
-      space_.families.push_back({job.first, static_cast<std::uint32_t>(job.size), StateId(space_.size())});
+      state_space_.families.push_back(
+          {job.first, static_cast<std::uint32_t>(job.size), StateId(state_space_.size())});
     }
     while (true) {
-      absent = absent.subspan(space_.store.add_all(job.successors.lookup, absent, next_arrivals_));
+      absent = absent.subspan(state_space_.store.add_all(job.successors.lookup, absent, next_arrivals_));
       mark_expanded(job, absent.empty() ? lanes : absent.front().lane);
       if (absent.empty()) break;
       const std::unique_lock growing(growth_mutex_);
-      space_.store.grow(options_.threads);
+      state_space_.store.grow(options_.threads);
     }
-    if (job.alarm_lane) space_.alarm = StateId(space_.expanded);
+    if (job.alarm_lane) state_space_.alarm = StateId(state_space_.expanded);
     if (options_.on_progress) {
-      options_.on_progress({space_.size(), space_.size() - space_.expanded, space_.depth});
+      options_.on_progress(
+          {state_space_.size(), state_space_.size() - state_space_.expanded, state_space_.depth});
     }
   }
 
   void mark_expanded(const Job& job, std::size_t lanes) {
-    for (std::size_t lane = space_.expanded - job.first.index; options_.prepare_for_ends && lane < lanes;
-         ++lane) {
-      space_.can_move.push_back(has_lane(job.can_move, lane));
-      space_.can_rise.push_back(has_lane(job.can_rise, lane));
+    for (std::size_t lane = state_space_.expanded - job.first.index;
+         options_.prepare_for_ends && lane < lanes; ++lane) {
+      state_space_.can_move.push_back(has_lane(job.can_move, lane));
+      state_space_.can_rise.push_back(has_lane(job.can_rise, lane));
     }
-    space_.expanded = job.first.index + lanes;
+    state_space_.expanded = job.first.index + lanes;
   }
 
-  StateSpace& space_;
+  StateSpace& state_space_;
   const SearchOptions& options_;
   std::size_t lanes_ = 1;
   std::size_t widest_level_ = 0;
@@ -181,8 +187,8 @@ class Search {
 
 }  // namespace
 
-void search(StateSpace& space, const SearchOptions& options) {
-  Search(space, options).run();
+void search(StateSpace& state_space, const SearchOptions& options) {
+  Search(state_space, options).run();
 }
 
 }  // namespace unwedge

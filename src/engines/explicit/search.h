@@ -6,6 +6,12 @@
 // batch in the queue's order, and by parent and step within a batch. A successor that was absent at its
 // lookup is looked up again as it is added, so ids never depend on timing.
 
+#include <cstddef>
+#include <optional>
+
+#include "base/progress.h"
+#include "engines/explicit/batch.h"
+#include "engines/explicit/kernel.h"
 #include "engines/explicit/state_space.h"
 
 namespace unwedge {
@@ -21,6 +27,6 @@ struct SearchOptions {
 
 /// Expands the stored states that are not yet expanded, until there is none left or one raises the alarm.
 /// Throws LimitReached, after which the space still describes all that was covered.
-void search(StateSpace& space, const SearchOptions& options);
+void search(StateSpace& state_space, const SearchOptions& options);
 
 }  // namespace unwedge

@@ -7,21 +7,22 @@
 
 namespace unwedge {
 
-StateGraph::StateGraph(const StateSpace& space)
-    : space_(space),
-      block_shift_(
-          static_cast<unsigned>(std::bit_width(std::min<std::size_t>(space.lanes_for(1), kWordBits)) - 1)),
-      blocks_((space.expanded >> block_shift_) + 1, &space.budget),
-      batch_(space.model, space.marks) {
-  for (const Step& step : space.system.steps) is_own_.add(step.is_own() ? 1 : 0);
+StateGraph::StateGraph(const StateSpace& state_space)
+    : state_space_(state_space),
+      block_shift_(static_cast<unsigned>(
+          std::bit_width(std::min<std::size_t>(state_space.lanes_for(1), kWordBits)) - 1)),
+      blocks_((state_space.expanded >> block_shift_) + 1, &state_space.budget),
+      batch_(state_space.model, state_space.marks) {
+  for (const Step& step : state_space.system.steps) is_own_.add(step.is_own() ? 1 : 0);
 }
 
 std::span<const Edge> StateGraph::edges(StateId from) {
   const std::size_t index = from.index >> block_shift_;
   if (!blocks_[index]) {
-    space_.budget.check_time();
+    state_space_.budget.check_time();
     // The edges can be worked out again, so they must not take the memory that their user needs.
-    if (space_.budget.memory_left() < space_.budget.limits().max_memory / 32) forget_from(StateId(0));
+    if (state_space_.budget.memory_left() < state_space_.budget.limits().max_memory / 32)
+      forget_from(StateId(0));
     fill(index);
   }
   const Block& block = *blocks_[index];
@@ -31,13 +32,13 @@ std::span<const Edge> StateGraph::edges(StateId from) {
 
 void StateGraph::fill(std::size_t index) {
   const std::size_t first = index << block_shift_;
-  batch_.evaluate(space_.store, StateId(first),
-                  std::min(std::size_t{1} << block_shift_, space_.expanded - first));
+  batch_.evaluate(state_space_.store, StateId(first),
+                  std::min(std::size_t{1} << block_shift_, state_space_.expanded - first));
   batch_.generate(&Kernel::Move::enabled, successors_);
-  space_.store.find_all(successors_.lookup);
+  state_space_.store.find_all(successors_.lookup);
 
-  Block block{std::pmr::vector<std::uint32_t>(batch_.size() + 2, &space_.budget),
-              std::pmr::vector<Edge>(successors_.lookup.size, &space_.budget)};
+  Block block{std::pmr::vector<std::uint32_t>(batch_.size() + 2, &state_space_.budget),
+              std::pmr::vector<Edge>(successors_.lookup.size, &state_space_.budget)};
   for (std::size_t at = 0; at < block.edges.size(); ++at) ++block.starts[successors_.lanes[at] + 2];
   std::partial_sum(block.starts.begin(), block.starts.end(), block.starts.begin());
   for (const Successors::Run& run : successors_.runs) {
@@ -61,8 +62,8 @@ std::optional<std::vector<Edge>> StateGraph::shortest_walk(StateId from,
     Edge edge;
     std::uint32_t previous = 0;
   };
-  std::pmr::vector<Visit> queue({{{StepId(), from}}}, &space_.budget);
-  std::pmr::unordered_map<std::uint32_t, Word> visited(&space_.budget);
+  std::pmr::vector<Visit> queue({{{StepId(), from}}}, &state_space_.budget);
+  std::pmr::unordered_map<std::uint32_t, Word> visited(&state_space_.budget);
   const auto visit_once = [&](StateId id) {
     Word& word = visited[id.index / kWordBits];
     const Word bit = Word{1} << (id.index % kWordBits);
@@ -70,7 +71,7 @@ std::optional<std::vector<Edge>> StateGraph::shortest_walk(StateId from,
   };
   visit_once(from);
   for (std::uint32_t at = 0; at < queue.size(); ++at) {
-    if (at % 4096 == 0) space_.budget.check_time();
+    if (at % 4096 == 0) state_space_.budget.check_time();
     for (const Edge& edge : edges(queue[at].edge.to)) {
       if (!is_own(edge) || !allowed(edge.to)) continue;
       if (wanted(edge)) {
@@ -80,7 +81,7 @@ std::optional<std::vector<Edge>> StateGraph::shortest_walk(StateId from,
         std::ranges::reverse(walk);
         return walk;
       }
-      if (edge.to.index < space_.expanded && visit_once(edge.to)) queue.push_back({edge, at});
+      if (edge.to.index < state_space_.expanded && visit_once(edge.to)) queue.push_back({edge, at});
     }
   }
   return std::nullopt;

@@ -1,11 +1,16 @@
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <memory_resource>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "engines/explicit/batch.h"
 #include "engines/explicit/state_space.h"
+#include "engines/explicit/state_store.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -18,9 +23,9 @@ struct Edge {
 /// for a block of neighbouring ids at a time, and forgotten again when memory is short.
 class StateGraph {
  public:
-  explicit StateGraph(const StateSpace& space);
+  explicit StateGraph(const StateSpace& state_space);
 
-  const StateSpace& space() const { return space_; }
+  const StateSpace& state_space() const { return state_space_; }
 
   /// The enabled steps of an expanded state, in declaration order, with faults and with steps that change
   /// nothing. The span is valid until the next call.
@@ -42,7 +47,7 @@ class StateGraph {
 
   void fill(std::size_t index);
 
-  const StateSpace& space_;
+  const StateSpace& state_space_;
   Table<StepId, std::uint8_t> is_own_;
   unsigned block_shift_;
   std::pmr::vector<std::optional<Block>> blocks_;

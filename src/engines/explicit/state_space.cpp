@@ -19,7 +19,8 @@ const StateSpace::Family& family_of(const std::vector<StateSpace::Family>& famil
 
 }  // namespace
 
-StateSpace::StateSpace(const Model& explored, Marks marked, std::uint64_t most_states, Budget& limits)
+StateSpace::StateSpace(const CompiledSystem& explored, ExpansionSets marked, std::uint64_t most_states,
+                       Budget& limits)
     : store(explored.layout().words(), limits, most_states),
       model(explored),
       system(explored.system()),

@@ -1,12 +1,16 @@
 #pragma once
 
-#include <functional>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <vector>
 
+#include "base/budget.h"
 #include "base/progress.h"
 #include "engines/explicit/batch.h"
+#include "engines/explicit/compiled_system.h"
+#include "engines/explicit/kernel.h"
+#include "engines/explicit/state_store.h"
 #include "system/finding.h"
 
 namespace unwedge {
@@ -28,7 +32,7 @@ struct StateSpace {
     StateId first_false = kNoState;
   };
 
-  StateSpace(const Model& explored, Marks marked, std::uint64_t most_states, Budget& limits);
+  StateSpace(const CompiledSystem& explored, ExpansionSets marked, std::uint64_t most_states, Budget& limits);
 
   std::size_t size() const { return store.size(); }
   /// The starts are the states with the lowest ids.
@@ -47,10 +51,10 @@ struct StateSpace {
   std::size_t lanes_for(std::size_t batches) const;
 
   StateStore store;
-  const Model& model;
+  const CompiledSystem& model;
   const System& system;  ///< The model's, which may be sliced.
   const Kernel& kernel;
-  Marks marks;
+  ExpansionSets marks;
   Budget& budget;
   /// Set aside for batches whatever the number of threads, so that a memory limit falls at the same state.
   std::size_t workspace_bytes;

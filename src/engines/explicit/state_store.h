@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "base/id.h"
 #include "engines/explicit/layout.h"
 #include "engines/explicit/pages.h"
 #include "engines/explicit/state_log.h"

@@ -65,10 +65,10 @@ class Trimmer {
     return finding_.verdict == Verdict::Violation || is_in_such_an_end(state);
   }
 
-  const std::shared_ptr<const Model>& plain_model() {
+  const std::shared_ptr<const CompiledSystem>& plain_model() {
     if (!plain_)
-      plain_ =
-          std::make_shared<const Model>(own_steps_.emplace(without_faults(system_)), Reductions(), budget_);
+      plain_ = std::make_shared<const CompiledSystem>(own_steps_.emplace(without_faults(system_)),
+                                                      Reductions(), budget_);
     return plain_;
   }
 
@@ -76,16 +76,16 @@ class Trimmer {
   std::size_t most_states() const { return 4 * finding_.end_size + 2000; }
 
   bool is_quiet(const State& state) {
-    StateSpace space(*plain_model(), {}, most_states(), budget_);
+    StateSpace state_space(*plain_model(), {}, most_states(), budget_);
     bool in_end = false;
     try {
-      space.store.add(plain_->image(state).data());
-      search(space, {});
+      state_space.store.add(plain_->image(state).data());
+      search(state_space, {});
     } catch (const LimitReached& reached) {
       if (reached.limit != Limit::States) throw;
       return false;
     }
-    StateGraph graph(space);
+    StateGraph graph(state_space);
     for_each_end(graph, StateId(0),
                  [&](std::span<const StateId> members) { in_end = in_end || members.front() == StateId(0); });
     return in_end;
@@ -108,7 +108,7 @@ class Trimmer {
   Finding& finding_;
   Budget& budget_;
   std::optional<System> own_steps_;
-  std::shared_ptr<const Model> plain_;
+  std::shared_ptr<const CompiledSystem> plain_;
 };
 
 }  // namespace

@@ -11,16 +11,21 @@
 // lead from everywhere to such a state, each end of the reduced graph lies within a true end, and taking
 // every step throughout it brings in the rest.
 
+#include <span>
+
+#include "engines/explicit/batch.h"
 #include "engines/explicit/search.h"
+#include "engines/explicit/state_space.h"
+#include "engines/explicit/state_store.h"
 
 namespace unwedge {
 
 /// Searches until the space is complete or has its alarm, adding to the `quiet` and `full` stores that the
 /// space was made with. Throws LimitReached.
-void search_in_waves(StateSpace& space, const SearchOptions& options, bool needs_ends, StateStore& quiet,
-                     StateStore& full);
+void search_in_waves(StateSpace& state_space, const SearchOptions& options, bool needs_ends,
+                     StateStore& quiet, StateStore& full);
 
 /// Whether partial order left a step out in any of the states.
-bool is_pruned(Batch& batch, const StateSpace& space, std::span<const StateId> states);
+bool is_pruned(Batch& batch, const StateSpace& state_space, std::span<const StateId> states);
 
 }  // namespace unwedge

@@ -1,7 +1,5 @@
 #include "engines/runs/end_checker.h"
 
-#include <algorithm>
-
 #include "engines/engine.h"
 #include "engines/tuning.h"
 #include "system/end_verdict.h"
@@ -31,7 +29,7 @@ EndChecker::EndChecker(const System& system) : system_(system) {
 bool EndChecker::enter(Variant& variant, Walker& walker, bool prefers_good, Work& work) {
   if (variant.ends.contains(walker.fingerprint())) return true;
   if (!variant.model)
-    variant.model = std::make_shared<const Model>(variant.system, Reductions(), work.budget());
+    variant.model = std::make_shared<const CompiledSystem>(variant.system, Reductions(), work.budget());
   const Exploration ahead(variant.model,
                           {.keep_going = true,
                            .starts = {walker.state()},
@@ -47,7 +45,7 @@ bool EndChecker::enter(Variant& variant, Walker& walker, bool prefers_good, Work
   const Finding finding{.verdict = end.verdict, .property = end.property, .end_size = end.size};
   work.spend(end.size * (1 + system_.variables.size() / 32));
   for (const StateId member : ends.members(end))
-    variant.ends.emplace(fingerprint_of(ahead.space()->state(member)), finding);
+    variant.ends.emplace(fingerprint_of(ahead.state_space()->state(member)), finding);
   for (const StepId step : ahead.path_to(ends.members(end).front()).steps) walker.take(step, work);
   return true;
 }

@@ -3,8 +3,17 @@
 // A run that stands still or goes in circles may only be unlucky. So where it has come to is never taken on
 // trust: the explicit engine searches all that can follow, and only an end that it finds whole counts.
 
+#include <memory>
+#include <optional>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engines/explicit/compiled_system.h"
 #include "engines/explicit/exploration.h"
 #include "engines/runs/walker.h"
+#include "engines/work.h"
+#include "system/finding.h"
 
 namespace unwedge::runs {
 
@@ -30,7 +39,7 @@ class EndChecker {
   /// A variant of the system, and what is known of its ends.
   struct Variant {
     System system;
-    std::shared_ptr<const Model> model;
+    std::shared_ptr<const CompiledSystem> model;
     std::unordered_map<Fingerprint, Finding> ends;  ///< By each of their states, without paths.
   };
 

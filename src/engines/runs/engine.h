@@ -6,8 +6,16 @@
 // holds some step back for as long as anything else can move: either all of its kind in a fleet, or that one
 // alone. A step that leads in a circle loses its priority. The allowed faults strike at random moments.
 
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
 #include "engines/runs/end_checker.h"
+#include "system/interpreter.h"
 
 namespace unwedge {
 

@@ -4,7 +4,12 @@
 // enabled, and the system then runs on by itself. If that gives the same finding in fewer steps, it is kept.
 // The stretches shrink to single steps.
 
+#include <cstddef>
+
+#include "base/budget.h"
 #include "engines/runs/end_checker.h"
+#include "engines/runs/walker.h"
+#include "system/finding.h"
 
 namespace unwedge::runs {
 

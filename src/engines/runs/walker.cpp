@@ -75,11 +75,11 @@ Walker::Result Walker::take(StepId step, Work& work) {
   ++steps_taken_;
   if (!machine_.take(step)) return Result::Failed;
   const Fingerprint before = fingerprint_;
-  const std::span<const simulate::Machine::Write> writes = machine_.overwritten();
+  const std::span<const simulate::IncrementalInterpreter::Write> writes = machine_.overwritten();
   for (auto write = writes.begin(); write != writes.end(); ++write) {
     // Only a variable's first write has its value from before the step.
-    if (std::ranges::find(writes.begin(), write, write->variable, &simulate::Machine::Write::variable) ==
-        write)
+    if (std::ranges::find(writes.begin(), write, write->variable,
+                          &simulate::IncrementalInterpreter::Write::variable) == write)
       fingerprint_ += share_of(write->variable, machine_.value(write->variable)) -
                       share_of(write->variable, write->value);
   }

@@ -1,9 +1,14 @@
 #pragma once
 
+#include <cstdint>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
+#include <vector>
 
-#include "engines/simulate/machine.h"
+#include "engines/simulate/circuit_evaluator.h"
+#include "engines/simulate/incremental_interpreter.h"
+#include "engines/simulate/plan.h"
 #include "engines/work.h"
 #include "system/finding.h"
 
@@ -44,14 +49,14 @@ class Walker {
   std::size_t steps_taken() const { return steps_taken_; }
 
  private:
-  const simulate::Network& network() const { return machine_.network(); }
+  const simulate::CircuitEvaluator& network() const { return machine_.network(); }
   void review(simulate::WatchId watch);
   void offer(StepId step, bool is_offered);
   Result record(StepId step);
 
   const System& system_;
-  simulate::Plan plan_;
-  simulate::Machine machine_;
+  simulate::CompiledSimulation plan_;
+  simulate::IncrementalInterpreter machine_;
   Table<StepId, Step::Kind> kinds_;
 
   std::vector<StepId> choices_;

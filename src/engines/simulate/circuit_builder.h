@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "engines/simulate/network.h"
+#include "engines/simulate/circuit_evaluator.h"
 #include "system/system.h"
 
 namespace unwedge::simulate {

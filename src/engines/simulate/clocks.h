@@ -12,13 +12,17 @@
 //
 // Steps that are due at the same instant go in the order of their draws, which for fixed delays is at random.
 
+#include <cstdint>
 #include <limits>
 #include <optional>
 #include <utility>
 #include <vector>
 
+#include "engines/simulate/distribution.h"
+#include "engines/simulate/instance_data.h"
 #include "engines/simulate/plan.h"
 #include "engines/simulate/random.h"
+#include "system/system.h"
 
 namespace unwedge::simulate {
 
@@ -39,7 +43,7 @@ class Clocks {
     EventId cause;  ///< What started the clock.
   };
 
-  explicit Clocks(const Plan& plan) : plan_(plan), groups_(plan.group_distributions.size()) {}
+  explicit Clocks(const CompiledSimulation& plan) : plan_(plan), groups_(plan.group_distributions.size()) {}
 
   /// Every step is then disabled, and every gate closed.
   void reset(const Random& random);
@@ -91,7 +95,7 @@ class Clocks {
   void remove_alarm(StepId step);
   void place(std::uint32_t hole, const Timer& timer);
 
-  const Plan& plan_;
+  const CompiledSimulation& plan_;
   Random random_{0, 0};
   Table<StepId, StepClock> steps_;
   Table<GroupId, Group> groups_;

@@ -39,7 +39,7 @@ class Unnamed {
 
 class Planner {
  public:
-  Planner(Plan& plan, std::size_t least_group, bool (*takes_part)(const Step&))
+  Planner(CompiledSimulation& plan, std::size_t least_group, bool (*takes_part)(const Step&))
       : plan_(plan),
         system_(plan.system),
         unnamed_(system_),
@@ -238,7 +238,7 @@ class Planner {
     return polled;
   }
 
-  Plan& plan_;
+  CompiledSimulation& plan_;
   const System& system_;
   Unnamed unnamed_;
   const Expressions& expressions_;
@@ -257,7 +257,8 @@ bool is_simulated(const Step& step) {
   return step.is_own() || (step.kind == Step::Kind::Fault && step.delay);
 }
 
-Plan::Plan(const System& planned, std::size_t least_group, bool (*takes_part)(const Step&))
+CompiledSimulation::CompiledSimulation(const System& planned, std::size_t least_group,
+                                       bool (*takes_part)(const Step&))
     : system(planned) {
   Planner(*this, least_group, takes_part).run();
 }

@@ -4,8 +4,9 @@
 #include <limits>
 #include <vector>
 
+#include "engines/simulate/circuit_evaluator.h"
 #include "engines/simulate/distribution.h"
-#include "engines/simulate/network.h"
+#include "engines/simulate/instance_data.h"
 #include "engines/tuning.h"
 #include "system/system.h"
 
@@ -61,10 +62,10 @@ struct Gate {
 
 /// A system compiled for simulation. Any number of runs may share one.
 /// Watches are numbered with the steps first, then the properties, then the gates.
-struct Plan {
+struct CompiledSimulation {
   /// A condition becomes a gate if at least `least_group` steps share it.
-  explicit Plan(const System& planned, std::size_t least_group = tuning::kLeastStepsPerGate,
-                bool (*takes_part)(const Step&) = is_simulated);
+  explicit CompiledSimulation(const System& planned, std::size_t least_group = tuning::kLeastStepsPerGate,
+                              bool (*takes_part)(const Step&) = is_simulated);
 
   const System& system;
   Circuit circuit;

@@ -4,7 +4,7 @@
 
 namespace unwedge::simulate {
 
-Run::Run(const Plan& plan, std::size_t most_logged)
+Run::Run(const CompiledSimulation& plan, std::size_t most_logged)
     : plan_(plan), most_logged_(most_logged), machine_(plan), clocks_(plan) {}
 
 void Run::start(std::uint64_t seed, std::uint64_t index) {
@@ -61,7 +61,7 @@ inline void Run::take(Clocks::Timer timer) {
     if (!last_changed_.empty()) note_polling(log_.back());
   }
 
-  Network& network = machine_.network();
+  CircuitEvaluator& network = machine_.network();
   const std::size_t first_gate = plan_.steps.size() + properties_.size();
   // Gates go first, so that no leader is drawn for a group that this step closes.
   for (const WatchId watch : network.noticed()) {
@@ -86,7 +86,7 @@ void Run::note_polling(Event& event) {
     event.news = std::max(event.news, last_changed_[variable]);
   event.is_polling = has_fired_[event.step];
   has_fired_[event.step] = plan_.steps[event.step].in_process;
-  for (const Machine::Write& write : machine_.overwritten()) {
+  for (const IncrementalInterpreter::Write& write : machine_.overwritten()) {
     last_changed_[write.variable] = now_.event;
     if (plan_.system.variables[write.variable].role != Variable::Role::Position) event.is_polling = false;
   }

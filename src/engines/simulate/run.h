@@ -1,10 +1,13 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "engines/simulate/clocks.h"
-#include "engines/simulate/machine.h"
+#include "engines/simulate/distribution.h"
+#include "engines/simulate/incremental_interpreter.h"
+#include "engines/simulate/plan.h"
 #include "system/finding.h"
 
 namespace unwedge::simulate {
@@ -29,14 +32,14 @@ class Run {
   };
 
   /// Only the first `most_logged` events are kept.
-  Run(const Plan& plan, std::size_t most_logged);
+  Run(const CompiledSimulation& plan, std::size_t most_logged);
 
   void start(std::uint64_t seed, std::uint64_t index);
   /// Takes up to `count` steps, each no later than the horizon. False if it had to stop before that many.
   bool advance(std::uint64_t count, Time horizon);
 
-  const Plan& plan() const { return plan_; }
-  const Machine& machine() const { return machine_; }
+  const CompiledSimulation& plan() const { return plan_; }
+  const IncrementalInterpreter& machine() const { return machine_; }
   const Clocks& clocks() const { return clocks_; }
   /// Of the last event.
   Instant now() const { return now_; }
@@ -61,9 +64,9 @@ class Run {
   void look_at_property(PropertyId property);
   void fail(Finding finding);
 
-  const Plan& plan_;
+  const CompiledSimulation& plan_;
   std::size_t most_logged_;
-  Machine machine_;
+  IncrementalInterpreter machine_;
   Clocks clocks_;
   Instant now_;
   std::optional<Finding> failure_;

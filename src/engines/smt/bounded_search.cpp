@@ -23,7 +23,7 @@ void BoundedSearch::sweep() {
   Terms state = frame.state;
   const auto offer = [&](StepId id) {
     effort_.spend(1);
-    Reader before(context, system.expressions, state);
+    ExpressionEncoder before(context, system.expressions, state);
     const StepFormula move = move_of(context, system, system.steps[id], state, before);
     z3::expr is_taken = solver_.fresh();
     solver_.add(z3::implies(is_taken, move.enabled));

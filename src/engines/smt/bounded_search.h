@@ -4,8 +4,16 @@
 // over, and each seeing what the ones before it did. So any number of independent steps, and a whole pass of
 // a process, fit in one frame, and the steps that were taken are a trace as they stand.
 
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "engines/smt/effort.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/question.h"
+#include "engines/smt/terms.h"
+#include "system/finding.h"
 
 namespace unwedge::smt {
 

@@ -108,8 +108,9 @@ Certificate::Applied Certificate::define_lemmas(const Encoding& encoding, const 
   return {name + ".now", name + ".next"};
 }
 
-std::string Certificate::suppose_about(const Narrowing& narrowing, const Applied& term, const Applied& goal) {
-  using Rule = Narrowing::Rule;
+std::string Certificate::suppose_about(const EndRefinement& narrowing, const Applied& term,
+                                       const Applied& goal) {
+  using Rule = EndRefinement::Rule;
   if (narrowing.rule == Rule::Rises || narrowing.rule == Rule::Falls) {
     const bool rises = narrowing.rule == Rule::Rises;
     refute(rises ? "It never falls" : "It never rises",
@@ -139,9 +140,9 @@ std::string Certificate::narrow(const EndCandidates& candidates) {
   std::string left;
   if (!is_loop && property != nullptr && (is_recurring || !has_timeouts(encoding_.system)))
     left = fmt::format(" (not {})", goal.now);
-  for (const Narrowing& narrowing : candidates.narrowings()) {
+  for (const EndRefinement& narrowing : candidates.narrowings()) {
     const bool is_measure =
-        narrowing.rule == Narrowing::Rule::Rises || narrowing.rule == Narrowing::Rule::Falls;
+        narrowing.rule == EndRefinement::Rule::Rises || narrowing.rule == EndRefinement::Rule::Falls;
     const Applied& term =
         terms.emplace_back(define(is_measure ? "measure" : "cleared", encoding_, narrowing.term));
     if (!is_measure) left += fmt::format("\n  (not {})", term.now);

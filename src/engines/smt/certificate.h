@@ -4,8 +4,12 @@
 // query applies that definition. So a lemma that is changed must still pass all that rests on it.
 
 #include <string>
+#include <vector>
 
+#include "engines/smt/encoding.h"
 #include "engines/smt/end_candidates.h"
+#include "engines/smt/question.h"
+#include "system/expression.h"
 
 namespace unwedge::smt {
 
@@ -34,7 +38,7 @@ class Certificate {
   Applied define_lemmas(const Encoding& encoding, const std::vector<ExprId>& lemmas, Applied given);
   /// Checks each rule in turn, and returns what they leave of the candidates.
   std::string narrow(const EndCandidates& candidates);
-  std::string suppose_about(const Narrowing& narrowing, const Applied& term, const Applied& goal);
+  std::string suppose_about(const EndRefinement& narrowing, const Applied& term, const Applied& goal);
 
   const Encoding& encoding_;
   std::string text_;

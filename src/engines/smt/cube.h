@@ -6,6 +6,8 @@
 
 #include "engines/smt/effort.h"
 #include "engines/smt/encoding.h"
+#include "engines/smt/terms.h"
+#include "system/interpreter.h"
 
 namespace unwedge::smt {
 

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <exception>
+#include <optional>
+#include <vector>
 
 #include "engines/smt/session.h"
 #include "engines/smt/terms.h"

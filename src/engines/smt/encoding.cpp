@@ -29,7 +29,7 @@ Encoding::Encoding(Session& session, const System& encoded, const char* choice)
       enabled(context),
       is_fault(context),
       is_timeout(context) {
-  Reader before(context, system.expressions, now);
+  ExpressionEncoder before(context, system.expressions, now);
   Terms after = now;
   Formulas ways;
   std::map<Step::Kind, Formulas> by_kind;

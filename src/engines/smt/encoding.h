@@ -1,9 +1,12 @@
 #pragma once
 
+#include <map>
 #include <string>
+#include <vector>
 
 #include "engines/smt/session.h"
 #include "engines/smt/terms.h"
+#include "system/interpreter.h"
 
 namespace unwedge::smt {
 
@@ -16,8 +19,8 @@ class Encoding {
 
   /// Fresh constants for a state, named "PREFIX.INDEX.NAME".
   Terms declare(const std::string& prefix) const;
-  z3::expr value(ExprId id) const { return Reader(context, expressions, now).value(id); }
-  z3::expr holds(ExprId id) const { return Reader(context, expressions, now).holds(id); }
+  z3::expr value(ExprId id) const { return ExpressionEncoder(context, expressions, now).value(id); }
+  z3::expr holds(ExprId id) const { return ExpressionEncoder(context, expressions, now).holds(id); }
   /// A formula about `now`, said of another state.
   z3::expr at(const Terms& state, z3::expr formula) const;
   z3::expr is(const State& state) const;

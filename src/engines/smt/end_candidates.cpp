@@ -1,6 +1,5 @@
 #include "engines/smt/end_candidates.h"
 
-#include <algorithm>
 #include <set>
 
 #include "base/diagnostic.h"
@@ -46,11 +45,11 @@ void EndCandidates::catch_up() {
 void EndCandidates::add_measure(const Measure& measure) {
   const z3::expr number = encoding_.value(measure.number);
   suppose(z3::implies(is_taken_, number == encoding_.at(encoding_.next, number)));
-  narrowings_.push_back({measure.rises ? Narrowing::Rule::Rises : Narrowing::Rule::Falls, number});
+  narrowings_.push_back({measure.rises ? EndRefinement::Rule::Rises : EndRefinement::Rule::Falls, number});
   measures_.push_back(measure.number);
 }
 
-void EndCandidates::add_cleared(const Narrowing& narrowing) {
+void EndCandidates::add_cleared(const EndRefinement& narrowing) {
   const z3::expr outside = !narrowing.term;
   const z3::expr stays_outside = z3::implies(is_taken_, encoding_.at(encoding_.next, outside));
   suppose(narrowing.only_if_quiet ? z3::implies(is_quiet_, outside && (encoding_.is_timeout || stays_outside))
@@ -69,10 +68,10 @@ z3::expr EndCandidates::keeps_measures() const {
 }
 
 std::vector<EndCandidates::Measure> EndCandidates::monotonic_among(std::vector<Measure> measures) {
-  Reader before(encoding_.context, encoding_.expressions, encoding_.now);
+  ExpressionEncoder before(encoding_.context, encoding_.expressions, encoding_.now);
   for (const auto& [id, move] : encoding_.moves) {
     if (!encoding_.system.steps[id].is_own()) continue;
-    Reader later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
+    ExpressionEncoder later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
     while (true) {
       Formulas turns_back;
       for (const auto& [number, rises, variable] : measures) {
@@ -105,12 +104,12 @@ void EndCandidates::add_exits(const std::vector<Measure>& measures) {
     for (const VariableId id : encoding_.expressions.variables_in({measure.number}))
       reading[id].insert(measure.number);
   }
-  Reader before(encoding_.context, encoding_.expressions, encoding_.now);
+  ExpressionEncoder before(encoding_.context, encoding_.expressions, encoding_.now);
   for (const auto& [id, move] : encoding_.moves) {
     const Step& step = encoding_.system.steps[id];
     if (!step.is_own() || (of_ == Of::QuietStates && !is_prompt(step))) continue;
     effort_.spend(1);
-    Reader later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
+    ExpressionEncoder later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
     Formulas changes;
     for (const auto& [variable, value] : move.changes) {
       for (const ExprId number : reading[variable]) {
@@ -119,7 +118,7 @@ void EndCandidates::add_exits(const std::vector<Measure>& measures) {
       }
     }
     if (changes.empty()) continue;
-    add_cleared({Narrowing::Rule::Exit, move.enabled && disjunction(encoding_.context, changes), id,
+    add_cleared({EndRefinement::Rule::Exit, move.enabled && disjunction(encoding_.context, changes), id,
                  !is_prompt(step)});
   }
 }
@@ -128,7 +127,7 @@ void EndCandidates::try_goal_as_good_trap() {
   if (of_ != Of::BadEnds || !good_traps_.empty()) return;
   const z3::expr met = encoding_.holds(property_->condition);
   if (solver_.model_with(is_taken_ && met && !encoding_.at(encoding_.next, met))) return;
-  add_cleared({Narrowing::Rule::GoodTrap, met});
+  add_cleared({EndRefinement::Rule::GoodTrap, met});
   good_traps_.push_back(property_->condition);
 }
 
@@ -179,7 +178,7 @@ std::optional<ExprId> EndCandidates::closed_set(const State& inside, const z3::e
 bool EndCandidates::clear_good_trap(const State& inside) {
   const std::optional<ExprId> good_trap = closed_set(inside, !encoding_.holds(property_->condition));
   if (!good_trap) return false;
-  add_cleared({Narrowing::Rule::GoodTrap, encoding_.holds(*good_trap)});
+  add_cleared({EndRefinement::Rule::GoodTrap, encoding_.holds(*good_trap)});
   good_traps_.push_back(*good_trap);
   return true;
 }

@@ -11,12 +11,20 @@
 // which is enough since every end has one; wherever else a step matters, a timeout is taken to be able to
 // fire.
 
+#include <cstddef>
+#include <optional>
+#include <vector>
+
 #include "engines/smt/cube.h"
+#include "engines/smt/effort.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/question.h"
+#include "engines/smt/terms.h"
+#include "system/interpreter.h"
 
 namespace unwedge::smt {
 
-struct Narrowing {
+struct EndRefinement {
   enum class Rule { Rises, Falls, Exit, GoodTrap };
 
   Rule rule = Rule::Exit;
@@ -46,7 +54,7 @@ class EndCandidates {
 
   Of of() const { return of_; }
   const Property* property() const { return property_; }
-  const std::vector<Narrowing>& narrowings() const { return narrowings_; }
+  const std::vector<EndRefinement>& narrowings() const { return narrowings_; }
   /// Some state of every bad end has all of these, and is quiet. The list grows.
   const Formulas& conditions() const { return conditions_; }
   /// The step changes none of the measures.
@@ -68,7 +76,7 @@ class EndCandidates {
   void suppose(const z3::expr& formula);
   void catch_up();
   void add_measure(const Measure& measure);
-  void add_cleared(const Narrowing& narrowing);
+  void add_cleared(const EndRefinement& narrowing);
   std::vector<Measure> monotonic_among(std::vector<Measure> measures);
   void add_exits(const std::vector<Measure>& measures);
   void try_goal_as_good_trap();
@@ -93,7 +101,7 @@ class EndCandidates {
   Formulas supposed_;
   std::size_t quiet_known_ = 0;
 
-  std::vector<Narrowing> narrowings_;
+  std::vector<EndRefinement> narrowings_;
   Formulas conditions_;
   std::vector<ExprId> measures_;
   std::vector<ExprId> good_traps_;

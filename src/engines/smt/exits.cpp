@@ -96,7 +96,7 @@ void EndCandidates::clear_all_like(const Hop& hop) {
     if (wider.size() < cube.size() && is_cleared_by_step(wider)) cube = std::move(wider);
   }
   add_cleared(
-      {Narrowing::Rule::Exit, encoding_.holds(condition_of(encoding_, cube)), hop.step, hop.is_quiet});
+      {EndRefinement::Rule::Exit, encoding_.holds(condition_of(encoding_, cube)), hop.step, hop.is_quiet});
   (hop.is_quiet ? cleared_if_quiet_ : cleared_).push_back(std::move(cube));
 }
 

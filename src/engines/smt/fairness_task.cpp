@@ -67,7 +67,7 @@ class FairnessTask : public Task {
     Path path{whole.start, {whole.steps.begin(), whole.steps.begin() + loop_begins}};
     Path loop{replay(system_, path).back(), {whole.steps.begin() + loop_begins, whole.steps.end()}};
     if (!starves(loop.steps, replay(system_, loop))) {
-      return decide(Proof::Status::Open,
+      return decide(ProofOutcome::Status::Open,
                     "it holds in every end, but it may take a timeout to break a loop that misses it");
     }
     shared_.shorten_while(path, [&](const State& state) { return state == loop.start; });
@@ -79,7 +79,7 @@ class FairnessTask : public Task {
   }
 
   void conclude() override {
-    decide(Proof::Status::Proved, "by induction, in every end and in every fair loop");
+    decide(ProofOutcome::Status::Proved, "by induction, in every end and in every fair loop");
   }
 
   void note_progress(std::size_t /*cleared*/) override {

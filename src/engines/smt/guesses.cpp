@@ -8,7 +8,6 @@
 
 #include "engines/smt/walk.h"
 #include "engines/tuning.h"
-#include "system/describe.h"
 
 namespace unwedge::smt {
 namespace {
@@ -26,7 +25,7 @@ std::vector<State> sample_states(const System& system, Effort& effort) {
   std::map<std::string, std::size_t> kinds;
   std::vector<std::size_t> kind_of;
   for (const Step& step : system.steps)
-    kind_of.push_back(kinds.try_emplace(without_indexes(step.name), kinds.size()).first->second);
+    kind_of.push_back(kinds.try_emplace(step.path.text(IndexStyle::Dropped), kinds.size()).first->second);
   std::vector<bool> is_held_back(kinds.size());
   const auto may_take = [&](const Step& step) {
     return step.is_explored() && !is_held_back[kind_of[&step - &*system.steps.begin()]];
@@ -123,7 +122,7 @@ class Guesser {
     std::vector<ExprId> counters;
     for (const VariableId id : system_.variables.ids()) {
       const Variable& variable = system_.variables[id];
-      const std::string family = without_indexes(variable.name);
+      const std::string family = variable.path.text(IndexStyle::Dropped);
       if (family == variable.name) {
         if (variable.role == Variable::Role::Data && system_.types[variable.type].kind == Type::Kind::Integer)
           counters.push_back(encoding_.read(id));

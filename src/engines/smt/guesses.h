@@ -1,7 +1,10 @@
 #pragma once
 
+#include <vector>
+
 #include "engines/smt/effort.h"
 #include "engines/smt/encoding.h"
+#include "system/expression.h"
 
 namespace unwedge::smt {
 

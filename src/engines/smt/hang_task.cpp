@@ -148,13 +148,14 @@ class HangTask : public Task {
 
   void conclude() override {
     if (set_aside_ > 0) {
-      return decide(Proof::Status::Open, "a reachable state was shown neither to hang nor to have a way out");
+      return decide(ProofOutcome::Status::Open,
+                    "a reachable state was shown neither to hang nor to have a way out");
     }
-    if (outcome_.finding) return decide(Proof::Status::Open, "");
+    if (outcome_.finding) return decide(ProofOutcome::Status::Open, "");
     is_proved_ = true;
     list_lemmas(shared_.encoding, *proof_);
-    if (system_.weak_fairness) return decide(Proof::Status::Open, "it holds in every end");
-    decide(Proof::Status::Proved,
+    if (system_.weak_fairness) return decide(ProofOutcome::Status::Open, "it holds in every end");
+    decide(ProofOutcome::Status::Proved,
            by_induction() + " and " + counted(candidates_->narrowings().size(), "fact") + " about ends");
   }
 

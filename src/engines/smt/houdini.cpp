@@ -63,7 +63,7 @@ class Houdini {
       for (const auto& [variable, value] : move.changes)
         touched.insert(reading[variable].begin(), reading[variable].end());
       effort_.spend(touched.size());
-      Reader later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
+      ExpressionEncoder later(encoding_.context, encoding_.expressions, encoding_.now, &move.changes);
       for (const ExprId guess : touched) {
         const z3::expr breaks = negated(later.holds(guess));
         if (!breaks.is_false() && !move.enabled.is_false()) threats_[id].emplace_back(guess, breaks);

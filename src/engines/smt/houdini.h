@@ -4,6 +4,7 @@
 // What is left holds at the start and is kept by every step, however wild the guesses were.
 
 #include "engines/smt/effort.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/question.h"
 
 namespace unwedge::smt {

@@ -6,8 +6,17 @@
 // of some level also holds at the next, no step can break them, and they are the proof. A fresh solver checks
 // that before it is given out.
 
+#include <cstddef>
+#include <optional>
+#include <utility>
+#include <vector>
+
 #include "engines/smt/cube.h"
+#include "engines/smt/effort.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/question.h"
+#include "engines/smt/terms.h"
+#include "system/finding.h"
 
 namespace unwedge::smt {
 

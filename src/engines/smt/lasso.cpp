@@ -22,25 +22,27 @@ Lasso lasso_for(const System& original, const Property& property) {
   System system = original;
   Expressions& expressions = system.expressions;
   const TypeId boolean = system.types.add({});
-  const auto add_flag = [&](const std::string& name) {
-    return system.variables.add({{.name = name}, Variable::Role::Data, boolean, {0, 1}, {0}});
+  const QualifiedName loop = simple_name("loop");
+  const auto add_flag = [&](const QualifiedName& name) {
+    return system.variables.add({declared_as(name, "", {}), Variable::Role::Data, boolean, {0, 1}, {0}});
   };
   const auto read = [&](VariableId id) { return expressions.variable(id, system.variables[id].range); };
   const auto when = [](ExprId condition) { return Conjunct{.condition = condition}; };
 
-  const VariableId looping = add_flag("loop.begun");
-  const VariableId moved = add_flag("loop.moved");
+  const VariableId looping = add_flag(loop.member("begun"));
+  const VariableId moved = add_flag(loop.member("moved"));
   const ExprId is_looping = read(looping);
   const ExprId before_loop = expressions.negation(is_looping);
   const ExprId unmet = expressions.negation(property.condition);
   std::vector<ExprId> closed{read(moved)};
 
-  Step save{{.name = "loop.begin"}};
+  Step save{declared_as(loop.member("begin"), "", {})};
   save.guard = {when(before_loop), when(unmet)};
   save.effects.push_back({looping, expressions.constant(1)});
   for (const VariableId id : original.variables.ids()) {
     Variable copy = original.variables[id];
-    copy.name = "loop.saved." + copy.name;
+    copy.path = copy.path.moved({}, loop.member("saved"));
+    copy.name = copy.path.text();
     copy.initial.resize(1);
     const VariableId saved = system.variables.add(std::move(copy));
     save.effects.push_back({saved, read(id)});
@@ -57,10 +59,10 @@ Lasso lasso_for(const System& original, const Property& property) {
   const StepId save_id = system.steps.add(std::move(save));
 
   for (const std::vector<StepId>& actor : actors_of(original)) {
-    const std::string& name = original.steps[actor.front()].name;
-    const VariableId served = add_flag("loop.served." + name);
+    const QualifiedName& name = original.steps[actor.front()].path;
+    const VariableId served = add_flag(name.moved({}, loop.member("served")));
     closed.push_back(read(served));
-    Step excuse{{.name = "loop.excuse." + name}};
+    Step excuse{declared_as(name.moved({}, loop.member("excuse")), "", {})};
     excuse.guard = {when(is_looping)};
     excuse.effects.push_back({served, is_looping});
     for (const StepId id : actor) {

@@ -4,6 +4,8 @@
 // saves the state, and a flag for each actor that has since taken a turn or been disabled. It has a fair loop
 // that misses the property exactly if it can come back to the saved state with every flag set.
 
+#include <vector>
+
 #include "system/finding.h"
 
 namespace unwedge::smt {

@@ -9,7 +9,7 @@
 namespace unwedge {
 
 /// What `prove` made of one property.
-struct Proof {
+struct ProofOutcome {
   enum class Status { Proved, Refuted, Open };
 
   std::string property;
@@ -19,7 +19,7 @@ struct Proof {
   std::vector<std::string> lemmas;
 };
 
-constexpr std::string_view name_of(Proof::Status status) {
+constexpr std::string_view name_of(ProofOutcome::Status status) {
   constexpr std::array<std::string_view, 3> kNames = {"proved", "refuted", "open"};
   return kNames[static_cast<std::size_t>(status)];
 }

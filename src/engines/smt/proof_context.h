@@ -1,9 +1,16 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
+#include <vector>
 
+#include "engines/smt/effort.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/end_candidates.h"
+#include "engines/smt/question.h"
 #include "engines/smt/walk.h"
+#include "system/finding.h"
 
 namespace unwedge::smt {
 

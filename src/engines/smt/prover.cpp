@@ -9,7 +9,7 @@
 namespace unwedge::smt {
 namespace {
 
-using Status = Proof::Status;
+using Status = ProofOutcome::Status;
 using Tasks = std::vector<std::unique_ptr<Task>>;
 
 /// Gives each task a turn, and then longer and longer ones, until all are done or patience runs out.

@@ -2,6 +2,7 @@
 
 // The second engine. It shares the flat system and the interpreter with the explorer, and nothing else.
 
+#include <cstdint>
 #include <optional>
 #include <string>
 
@@ -20,7 +21,7 @@ struct ProverOptions {
 };
 
 struct PropertyResult {
-  Proof proof;
+  ProofOutcome proof;
   /// What refutes the property. A hang whose end is too large to list has the `end_size` kUnknownEndSize, and
   /// its path stops where the end can no longer be avoided.
   std::optional<Finding> finding;

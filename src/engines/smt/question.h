@@ -1,8 +1,10 @@
 #pragma once
 
 #include <optional>
+#include <vector>
 
 #include "engines/smt/encoding.h"
+#include "engines/smt/terms.h"
 #include "system/finding.h"
 
 namespace unwedge::smt {

@@ -40,12 +40,12 @@ class StateTask : public Task {
     if (!is_sought(replay(shared_.system, path).back()))
       throw InternalError("the interpreter rejects the way to " + property_.name);
     outcome_.witness = std::move(path);
-    decide(Proof::Status::Proved, method);
+    decide(ProofOutcome::Status::Proved, method);
   }
 
   void conclude() override {
     list_lemmas(shared_.encoding, *proof_);
-    if (is_invariant()) return decide(Proof::Status::Proved, by_induction());
+    if (is_invariant()) return decide(ProofOutcome::Status::Proved, by_induction());
     refute({Verdict::Unreachable, id_}, by_induction());
   }
 
@@ -69,12 +69,12 @@ class ValidityTask : public Task {
     for (const auto& [id, move] : encoding.moves) {
       if (is_covered(id)) ways.push_back(move.fails);
     }
-    Reader reader(encoding.context, encoding.expressions, encoding.now);
+    ExpressionEncoder reader(encoding.context, encoding.expressions, encoding.now);
     for (const Property& property : shared.system.properties) {
       if (!of_timeouts) ways.push_back(reader.fails(property.condition));
     }
     fails_ = disjunction(encoding.context, ways);
-    if (fails_.is_false()) decide(Proof::Status::Proved, "by the ranges alone");
+    if (fails_.is_false()) decide(ProofOutcome::Status::Proved, "by the ranges alone");
   }
 
   void certify(Certificate& certificate) const override {
@@ -128,7 +128,7 @@ class ValidityTask : public Task {
     refute(std::move(*finding), "by a trace");
   }
 
-  void conclude() override { decide(Proof::Status::Proved, by_induction()); }
+  void conclude() override { decide(ProofOutcome::Status::Proved, by_induction()); }
 
   bool of_timeouts_;
   z3::expr fails_;

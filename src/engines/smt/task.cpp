@@ -63,7 +63,7 @@ void Task::advance(std::uint64_t turn) {
 }
 
 void Task::note_progress(std::size_t cleared) {
-  Proof& proof = outcome_.proof;
+  ProofOutcome& proof = outcome_.proof;
   proof.depth = cleared > 0 ? cleared - 1 : 0;
   proof.method =
       cleared > 0 ? "no counterexample within " + counted(proof.depth, "step") : "nothing is known yet";
@@ -72,23 +72,24 @@ void Task::note_progress(std::size_t cleared) {
 bool Task::is_real(const Path& path, bool must_end_quiet) {
   const ProofContext::Timing timing = shared_.judge_timeouts(path, must_end_quiet);
   if (timing == ProofContext::Timing::Unknown) {
-    decide(Proof::Status::Open, "it depends on a timeout, in a state that is too busy to tell if it fires");
+    decide(ProofOutcome::Status::Open,
+           "it depends on a timeout, in a state that is too busy to tell if it fires");
   }
   return timing == ProofContext::Timing::Real;
 }
 
-void Task::decide(Proof::Status status, std::string method) {
+void Task::decide(ProofOutcome::Status status, std::string method) {
   is_done_ = true;
   if (outcome_.finding) return;
   outcome_.proof.status = status;
   outcome_.proof.method = std::move(method);
-  if (status != Proof::Status::Open) outcome_.proof.depth = 0;
+  if (status != ProofOutcome::Status::Open) outcome_.proof.depth = 0;
 }
 
 void Task::refute(Finding finding, std::string method) {
   confirm(shared_.system, finding);
   outcome_.finding.reset();
-  decide(Proof::Status::Refuted, std::move(method));
+  decide(ProofOutcome::Status::Refuted, std::move(method));
   outcome_.finding = std::move(finding);
 }
 

@@ -1,11 +1,20 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include "engines/smt/bounded_search.h"
+#include "engines/smt/encoding.h"
 #include "engines/smt/induction.h"
+#include "engines/smt/proof.h"
 #include "engines/smt/proof_context.h"
 #include "engines/smt/prover.h"
+#include "engines/smt/question.h"
+#include "engines/smt/terms.h"
+#include "system/finding.h"
 
 namespace unwedge::smt {
 
@@ -39,7 +48,7 @@ class Task {
 
   /// Whether the path can really happen. If not, it has been dealt with.
   bool is_real(const Path& path, bool must_end_quiet = false);
-  void decide(Proof::Status status, std::string method);
+  void decide(ProofOutcome::Status status, std::string method);
   void refute(Finding finding, std::string method);
   /// Adds to the target the facts about quiet states that it does not have yet.
   void require_quiet(Formulas& target);

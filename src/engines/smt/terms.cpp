@@ -82,7 +82,7 @@ struct EffectRun {
 
   void run(const std::vector<Effect>& effects, const z3::expr& reached) {
     for (const Effect& effect : effects) {
-      Reader reader(context, system.expressions, state, &changes);
+      ExpressionEncoder reader(context, system.expressions, state, &changes);
       const z3::expr value = reader.value(effect.expr);
       failures.push_back(both(reached, reader.fails(effect.expr)));
       if (!effect.target) {
@@ -135,30 +135,30 @@ z3::expr is_within(const z3::expr& term, Range range) {
   return is_at_most(number(context, range.low), term) && is_at_most(term, number(context, range.high));
 }
 
-const z3::expr& Reader::variable(VariableId id) const {
+const z3::expr& ExpressionEncoder::variable(VariableId id) const {
   if (changes_ != nullptr) {
     if (const auto changed = changes_->find(id); changed != changes_->end()) return changed->second;
   }
   return state_[id.index];
 }
 
-z3::expr Reader::value(ExprId id) {
+z3::expr ExpressionEncoder::value(ExprId id) {
   if (const auto known = values_.find(id); known != values_.end()) return known->second;
   const Expr& expr = expressions_[id];
   return values_.emplace(id, fitted(compute(expr), expr.range)).first->second;
 }
 
-z3::expr Reader::fails(ExprId id) {
+z3::expr ExpressionEncoder::fails(ExprId id) {
   if (!expressions_[id].can_fail) return context_.bool_val(false);
   if (const auto known = failures_.find(id); known != failures_.end()) return known->second;
   return failures_.emplace(id, compute_failure(expressions_[id])).first->second;
 }
 
-z3::expr Reader::holds(ExprId id) {
+z3::expr ExpressionEncoder::holds(ExprId id) {
   return expressions_[id].can_fail ? as_truth(value(id)) && !fails(id) : as_truth(value(id));
 }
 
-z3::expr Reader::compute(const Expr& expr) {
+z3::expr ExpressionEncoder::compute(const Expr& expr) {
   const auto& operands = expr.operands;
   const auto choice = [&](std::size_t index) { return fitted(value(operands[index]), expr.range); };
   switch (expr.op) {
@@ -207,8 +207,8 @@ z3::expr Reader::compute(const Expr& expr) {
 }
 
 /// Item k says that at least k of these operands are true, up to `most`.
-Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end,
-                       std::size_t most) {
+Formulas ExpressionEncoder::tally(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end,
+                                  std::size_t most) {
   if (end - begin == 1) return {context_.bool_val(true), as_truth(value(operands[begin]))};
   const Formulas left = tally(operands, begin, (begin + end) / 2, most);
   const Formulas right = tally(operands, (begin + end) / 2, end, most);
@@ -224,7 +224,7 @@ Formulas Reader::tally(const std::vector<ExprId>& operands, std::size_t begin, s
 }
 
 /// A count that is compared with a small constant, as budgets are, is far easier to reason about in unary.
-std::optional<z3::expr> Reader::compare_count(const Expr& expr) {
+std::optional<z3::expr> ExpressionEncoder::compare_count(const Expr& expr) {
   if (expr.op != Op::Equal && expr.op != Op::Less && expr.op != Op::LessEqual) return std::nullopt;
   const bool is_first = !expressions_.constant_value(expr.operands[0]);
   const std::optional<Value> bound = expressions_.constant_value(expr.operands[is_first ? 1 : 0]);
@@ -242,7 +242,7 @@ std::optional<z3::expr> Reader::compare_count(const Expr& expr) {
   return is_first ? !exceeds : reaches;
 }
 
-z3::expr Reader::arithmetic(const Expr& expr) {
+z3::expr ExpressionEncoder::arithmetic(const Expr& expr) {
   if (const std::optional<z3::expr> comparison = compare_count(expr)) return *comparison;
   const z3::expr first = value(expr.operands[0]);
   const z3::expr second = value(expr.operands[1]);
@@ -258,7 +258,7 @@ z3::expr Reader::arithmetic(const Expr& expr) {
   return expr.op == Op::Divide ? left / right : z3::srem(left, right);
 }
 
-z3::expr Reader::count(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end) {
+z3::expr ExpressionEncoder::count(const std::vector<ExprId>& operands, std::size_t begin, std::size_t end) {
   if (begin == end) return context_.bool_val(false);
   if (end - begin == 1) return as_truth(value(operands[begin]));
   const unsigned width = width_for({0, Value(end - begin)});
@@ -266,7 +266,7 @@ z3::expr Reader::count(const std::vector<ExprId>& operands, std::size_t begin, s
   return left + resized(count(operands, (begin + end) / 2, end), width);
 }
 
-z3::expr Reader::compute_failure(const Expr& expr) {
+z3::expr ExpressionEncoder::compute_failure(const Expr& expr) {
   const auto& operands = expr.operands;
   Formulas ways;
   if (expr.op == Op::And || expr.op == Op::Or) {
@@ -294,7 +294,7 @@ z3::expr Reader::compute_failure(const Expr& expr) {
 }
 
 StepFormula move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
-                    Reader& before) {
+                    ExpressionEncoder& before) {
   Formulas failures;
   z3::expr guard = context.bool_val(true);
   for (const Conjunct& conjunct : step.guard) {
@@ -307,7 +307,7 @@ StepFormula move_of(z3::context& context, const System& system, const Step& step
   own.run(step.effects, context.bool_val(true));
   Changes changes = own.changes;
   const auto latest = [&](VariableId id) {
-    return Reader(context, system.expressions, state, &changes).variable(id);
+    return ExpressionEncoder(context, system.expressions, state, &changes).variable(id);
   };
   for (const auto& effects : step.reactions) {
     EffectRun reaction{context, system, state, later, own.changes};
@@ -316,7 +316,7 @@ StepFormula move_of(z3::context& context, const System& system, const Step& step
       changes.insert_or_assign(id, chosen(disjunction(context, when), reaction.changes.at(id), latest(id)));
   }
   for (const Wakeup& wakeup : step.wakeups) {
-    Reader after(context, system.expressions, state, &changes);
+    ExpressionEncoder after(context, system.expressions, state, &changes);
     later.push_back(before.fails(wakeup.watched));
     later.push_back(after.fails(wakeup.watched));
     const z3::expr was = before.value(wakeup.watched);

@@ -6,6 +6,7 @@
 #include <z3++.h>
 
 #include <map>
+#include <optional>
 #include <unordered_map>
 #include <vector>
 
@@ -28,10 +29,10 @@ z3::expr is_at_most(const z3::expr& left, const z3::expr& right);
 z3::expr is_within(const z3::expr& term, Range range);
 
 /// Reads expressions in one state, which is `state` with `changes` on top. Both must outlive it unchanged.
-class Reader {
+class ExpressionEncoder {
  public:
-  Reader(z3::context& context, const Expressions& expressions, const Terms& state,
-         const Changes* changes = nullptr)
+  ExpressionEncoder(z3::context& context, const Expressions& expressions, const Terms& state,
+                    const Changes* changes = nullptr)
       : context_(context), expressions_(expressions), state_(state), changes_(changes) {}
 
   const z3::expr& variable(VariableId id) const;
@@ -67,6 +68,6 @@ struct StepFormula {
 
 /// `before` reads `state`, and may be shared by all the steps from there.
 StepFormula move_of(z3::context& context, const System& system, const Step& step, const Terms& state,
-                    Reader& before);
+                    ExpressionEncoder& before);
 
 }  // namespace unwedge::smt

@@ -5,7 +5,9 @@
 #include <functional>
 #include <optional>
 #include <random>
+#include <vector>
 
+#include "base/budget.h"
 #include "engines/smt/effort.h"
 #include "system/finding.h"
 #include "system/search_tree.h"

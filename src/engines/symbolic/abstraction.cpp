@@ -25,7 +25,7 @@ bool might_fail(const System& system, const Step& step) {
 
 }  // namespace
 
-Abstraction::Abstraction(const System& system, const Possibilities& possible, Budget& budget)
+Abstraction::Abstraction(const System& system, const PossibleValues& possible, Budget& budget)
     : system_(system),
       domains_(first_domains(system, possible, {})),
       work_(budget, Work::kUnlimited),

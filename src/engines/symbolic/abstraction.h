@@ -4,7 +4,20 @@
 // any time. That allows every real behaviour and more, so what it cannot reach is unreachable. If the
 // variables that the question reads are too few, those that their writers read are added, a few times over.
 
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "base/budget.h"
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/relations.h"
+#include "engines/symbolic/diagrams/sets.h"
 #include "engines/symbolic/encoding.h"
+#include "engines/symbolic/levels.h"
+#include "engines/work.h"
+#include "system/interpreter.h"
+#include "system/possible_values.h"
 
 namespace unwedge::symbolic {
 
@@ -12,7 +25,7 @@ namespace unwedge::symbolic {
 class Abstraction {
  public:
   /// The system must outlive this. Every explored step must have taken part in `possible`.
-  Abstraction(const System& system, const Possibilities& possible, Budget& budget);
+  Abstraction(const System& system, const PossibleValues& possible, Budget& budget);
 
   /// True only if no state breaks an invariant or is invalid. With no starts, those are the initial states.
   bool is_safe(std::span<const State> starts);

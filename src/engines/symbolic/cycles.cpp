@@ -113,7 +113,7 @@ bool Cycles::confine_to(const Set& set) {
            std::ranges::count(facts_.is_frozen, true);
   };
   const auto before = progress();
-  std::optional<Neighbourhoods> neighbourhoods;
+  std::optional<LocalValueMasks> neighbourhoods;
   for (const StepId step : steps_) {
     if (facts_.conditions[step] == Functions::kFalse) continue;
     if (!neighbourhoods) neighbourhoods.emplace(encoding_.sets, set);
@@ -133,8 +133,8 @@ Function Cycles::nearby_condition(StepId step) {
   if (assigned_[step].empty()) return facts_.conditions[step];
   const Level centre = encoding_.levels.level_of(assigned_[step].begin()->first);
   std::vector<bool> is_near(levels_.sizes().size());
-  const Level last = std::min(centre + Neighbourhoods::kReach, encoding_.sets.levels());
-  for (Level level = std::max(centre, Neighbourhoods::kReach + 1) - Neighbourhoods::kReach; level <= last;
+  const Level last = std::min(centre + LocalValueMasks::kReach, encoding_.sets.levels());
+  for (Level level = std::max(centre, LocalValueMasks::kReach + 1) - LocalValueMasks::kReach; level <= last;
        ++level) {
     for (const VariableId variable : encoding_.levels.variables_at(level))
       is_near[levels_.level_of(variable)] = true;
@@ -143,13 +143,13 @@ Function Cycles::nearby_condition(StepId step) {
   return functions_.exists(facts_.conditions[step], is_near, known);
 }
 
-void Cycles::narrow_to_values(StepId step, const std::map<Level, Neighbourhoods::Mask>& values) {
+void Cycles::narrow_to_values(StepId step, const std::map<Level, LocalValueMasks::Mask>& values) {
   Function allowed = Functions::kTrue;
   for (const auto& [level, mask] : values) {
     for (const VariableId variable : encoding_.levels.variables_at(level)) {
       std::vector<bool> occurs(levels_.domains()[variable].values.size());
       for (std::size_t value = 0; value < encoding_.levels.sizes()[level]; ++value) {
-        if ((mask & Neighbourhoods::bit_of(value)) != 0)
+        if ((mask & LocalValueMasks::bit_of(value)) != 0)
           occurs[encoding_.levels.index_in(variable, value)] = true;
       }
       if (std::ranges::count(occurs, false) == 0) continue;

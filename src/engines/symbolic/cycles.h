@@ -10,10 +10,19 @@
 // the values that occur where a step is enabled rule out more again. Only what is proved to be on no cycle is
 // ruled out.
 
+#include <map>
 #include <set>
+#include <unordered_map>
+#include <vector>
 
+#include "engines/symbolic/diagrams/functions.h"
 #include "engines/symbolic/diagrams/neighbourhoods.h"
+#include "engines/symbolic/diagrams/node_table.h"
+#include "engines/symbolic/diagrams/sets.h"
 #include "engines/symbolic/encoding.h"
+#include "engines/symbolic/levels.h"
+#include "engines/symbolic/translator.h"
+#include "system/system.h"
 
 namespace unwedge::symbolic {
 
@@ -49,7 +58,7 @@ class Cycles {
   /// The step's condition, less what it says of levels far from those that the step writes.
   Function nearby_condition(StepId step);
   /// Narrows the step's condition to the values that the levels have where it holds.
-  void narrow_to_values(StepId step, const std::map<Level, Neighbourhoods::Mask>& values);
+  void narrow_to_values(StepId step, const std::map<Level, LocalValueMasks::Mask>& values);
 
   Encoding& encoding_;
   /// With a level for each variable, since small conditions are quicker so.

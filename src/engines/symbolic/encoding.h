@@ -1,8 +1,14 @@
 #pragma once
 
-#include <functional>
+#include <span>
+#include <vector>
 
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/relations.h"
+#include "engines/symbolic/diagrams/sets.h"
+#include "engines/symbolic/levels.h"
 #include "engines/symbolic/translator.h"
+#include "engines/work.h"
 #include "system/finding.h"
 
 namespace unwedge::symbolic {

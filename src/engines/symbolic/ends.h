@@ -3,6 +3,8 @@
 // Ends, without listing them one by one: there may be as many as there are states.
 
 #include "engines/symbolic/cycles.h"
+#include "engines/symbolic/diagrams/sets.h"
+#include "engines/symbolic/encoding.h"
 #include "engines/symbolic/transitions.h"
 
 namespace unwedge::symbolic {

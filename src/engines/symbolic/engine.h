@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstdint>
+#include <memory>
+
+#include "base/budget.h"
 #include "engines/engine.h"
+#include "engines/outcome.h"
+#include "system/system.h"
 
 namespace unwedge {
 

@@ -4,8 +4,13 @@
 // that cannot reach the unmet property, a move, and for each actor a turn or a pause, without leaving what is
 // left. Then every terminal component of what remains is a fair loop, and every fair loop remains.
 
+#include <optional>
+
 #include "engines/symbolic/cycles.h"
+#include "engines/symbolic/diagrams/sets.h"
+#include "engines/symbolic/encoding.h"
 #include "engines/symbolic/transitions.h"
+#include "system/finding.h"
 
 namespace unwedge::symbolic {
 

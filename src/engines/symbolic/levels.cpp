@@ -12,7 +12,7 @@ std::optional<std::uint32_t> Domain::index_of(Value value) const {
   return static_cast<std::uint32_t>(found - values.begin());
 }
 
-Domains first_domains(const System& system, const Possibilities& possible, std::span<const State> starts) {
+Domains first_domains(const System& system, const PossibleValues& possible, std::span<const State> starts) {
   Domains domains;
   for (const VariableId id : system.variables.ids()) {
     const Range bounds = possible[id].bounds;

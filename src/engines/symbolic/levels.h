@@ -3,10 +3,16 @@
 // Which level of a diagram holds each variable. Neighbouring small variables share one: an operation then
 // visits fewer nodes, and each visit is a miss of the processor's cache.
 
+#include <cstdint>
+#include <optional>
 #include <span>
+#include <vector>
 
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/node_table.h"
 #include "engines/symbolic/diagrams/sets.h"
-#include "system/possibilities.h"
+#include "system/interpreter.h"
+#include "system/possible_values.h"
 
 namespace unwedge::symbolic {
 
@@ -21,7 +27,7 @@ struct Domain {
 using Domains = Table<VariableId, Domain>;
 
 /// What the analysis allows, or only the values at the start where that is too many to list.
-Domains first_domains(const System& system, const Possibilities& possible, std::span<const State> starts);
+Domains first_domains(const System& system, const PossibleValues& possible, std::span<const State> starts);
 
 class Levels {
  public:

@@ -15,7 +15,12 @@
 // stays fair unless one of its steps restarts the process, which could take away its only turn. A timeout
 // depends on the exact state being in an end, so nothing is merged in a system that has one.
 
+#include <span>
+#include <vector>
+
 #include "engines/symbolic/levels.h"
+#include "engines/work.h"
+#include "system/interpreter.h"
 
 namespace unwedge::symbolic {
 

@@ -4,7 +4,12 @@
 // from its top to its bottom, and new nodes from its top down to its lowest write. So the order starts with
 // each array element's variables together, and simulated annealing then shortens those two distances.
 
+#include <cstdint>
+#include <vector>
+
 #include "engines/symbolic/levels.h"
+#include "engines/work.h"
+#include "system/system.h"
 
 namespace unwedge::symbolic {
 

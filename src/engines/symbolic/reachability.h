@@ -4,8 +4,18 @@
 // much, so leaving them out of saturation is quicker. And the system's own steps never leave a stage, so each
 // can be judged as soon as it is known.
 
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include "engines/symbolic/cycles.h"
+#include "engines/symbolic/diagrams/sets.h"
+#include "engines/symbolic/encoding.h"
+#include "engines/symbolic/levels.h"
 #include "engines/symbolic/transitions.h"
+#include "system/finding.h"
 
 namespace unwedge::symbolic {
 

@@ -3,7 +3,12 @@
 // Breadth-first search gives shortest paths, but its layers are irregular, and their diagrams may be far
 // larger than saturation's. So it gets a bounded try.
 
+#include <optional>
+
+#include "engines/symbolic/diagrams/sets.h"
+#include "engines/symbolic/encoding.h"
 #include "engines/symbolic/transitions.h"
+#include "system/finding.h"
 
 namespace unwedge::symbolic {
 

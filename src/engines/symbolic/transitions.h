@@ -1,7 +1,16 @@
 #pragma once
 
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/relations.h"
 #include "engines/symbolic/diagrams/saturation.h"
+#include "engines/symbolic/diagrams/sets.h"
 #include "engines/symbolic/encoding.h"
+#include "system/finding.h"
 
 namespace unwedge::symbolic {
 

@@ -4,8 +4,14 @@
 
 #include <map>
 #include <optional>
+#include <unordered_map>
+#include <vector>
 
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/node_table.h"
 #include "engines/symbolic/levels.h"
+#include "engines/work.h"
+#include "system/system.h"
 
 namespace unwedge::symbolic {
 

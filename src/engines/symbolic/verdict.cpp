@@ -6,7 +6,6 @@
 #include "engines/symbolic/ends.h"
 #include "engines/symbolic/fairness.h"
 #include "engines/symbolic/reachability.h"
-#include "engines/symbolic/shortest_path.h"
 #include "engines/tuning.h"
 #include "system/end_verdict.h"
 #include "system/replay.h"

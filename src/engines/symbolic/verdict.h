@@ -1,6 +1,9 @@
 #pragma once
 
+#include <functional>
+
 #include "engines/engine.h"
+#include "engines/outcome.h"
 #include "engines/symbolic/encoding.h"
 
 namespace unwedge::symbolic {

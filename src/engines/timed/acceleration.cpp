@@ -17,8 +17,8 @@ struct Shift {
     return zone.at(i, j) >= sum(limits[i], zone.at(0, j));
   }
 
-  std::optional<Rounds> measure(const Zone& before, const Zone& after) const {
-    Rounds rounds{kept, 0, kLongest};
+  std::optional<LoopShift> measure(const Zone& before, const Zone& after) const {
+    LoopShift rounds{kept, 0, kLongest};
     for (Clock i = 0; i < before.clocks(); ++i) {
       for (Clock j = 0; j < before.clocks(); ++j) {
         if (i == j || after.at(i, j) == kForever || (is_kept(i) && is_implied(after, i, j))) continue;
@@ -54,8 +54,8 @@ struct Shift {
     return true;
   }
 
-  std::optional<Accelerated> apply(const Zone& before, const Zone& after) const {
-    const std::optional<Rounds> rounds = measure(before, after);
+  std::optional<AcceleratedLoop> apply(const Zone& before, const Zone& after) const {
+    const std::optional<LoopShift> rounds = measure(before, after);
     if (!rounds) return std::nullopt;
     Zone zone = before;
     zone.postpone(kept, rounds->gapless);
@@ -63,21 +63,21 @@ struct Shift {
       if (is_kept(clock) && !zone.constrain(clock, 0, limits[clock])) return std::nullopt;
     }
     if (after.includes(zone) || !stays_a_zone(before)) return std::nullopt;
-    return Accelerated{*rounds, std::move(zone)};
+    return AcceleratedLoop{*rounds, std::move(zone)};
   }
 };
 
 }  // namespace
 
-std::optional<Accelerated> accelerate(const Place& place, const Zone& before, const Zone& after,
-                                      const ClockMap& kept, Direction direction) {
+std::optional<AcceleratedLoop> accelerate(const Place& place, const Zone& before, const Zone& after,
+                                          const ClockMap& kept, Direction direction) {
   Shift shift{kept, Point(kept.size())};
   if (direction == Direction::Backwards) {
-    std::optional<Accelerated> result = shift.apply(before.mirrored(), after.mirrored());
+    std::optional<AcceleratedLoop> result = shift.apply(before.mirrored(), after.mirrored());
     if (result) result->zone = result->zone.mirrored();
     return result;
   }
-  std::ranges::transform(place.clocks, shift.limits.begin(), &Bounds::limit);
+  std::ranges::transform(place.clocks, shift.limits.begin(), &FiringInterval::limit);
   return shift.apply(before, after);
 }
 

@@ -12,26 +12,28 @@
 
 #include <optional>
 
+#include "engines/timed/bounds.h"
 #include "engines/timed/places.h"
+#include "engines/timed/zone.h"
 
 namespace unwedge::timed {
 
 enum class Direction { Forwards, Backwards };
 
-struct Rounds {
+struct LoopShift {
   ClockMap kept;
   Ticks shortest = 0;  ///< One round can move the kept clocks by any amount from this
   Ticks longest = 0;   ///< to this,
   Ticks gapless = 0;   ///< and enough rounds by any amount from this on.
 };
 
-struct Accelerated {
-  Rounds rounds;
+struct AcceleratedLoop {
+  LoopShift rounds;
   Zone zone;  ///< The first zone, moved by `gapless` or more.
 };
 
 /// One round of a loop at the place leads from `before` to `after`. Nothing if the rule does not apply.
-std::optional<Accelerated> accelerate(const Place& place, const Zone& before, const Zone& after,
-                                      const ClockMap& kept, Direction direction);
+std::optional<AcceleratedLoop> accelerate(const Place& place, const Zone& before, const Zone& after,
+                                          const ClockMap& kept, Direction direction);
 
 }  // namespace unwedge::timed

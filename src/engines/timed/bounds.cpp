@@ -16,7 +16,7 @@ bool exceeds(Ticks taken, Ticks bound) {
 
 }  // namespace
 
-Bounds bounds_of(const System& system, const Step& step) {
+FiringInterval bounds_of(const System& system, const Step& step) {
   if (!step.is_own() && !step.delay) return {};
   const Delay& delay = system.delay_of(step);
   const bool has_latest = delay.latest != Delay::kNoLimit;
@@ -25,13 +25,13 @@ Bounds bounds_of(const System& system, const Step& step) {
           has_latest && step.is_own()};
 }
 
-std::string describe(const Bounds& bounds) {
+std::string describe(const FiringInterval& bounds) {
   const std::string earliest = duration_text(bounds.earliest);
   if (bounds.latest == kForever) return earliest + " or more";
   return bounds.earliest == bounds.latest ? earliest : earliest + ".." + duration_text(bounds.latest);
 }
 
-void Stopwatch::enter(const System& system, const State& state) {
+void ClockValuation::enter(const System& system, const State& state) {
   for (const StepId id : system.steps.ids()) {
     if (is_enabled(system, system.steps[id], state)) {
       started.try_emplace(id, now);
@@ -41,11 +41,11 @@ void Stopwatch::enter(const System& system, const State& state) {
   }
 }
 
-std::string Stopwatch::objection(const System& system, StepId step, Ticks time) const {
+std::string ClockValuation::objection(const System& system, StepId step, Ticks time) const {
   if (time < now) return "that is before the step ahead of it";
   const auto own = started.find(step);
   if (own == started.end()) return "it is not enabled";
-  const Bounds bounds = bounds_of(system, system.steps[step]);
+  const FiringInterval bounds = bounds_of(system, system.steps[step]);
   if (const Ticks taken = time - own->second; taken < bounds.earliest || exceeds(taken, bounds.latest)) {
     return "it takes " + describe(bounds) + ", and not " + duration_text(taken);
   }
@@ -57,7 +57,7 @@ std::string Stopwatch::objection(const System& system, StepId step, Ticks time) 
   return "";
 }
 
-void Stopwatch::fire(const System& system, StepId step, Ticks time, const State& next) {
+void ClockValuation::fire(const System& system, StepId step, Ticks time, const State& next) {
   now = time;
   started.erase(step);
   enter(system, next);
@@ -65,7 +65,7 @@ void Stopwatch::fire(const System& system, StepId step, Ticks time, const State&
 
 std::optional<std::size_t> first_untimely(const System& system, const TimedPath& timed) {
   State state = timed.path.start;
-  Stopwatch watch;
+  ClockValuation watch;
   watch.enter(system, state);
   for (std::size_t index = 0; index < timed.times.size(); ++index) {
     const StepId step = timed.path.steps[index];

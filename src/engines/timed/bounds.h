@@ -22,7 +22,7 @@ constexpr Ticks kForever = std::numeric_limits<Ticks>::max() / 4;
 constexpr Ticks kLongest = Ticks{10} * 365 * 24 * 3600 * 1'000'000'000;
 
 /// The values of its clock at which a step may fire.
-struct Bounds {
+struct FiringInterval {
   Ticks earliest = 0;
   Ticks latest = kForever;
   bool is_forced = false;  ///< Time cannot pass `latest` while the step is enabled. Never true of a fault.
@@ -33,12 +33,12 @@ struct Bounds {
   Ticks saturation() const { return latest == kForever ? earliest : latest + 1; }
 };
 
-Bounds bounds_of(const System& system, const Step& step);
+FiringInterval bounds_of(const System& system, const Step& step);
 /// "30s", "1s..30s" or "1s or more".
-std::string describe(const Bounds& bounds);
+std::string describe(const FiringInterval& bounds);
 
 /// The clocks of one run.
-struct Stopwatch {
+struct ClockValuation {
   Ticks now = 0;
   std::map<StepId, Ticks> started;  ///< For each enabled step.
 
@@ -48,7 +48,7 @@ struct Stopwatch {
   std::string objection(const System& system, StepId step, Ticks time) const;
   void fire(const System& system, StepId step, Ticks time, const State& next);
 
-  friend auto operator<=>(const Stopwatch&, const Stopwatch&) = default;
+  friend auto operator<=>(const ClockValuation&, const ClockValuation&) = default;
 };
 
 struct TimedPath {

@@ -46,7 +46,7 @@ Point Reachability::unwind(NodeId from, std::optional<NodeId> until, Point point
 }
 
 Point Reachability::unwind_rounds(const Node& node, Point point, Run& run, Charge& charge) const {
-  const Rounds& rounds = node.loop->rounds;
+  const LoopShift& rounds = node.loop->rounds;
   const Zone& before = tree_[*node.parent].zone;
   const auto move_kept = [&](Ticks by) {
     for (Clock clock = 1; clock < point.size(); ++clock) point[clock] += rounds.kept[clock] != 0 ? by : 0;
@@ -77,7 +77,7 @@ Point Reachability::unwind_move(const Node& node, const Point& point, Run& run) 
   Zone stay = entry;
   stay.elapse();
   for (Clock clock = 1; clock < point.size(); ++clock) {
-    const Bounds& bounds = place.clocks[clock];
+    const FiringInterval& bounds = place.clocks[clock];
     const bool is_saturated = !bounds.is_forced && point[clock] >= bounds.saturation();
     const bool is_raised = options_.is_coarse && bounds.is_forced && bounds.earliest == 0;
     require_point(is_saturated ? stay.keep_between(clock, bounds.saturation(), kForever)

@@ -23,7 +23,7 @@ class BackwardSearch {
     }
   }
 
-  CutOff from(const TimedStates& target) {
+  CannotReach from(const TimedStates& target) {
     for (const StateId place : target.ids()) {
       for (const Zone& zone : target[place]) enter({place, zone});
     }
@@ -32,7 +32,7 @@ class BackwardSearch {
         if (transition->is_own && !left_[transition->from].empty()) go_back(*id, *transition);
       }
     }
-    CutOff cut_off{{}, is_total_};
+    CannotReach cut_off{{}, is_total_};
     for (ZoneIndex<Zone>& left : left_) cut_off.timed_states.add(std::exchange(left, {}).items());
     return cut_off;
   }
@@ -87,7 +87,7 @@ class BackwardSearch {
 
 }  // namespace
 
-CutOff cut_off_from(const TimedStates& target, const Reachability& reach, bool accelerates) {
+CannotReach cut_off_from(const TimedStates& target, const Reachability& reach, bool accelerates) {
   return BackwardSearch(reach, accelerates).from(target);
 }
 

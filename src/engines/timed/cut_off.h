@@ -9,19 +9,22 @@
 
 #include <vector>
 
+#include "base/id.h"
+#include "engines/explicit/state_store.h"
 #include "engines/timed/reachability.h"
+#include "engines/timed/zone.h"
 
 namespace unwedge::timed {
 
 /// Some zones for each place.
 using TimedStates = Table<StateId, std::vector<Zone>>;
 
-struct CutOff {
+struct CannotReach {
   TimedStates timed_states;
   Table<StateId, bool> is_total;  ///< The place was reached, and every timed state of it is cut off.
 };
 
 /// The search must be complete. Throws LimitReached.
-CutOff cut_off_from(const TimedStates& target, const Reachability& reach, bool accelerates);
+CannotReach cut_off_from(const TimedStates& target, const Reachability& reach, bool accelerates);
 
 }  // namespace unwedge::timed

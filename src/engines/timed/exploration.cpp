@@ -24,7 +24,7 @@ TimedExploration::TimedExploration(const System& system, TimedOptions options, B
   }
 }
 
-bool TimedExploration::add_start(const State& state, const Stopwatch& watch) {
+bool TimedExploration::add_start(const State& state, const ClockValuation& watch) {
   const StateId place = places_->add(state);
   Point clocks((*places_)[place].clocks.size());
   for (const Transition& transition : (*places_)[place].transitions) {
@@ -135,7 +135,7 @@ bool TimedExploration::judge_ends(Verdict verdict) {
 }
 
 bool TimedExploration::report_cut_off(const TimedStates& target, const Finding& finding) {
-  const CutOff cut_off = cut_off_from(target, *reach_, options_.reduce);
+  const CannotReach cut_off = cut_off_from(target, *reach_, options_.reduce);
   const ZoneTree& tree = reach_->tree();
   std::optional<Run> run;
   for (std::size_t index = 0; index < tree.size() && !run; ++index) {

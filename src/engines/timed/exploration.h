@@ -9,10 +9,18 @@
 
 #include <memory>
 #include <optional>
+#include <utility>
 #include <vector>
 
+#include "base/budget.h"
+#include "base/progress.h"
+#include "engines/timed/bounds.h"
 #include "engines/timed/cut_off.h"
+#include "engines/timed/places.h"
+#include "engines/timed/reachability.h"
 #include "engines/timed/terminal_component.h"
+#include "engines/timed/zone_tree.h"
+#include "system/finding.h"
 
 namespace unwedge::timed {
 
@@ -30,7 +38,7 @@ struct TimedOptions {
   bool keep_going = false;
   ProgressListener on_progress;
   /// Where to start, if not in the system's initial states. The runs then have no path.
-  std::optional<std::pair<State, Stopwatch>> start;
+  std::optional<std::pair<State, ClockValuation>> start;
 };
 
 class TimedExploration {
@@ -55,7 +63,7 @@ class TimedExploration {
   Table<StepId, bool> fired() const;
 
  private:
-  bool add_start(const State& state, const Stopwatch& watch);
+  bool add_start(const State& state, const ClockValuation& watch);
   /// These return false if it takes an exact search to tell.
   bool decide(bool is_coarse);
   bool judge_time();

@@ -26,7 +26,7 @@ Places::Places(const System& system, Budget& budget)
       layout_(system),
       store_(layout_.words(), budget, budget.limits().max_states) {
   for (const Step& step : system.steps) {
-    const Bounds bounds = bounds_of(system, step);
+    const FiringInterval bounds = bounds_of(system, step);
     if (!step.is_explored() || (bounds.latest == kForever ? bounds.earliest : bounds.latest) <= kLongest)
       continue;
     throw InputError(
@@ -37,7 +37,7 @@ Places::Places(const System& system, Budget& budget)
 }
 
 Place Places::examine(StateId id, const State& state) const {
-  Place place{.clocks = {Bounds()}};
+  Place place{.clocks = {FiringInterval()}};
   Finding failure{.verdict = Verdict::Invalid};
   try {
     for (const PropertyId property : system_.properties.ids()) {
@@ -50,13 +50,13 @@ Place Places::examine(StateId id, const State& state) const {
       failure.failing_step = step_id;
       if (!step.is_explored() || !guard_holds(system_, step, state)) continue;
       place.transitions.push_back({step_id, id, step.is_own()});
-      const Bounds bounds = bounds_of(system_, step);
+      const FiringInterval bounds = bounds_of(system_, step);
       if (bounds.earliest == 0 && bounds.latest == kForever) continue;
       place.transitions.back().clock = static_cast<Clock>(place.clocks.size());
       place.clocks.push_back(bounds);
     }
   } catch (const EvaluationError&) {
-    return {.clocks = {Bounds()}, .failure = failure};
+    return {.clocks = {FiringInterval()}, .failure = failure};
   }
   return place;
 }

@@ -7,8 +7,12 @@
 #include <optional>
 #include <vector>
 
+#include "base/budget.h"
+#include "engines/explicit/layout.h"
 #include "engines/explicit/state_store.h"
+#include "engines/timed/bounds.h"
 #include "engines/timed/zone.h"
+#include "system/finding.h"
 
 namespace unwedge::timed {
 
@@ -25,7 +29,7 @@ struct Transition {
 
 struct Place {
   std::vector<Transition> transitions;
-  std::vector<Bounds> clocks;  ///< That of clock 0 allows anything.
+  std::vector<FiringInterval> clocks;  ///< That of clock 0 allows anything.
   Table<PropertyId, bool> meets;
   std::vector<const Transition*> arrivals;
   std::optional<Finding>

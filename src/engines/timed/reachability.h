@@ -10,10 +10,18 @@
 
 #include <optional>
 #include <set>
+#include <utility>
 #include <vector>
 
+#include "base/budget.h"
 #include "base/progress.h"
+#include "engines/explicit/state_store.h"
+#include "engines/timed/acceleration.h"
+#include "engines/timed/bounds.h"
+#include "engines/timed/places.h"
+#include "engines/timed/zone.h"
 #include "engines/timed/zone_tree.h"
+#include "system/finding.h"
 
 namespace unwedge::timed {
 

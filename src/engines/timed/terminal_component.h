@@ -2,6 +2,8 @@
 
 #include <vector>
 
+#include "engines/explicit/state_store.h"
+#include "engines/timed/places.h"
 #include "engines/timed/reachability.h"
 
 namespace unwedge::timed {

@@ -54,7 +54,8 @@ std::optional<Node> ZoneTree::further_rounds(NodeId id) const {
     const NodeId first = *node->parent;
     node = &(*this)[first];
     if (node->place != last.place) continue;
-    std::optional<Accelerated> all = accelerate(places_[last.place], node->zone, last.zone, kept, direction_);
+    std::optional<AcceleratedLoop> all =
+        accelerate(places_[last.place], node->zone, last.zone, kept, direction_);
     if (!all || covers(last.place, all->zone)) continue;
     return Node{last.place, std::move(all->zone), first, nullptr,
                 std::make_unique<Node::Loop>(Node::Loop{std::move(all->rounds), id})};

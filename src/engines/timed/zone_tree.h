@@ -3,12 +3,18 @@
 // The zones that a search has found, each with the one that it came from. A zone that lies within another of
 // its place adds nothing, and is not searched from.
 
+#include <cstdint>
 #include <deque>
 #include <memory>
 #include <optional>
 #include <vector>
 
+#include "base/budget.h"
+#include "base/id.h"
+#include "engines/explicit/state_store.h"
 #include "engines/timed/acceleration.h"
+#include "engines/timed/places.h"
+#include "engines/timed/zone.h"
 #include "engines/timed/zone_index.h"
 
 namespace unwedge::timed {
@@ -18,7 +24,7 @@ using NodeId = Id<struct ZoneNodeTag>;
 struct Node {
   /// Any number of rounds of the loop that led from the node's parent to `end`.
   struct Loop {
-    Rounds rounds;
+    LoopShift rounds;
     NodeId end;
   };
 

@@ -16,7 +16,7 @@ namespace unwedge::smt {
 namespace {
 
 using Lines = std::vector<std::string>;
-using WindowKind = Window::Kind;
+using WindowKind = TimingWindow::Kind;
 
 constexpr std::size_t kMostOfAKind = 2;
 
@@ -33,15 +33,15 @@ bool is_a_run(const System& system, const Path& path, const std::vector<timed::T
   return !first_untimely(system, run) && replay(system, run.path).back() == replay(system, path).back();
 }
 
-std::string with_bounds(const System& system, const Stretch& stretch) {
+std::string with_bounds(const System& system, const EnabledInterval& stretch) {
   const Step& step = system.steps[stretch.step];
   return fmt::format("{} ({}{})", step.name, describe(stretch.bounds), step.delay ? "" : " by default");
 }
 
-std::string sum_of(const System& system, const std::vector<const Stretch*>& stretches) {
+std::string sum_of(const System& system, const std::vector<const EnabledInterval*>& stretches) {
   Lines parts;
   parts.reserve(stretches.size());
-  for (const Stretch* stretch : stretches) parts.push_back(with_bounds(system, *stretch));
+  for (const EnabledInterval* stretch : stretches) parts.push_back(with_bounds(system, *stretch));
   return parts.size() == 1 ? parts.front() : listed(parts, 4) + " together";
 }
 
@@ -60,20 +60,20 @@ std::string condition_of(const System& system, const Step& step) {
 }
 
 /// The steps that must wait long beside ordinary work, the longest first.
-std::vector<const Stretch*> long_waits(const Ordering& ordering) {
+std::vector<const EnabledInterval*> long_waits(const Ordering& ordering) {
   constexpr timed::Ticks kLong = std::chrono::nanoseconds(std::chrono::seconds(30)).count();
-  std::vector<const Stretch*> waits;
-  for (const Stretch& stretch : ordering.stretches) {
-    const bool is_new = std::ranges::count(waits, stretch.step, &Stretch::step) == 0;
+  std::vector<const EnabledInterval*> waits;
+  for (const EnabledInterval& stretch : ordering.stretches) {
+    const bool is_new = std::ranges::count(waits, stretch.step, &EnabledInterval::step) == 0;
     if (stretch.fires && stretch.bounds.earliest >= kLong && is_new) waits.push_back(&stretch);
   }
   std::ranges::stable_sort(waits, std::greater<>(),
-                           [](const Stretch* wait) { return wait->bounds.earliest; });
+                           [](const EnabledInterval* wait) { return wait->bounds.earliest; });
   waits.resize(std::min(waits.size(), kMostOfAKind));
   return waits;
 }
 
-std::string wait_line(const System& system, const Path& path, const Stretch& wait) {
+std::string wait_line(const System& system, const Path& path, const EnabledInterval& wait) {
   const Step& step = system.steps[wait.step];
   std::string line =
       fmt::format("Needs {} to pass before {}", duration_text(wait.bounds.earliest), step.name);
@@ -91,20 +91,20 @@ std::string wait_line(const System& system, const Path& path, const Stretch& wai
 }
 
 /// The steps that could be quick, and must sit out much of the longest wait.
-void add_holdups(const System& system, const Ordering& ordering, Timetable& timetable, std::set<StepId>& told,
-                 Lines& lines) {
+void add_holdups(const System& system, const Ordering& ordering, Timetable& timetable,
+                 std::set<StepId>& reported, Lines& lines) {
   constexpr std::size_t kMostTries = 8;
-  const std::vector<const Stretch*> waits = long_waits(ordering);
+  const std::vector<const EnabledInterval*> waits = long_waits(ordering);
   if (waits.empty()) return;
   const timed::Ticks much = waits.front()->bounds.earliest / 4;
   std::size_t tries = 0;
   for (std::size_t index = 0; index < ordering.stretches.size(); ++index) {
-    const Stretch& stretch = ordering.stretches[index];
+    const EnabledInterval& stretch = ordering.stretches[index];
     if (!stretch.bounds.is_forced || stretch.bounds.earliest >= much || stretch.bounds.latest < much)
       continue;
-    if (++tries > kMostTries || told.size() == kMostOfAKind) return;
+    if (++tries > kMostTries || reported.size() == kMostOfAKind) return;
     const std::chrono::seconds least(timetable.least_seconds(index, much));
-    if (least.count() == 0 || !told.insert(stretch.step).second) continue;
+    if (least.count() == 0 || !reported.insert(stretch.step).second) continue;
     lines.push_back(fmt::format("Needs {} to take at least {}.", with_bounds(system, stretch),
                                 duration_text(std::chrono::nanoseconds(least).count())));
   }
@@ -114,12 +114,12 @@ void add_holdups(const System& system, const Ordering& ordering, Timetable& time
 /// doubt. The least likely come first.
 std::vector<std::pair<std::size_t, std::size_t>> doubtful_pairs(const System& system,
                                                                 const Ordering& ordering) {
-  const std::vector<Stretch>& all = ordering.stretches;
-  const auto first_of = [](const Stretch& stretch) {
+  const std::vector<EnabledInterval>& all = ordering.stretches;
+  const auto first_of = [](const EnabledInterval& stretch) {
     return stretch.causes.empty() ? 0 : stretch.causes.front() + 1;
   };
-  const auto typical = [](const Stretch& stretch) {
-    const timed::Bounds& bounds = stretch.bounds;
+  const auto typical = [](const EnabledInterval& stretch) {
+    const timed::FiringInterval& bounds = stretch.bounds;
     return 1.0 + static_cast<double>(bounds.latest == timed::kForever
                                          ? bounds.earliest
                                          : (bounds.earliest + bounds.latest) / 2);
@@ -127,8 +127,8 @@ std::vector<std::pair<std::size_t, std::size_t>> doubtful_pairs(const System& sy
   std::vector<std::pair<std::size_t, std::size_t>> pairs;
   for (std::size_t outer = 0; outer < all.size(); ++outer) {
     for (std::size_t inner = 0; inner < all.size(); ++inner) {
-      const Stretch& slow = all[outer];
-      const Stretch& quick = all[inner];
+      const EnabledInterval& slow = all[outer];
+      const EnabledInterval& quick = all[inner];
       if (slow.step == quick.step || !quick.fires || !slow.bounds.is_forced ||
           slow.bounds.earliest >= quick.bounds.latest)
         continue;
@@ -147,28 +147,28 @@ std::vector<std::pair<std::size_t, std::size_t>> doubtful_pairs(const System& sy
 
 void add_races(const System& system, const Ordering& ordering, Timetable& timetable, Lines& lines) {
   constexpr std::size_t kMostQueries = 40;
-  std::set<StepId> told;
-  add_holdups(system, ordering, timetable, told, lines);
+  std::set<StepId> reported;
+  add_holdups(system, ordering, timetable, reported, lines);
   std::size_t queries = 0;
   for (const auto& [outer, inner] : doubtful_pairs(system, ordering)) {
-    const Stretch& slow = ordering.stretches[outer];
-    if (told.contains(slow.step)) continue;
-    if (++queries > kMostQueries || told.size() == kMostOfAKind) return;
+    const EnabledInterval& slow = ordering.stretches[outer];
+    if (reported.contains(slow.step)) continue;
+    if (++queries > kMostQueries || reported.size() == kMostOfAKind) return;
     if (!timetable.encloses(outer, inner)) continue;
-    told.insert(slow.step);
+    reported.insert(slow.step);
     lines.push_back(fmt::format("Needs {} to take longer than {}.", with_bounds(system, slow),
                                 with_bounds(system, ordering.stretches[inner])));
   }
 }
 
-Window window_from_timetable(const System& system, const Path& path, const Ordering& ordering,
-                             Budget& budget) {
+TimingWindow window_from_timetable(const System& system, const Path& path, const Ordering& ordering,
+                                   Budget& budget) {
   Session session(budget);
   Timetable timetable(session, system, ordering);
   std::optional<std::vector<timed::Ticks>> times = timetable.solve();
   const bool is_run = times && is_a_run(system, path, *times);
   Lines waits;
-  for (const Stretch* wait : long_waits(ordering)) waits.push_back(wait_line(system, path, *wait));
+  for (const EnabledInterval* wait : long_waits(ordering)) waits.push_back(wait_line(system, path, *wait));
   Lines conditions = waits;
   if (times) add_races(system, ordering, timetable, conditions);
   if (times && !is_run) {
@@ -195,8 +195,8 @@ Window window_from_timetable(const System& system, const Path& path, const Order
 
 }  // namespace
 
-std::optional<Window> solve_window(const System& system, const Path& path, const Ordering& ordering,
-                                   Budget& budget) {
+std::optional<TimingWindow> solve_window(const System& system, const Path& path, const Ordering& ordering,
+                                         Budget& budget) {
   try {
     return window_from_timetable(system, path, ordering, budget);
   } catch (const Timetable::GaveUp&) {

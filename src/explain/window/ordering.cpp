@@ -79,7 +79,7 @@ Ordering ordering_of(const System& system, const Path& path) {
             {id, timed::bounds_of(system, step), causes_of(system, path, states, id, event)});
       }
     }
-    Stretch& fired = ordering.stretches[running.extract(path.steps[event]).mapped()];
+    EnabledInterval& fired = ordering.stretches[running.extract(path.steps[event]).mapped()];
     fired.end = event;
     fired.fires = true;
   }

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "engines/timed/bounds.h"
+#include "system/finding.h"
 
 namespace unwedge::smt {
 
@@ -14,9 +15,9 @@ namespace unwedge::smt {
 using Event = std::size_t;
 
 /// One stretch of the trace for which a step's clock runs.
-struct Stretch {
+struct EnabledInterval {
   StepId step;
-  timed::Bounds bounds;
+  timed::FiringInterval bounds;
   std::vector<Event> causes;  ///< The clock starts with the latest of these, or else at the start.
   std::optional<Event> end;   ///< Absent if it runs on past the trace.
   bool fires = false;         ///< It ends by its own step, and is not cut short.
@@ -25,7 +26,7 @@ struct Stretch {
 struct Ordering {
   /// For each event, earlier ones that write what it reads or writes, or read what it writes.
   std::vector<std::vector<Event>> after;
-  std::vector<Stretch> stretches;
+  std::vector<EnabledInterval> stretches;
 };
 
 Ordering ordering_of(const System& system, const Path& path);

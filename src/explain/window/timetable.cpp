@@ -1,7 +1,6 @@
 #include "explain/window/timetable.h"
 
 #include <algorithm>
-#include <map>
 
 namespace unwedge::smt {
 namespace {
@@ -29,7 +28,7 @@ Timetable::Timetable(Session& session, const System& system, const Ordering& ord
     for (const Event event : earlier) solver_.add(times_[event] <= time);
     times_.push_back(time);
   }
-  for (const Stretch& stretch : ordering.stretches) {
+  for (const EnabledInterval& stretch : ordering.stretches) {
     starts_.push_back(start_of(stretch));
     ends_.push_back(stretch.end ? times_[*stretch.end] : last);
     const z3::expr length = ends_.back() - starts_.back();
@@ -43,7 +42,7 @@ Timetable::Timetable(Session& session, const System& system, const Ordering& ord
   }
 }
 
-z3::expr Timetable::start_of(const Stretch& stretch) {
+z3::expr Timetable::start_of(const EnabledInterval& stretch) {
   z3::context& context = session_.context();
   // A cause that comes before another in any case cannot be the latest.
   std::vector<bool> is_earlier(times_.size());
@@ -117,7 +116,7 @@ bool Timetable::allows_other_durations() {
   std::vector<std::pair<const Delay*, z3::expr>> fixed;
   z3::expr_vector claims(context);
   for (std::size_t index = 0; index < starts_.size(); ++index) {
-    const Stretch& stretch = ordering_.stretches[index];
+    const EnabledInterval& stretch = ordering_.stretches[index];
     if (stretch.bounds.earliest != stretch.bounds.latest || stretch.bounds.latest == 0) continue;
     const Delay& delay = system_.delay_of(system_.steps[stretch.step]);
     auto same = std::ranges::find_if(

@@ -4,12 +4,15 @@
 // these constraints, so what they rule out or imply holds of it. The reverse need not be so, and a solution
 // counts only once the interpreter has replayed it.
 
+#include <cstdint>
 #include <exception>
 #include <optional>
 #include <vector>
 
 #include "engines/smt/session.h"
+#include "engines/timed/bounds.h"
 #include "explain/window/ordering.h"
+#include "system/system.h"
 
 namespace unwedge::smt {
 
@@ -20,8 +23,8 @@ class Timetable {
 
   /// Bounds of stretches that cannot all be kept, none of which can be left out.
   struct Conflict {
-    std::vector<const Stretch*> too_quick;
-    std::vector<const Stretch*> too_slow;
+    std::vector<const EnabledInterval*> too_quick;
+    std::vector<const EnabledInterval*> too_slow;
   };
 
   Timetable(Session& session, const System& system, const Ordering& ordering);
@@ -43,14 +46,14 @@ class Timetable {
  private:
   struct Bound {
     z3::expr is_kept;
-    const Stretch* stretch;
+    const EnabledInterval* stretch;
     bool is_upper;
   };
 
   bool is_possible(const std::vector<z3::expr>& assumptions);
   bool can_keep(const std::vector<Bound>& bounds);
   z3::expr assumption_of(const z3::expr& claim);
-  z3::expr start_of(const Stretch& stretch);
+  z3::expr start_of(const EnabledInterval& stretch);
 
   Session& session_;
   const System& system_;

@@ -12,14 +12,14 @@ constexpr std::size_t kMostStretches = 1500;
 
 }  // namespace
 
-std::optional<Window> window_of(const System& system, const Finding& finding, Budget& budget) {
+std::optional<TimingWindow> window_of(const System& system, const Finding& finding, Budget& budget) {
   const auto declares_delay = [](const Step& step) { return step.is_explored() && step.delay; };
   if (!finding.path || std::ranges::none_of(system.steps, declares_delay)) return std::nullopt;
-  Window unknown{Window::Kind::Unknown,
-                 "Whether the declared durations allow this ordering was not worked out."};
+  TimingWindow unknown{TimingWindow::Kind::Unknown,
+                       "Whether the declared durations allow this ordering was not worked out."};
   if (finding.path->steps.size() > kLongestTrace) return unknown;
   const Ordering ordering = ordering_of(system, *finding.path);
-  if (std::ranges::none_of(ordering.stretches, [&](const Stretch& stretch) {
+  if (std::ranges::none_of(ordering.stretches, [&](const EnabledInterval& stretch) {
         return declares_delay(system.steps[stretch.step]);
       })) {
     return std::nullopt;

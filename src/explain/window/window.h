@@ -11,6 +11,6 @@ namespace unwedge::smt {
 /// What the durations must be for the ordering of an untimed finding. Nothing if no step that is enabled
 /// along its trace declares a delay. The answer does not depend on the machine's speed, unless the budget
 /// runs out.
-std::optional<Window> window_of(const System& system, const Finding& finding, Budget& budget);
+std::optional<TimingWindow> window_of(const System& system, const Finding& finding, Budget& budget);
 
 }  // namespace unwedge::smt

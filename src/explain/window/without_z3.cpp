@@ -4,10 +4,10 @@
 
 namespace unwedge::smt {
 
-std::optional<Window> solve_window(const System&, const Path&, const Ordering&, Budget&) {
-  return Window{Window::Kind::Unknown,
-                "Whether the declared durations allow this ordering was not worked out: this unwedge "
-                "was built without Z3."};
+std::optional<TimingWindow> solve_window(const System&, const Path&, const Ordering&, Budget&) {
+  return TimingWindow{TimingWindow::Kind::Unknown,
+                      "Whether the declared durations allow this ordering was not worked out: this unwedge "
+                      "was built without Z3."};
 }
 
 }  // namespace unwedge::smt

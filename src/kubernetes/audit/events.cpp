@@ -11,7 +11,7 @@
 namespace unwedge::kubernetes::audit {
 namespace {
 
-static_assert(Lines::kPadding >= simdjson::SIMDJSON_PADDING);
+static_assert(LineReader::kPadding >= simdjson::SIMDJSON_PADDING);
 
 using Json = simdjson::simdjson_result<simdjson::dom::element>;
 
@@ -61,7 +61,8 @@ Write::Kind kind_of_write(const Request& request, std::string_view response_kind
 
 class EventReader {
  public:
-  EventReader(Lines& lines, const AuditView& view, History& history, const std::function<void(Write)>& visit)
+  EventReader(LineReader& lines, const AuditView& view, AuditHistory& history,
+              const std::function<void(Write)>& visit)
       : lines_(lines), view_(view), history_(history), visit_(visit) {}
 
   void read_line(std::string_view line) {
@@ -174,9 +175,9 @@ class EventReader {
     return *time;
   }
 
-  Lines& lines_;
+  LineReader& lines_;
   const AuditView& view_;
-  History& history_;
+  AuditHistory& history_;
   const std::function<void(Write)>& visit_;
   simdjson::dom::parser parser_;
   std::size_t line_bytes_ = 0;
@@ -191,7 +192,7 @@ bool is_kind_of(const AuditedObject& object, std::string_view resource, std::str
   return rest.empty() || (rest.starts_with('.') && rest.substr(1) == group);
 }
 
-void for_each_write(Lines& lines, const AuditView& view, History& history,
+void for_each_write(LineReader& lines, const AuditView& view, AuditHistory& history,
                     const std::function<void(Write)>& visit) {
   EventReader reader(lines, view, history, visit);
   while (const std::optional<std::string_view> line = lines.next()) reader.read_line(*line);

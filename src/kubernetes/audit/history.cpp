@@ -28,7 +28,7 @@ bool fits(const RequestPattern& pattern, const Request& request, const Body& bod
 /// Follows each live object that has the name of a binding, and notes what changes for the spec.
 class Tracker {
  public:
-  Tracker(const AuditView& view, History& history, Budget& budget)
+  Tracker(const AuditView& view, AuditHistory& history, Budget& budget)
       : view_(view), history_(history), budget_(budget), slots_(view.objects.size()) {}
 
   void take(const Write& write) {
@@ -100,7 +100,7 @@ class Tracker {
   }
 
   std::optional<ObjectId> find_binding(const Request& request, const Body& body) {
-    Tally* miss = nullptr;
+    RequestCount* miss = nullptr;
     for (const ObjectId id : view_.objects.ids()) {
       const std::optional<bool> is_bound = is_bound_to(view_.objects[id], request, body);
       if (is_bound == false) continue;
@@ -171,7 +171,7 @@ class Tracker {
   }
 
   const AuditView& view_;
-  History& history_;
+  AuditHistory& history_;
   Budget& budget_;
   Table<ObjectId, Slot> slots_;
   std::map<std::string, Live> live_;
@@ -180,11 +180,11 @@ class Tracker {
 
 }  // namespace
 
-History read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget) {
-  History history;
-  Lines lines(log, name, budget);
+AuditHistory read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget) {
+  AuditHistory history;
+  LineReader lines(log, name, budget);
   Tracker tracker(view, history, budget);
-  Reorder reorder([&](const Write& write) { tracker.take(write); });
+  ReorderBuffer reorder([&](const Write& write) { tracker.take(write); });
   for_each_write(lines, view, history, [&](Write write) { reorder.add(std::move(write)); });
   reorder.flush();
   return history;

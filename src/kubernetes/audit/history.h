@@ -48,7 +48,7 @@ struct Observation {
 };
 
 /// How many requests of some kind there were, and the first.
-struct Tally {
+struct RequestCount {
   std::uint64_t count = 0;
   Request first;
 
@@ -57,7 +57,7 @@ struct Tally {
   }
 };
 
-struct History {
+struct AuditHistory {
   /// In the order in which they finished, except that an object's writes are in the order of its versions.
   std::vector<Observation> observations;
   Time end{};  ///< Of the log's last event, whatever that is about.
@@ -66,13 +66,13 @@ struct History {
   std::uint64_t bytes = 0;
   bool has_cut_line = false;
   std::uint64_t ignored = 0;  ///< Requests to a bound object that say nothing, or nothing new.
-  Tally without_body;         ///< Writes that may be to a bound object, and are logged at too low a level.
-  Tally unidentified;         ///< Writes to an object of which too little is known to tell if it is bound.
-  Tally surplus;              ///< Writes to an object whose binding is taken by another.
+  RequestCount without_body;  ///< Writes that may be to a bound object, and are logged at too low a level.
+  RequestCount unidentified;  ///< Writes to an object of which too little is known to tell if it is bound.
+  RequestCount surplus;       ///< Writes to an object whose binding is taken by another.
 };
 
 /// Reads audit.k8s.io/v1 events, one to a line. Any bytes at all give a History, an InputError or a
 /// LimitReached. What it keeps grows with the observations, which it charges to the budget.
-History read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget);
+AuditHistory read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget);
 
 }  // namespace unwedge::kubernetes::audit

@@ -10,13 +10,13 @@
 
 namespace unwedge::kubernetes::audit {
 
-Lines::Lines(std::istream& stream, std::string name, Budget& budget)
+LineReader::LineReader(std::istream& stream, std::string name, Budget& budget)
     : stream_(stream),
       name_(std::move(name)),
       budget_(budget),
       buffer_((std::size_t{256} << 10) + kPadding) {}
 
-std::optional<std::string_view> Lines::next() {
+std::optional<std::string_view> LineReader::next() {
   while (true) {
     const std::size_t length = std::string_view(buffer_.data() + begin_, end_ - begin_).find('\n');
     lacks_line_end_ = length == std::string_view::npos;
@@ -33,7 +33,7 @@ std::optional<std::string_view> Lines::next() {
   }
 }
 
-bool Lines::read_more() {
+bool LineReader::read_more() {
   budget_.check_time();
   std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
   end_ -= std::exchange(begin_, 0);
@@ -50,7 +50,7 @@ bool Lines::read_more() {
   return count > 0;
 }
 
-void Lines::refuse(const std::string& problem, std::string hint) const {
+void LineReader::refuse(const std::string& problem, std::string hint) const {
   throw InputError("audit-log", fmt::format("line {} of {} {}", number_, name_, problem), std::move(hint));
 }
 

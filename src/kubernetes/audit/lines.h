@@ -12,13 +12,13 @@
 namespace unwedge::kubernetes::audit {
 
 /// The lines of a stream, through one buffer that is as large as the longest of them.
-class Lines {
+class LineReader {
  public:
   static constexpr std::size_t kLongestLine = std::size_t{32} << 20;
   /// This many bytes may be read past the end of any line.
   static constexpr std::size_t kPadding = 64;
 
-  Lines(std::istream& stream, std::string name, Budget& budget);
+  LineReader(std::istream& stream, std::string name, Budget& budget);
 
   /// It is valid until the next call. Throws InputError and LimitReached.
   std::optional<std::string_view> next();

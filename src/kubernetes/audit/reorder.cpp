@@ -27,7 +27,7 @@ bool was_stored_before(const Write& late, const Write& early) {
 
 }  // namespace
 
-void Reorder::add(Write write) {
+void ReorderBuffer::add(Write write) {
   const auto same_time = std::ranges::equal_range(
       queue_, write.request.finished, {}, [](const Write& queued) { return queued.request.finished; });
   const bool is_repeated = std::ranges::any_of(same_time, [&](const Write& queued) {
@@ -43,11 +43,11 @@ void Reorder::add(Write write) {
   while (queue_.size() > kMostQueued || bytes_ > kMostQueuedBytes) release_one();
 }
 
-void Reorder::flush() {
+void ReorderBuffer::flush() {
   while (!queue_.empty()) release_one();
 }
 
-void Reorder::release_one() {
+void ReorderBuffer::release_one() {
   auto first = queue_.begin();
   for (auto other = first + 1; other != queue_.end(); ++other) {
     if (was_stored_before(*other, *first) && have_one_target(other->request, first->request)) first = other;

@@ -6,14 +6,15 @@
 
 #include <deque>
 #include <functional>
+#include <utility>
 
 #include "kubernetes/audit/write.h"
 
 namespace unwedge::kubernetes::audit {
 
-class Reorder {
+class ReorderBuffer {
  public:
-  explicit Reorder(std::function<void(Write)> release) : release_(std::move(release)) {}
+  explicit ReorderBuffer(std::function<void(Write)> release) : release_(std::move(release)) {}
 
   /// A write that is logged twice is passed on once.
   void add(Write write);

@@ -2,6 +2,7 @@
 
 // What the API server does to a stored object, for the writes whose response does not show it.
 
+#include "kubernetes/audit/body.h"
 #include "kubernetes/audit/write.h"
 
 namespace unwedge::kubernetes::audit {

@@ -2,9 +2,11 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 
 #include "kubernetes/audit/body.h"
 #include "kubernetes/audit/history.h"
+#include "system/audit.h"
 
 namespace unwedge::kubernetes::audit {
 

@@ -154,7 +154,8 @@ void require_field_types(const Object& object) {
     }
   }
   require_word(object, object.body["kind"]);
-  if (object.name.starts_with('-') || object.space.starts_with('-') || object.group.starts_with('-')) {
+  if (object.name.starts_with('-') || object.namespace_name.starts_with('-') ||
+      object.group.starts_with('-')) {
     refuse_at(object.location, "bad-object", "a name cannot begin with a dash");
   }
   if (object.is("CustomResourceDefinition")) {

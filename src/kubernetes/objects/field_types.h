@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+#include <string_view>
+
 #include "kubernetes/objects/object.h"
 
 namespace unwedge::kubernetes {

@@ -10,13 +10,13 @@
 namespace unwedge::kubernetes {
 namespace {
 
-std::string key_of(std::string_view group, std::string_view kind, std::string_view space,
+std::string key_of(std::string_view group, std::string_view kind, std::string_view namespace_name,
                    std::string_view name) {
-  return fmt::format("{} {} {} {}", is_built_in_group(group) ? "" : group, kind, space, name);
+  return fmt::format("{} {} {} {}", is_built_in_group(group) ? "" : group, kind, namespace_name, name);
 }
 
 std::string key_of(const Object& object) {
-  return key_of(object.group, object.kind, object.space, object.name);
+  return key_of(object.group, object.kind, object.namespace_name, object.name);
 }
 
 bool is_cluster_scoped(const std::string& built_in_kind) {
@@ -61,10 +61,10 @@ std::string plural_of(std::string kind) {
 }
 
 /// `helm template -n NAME` often leaves the namespace off the objects, and puts it in references to them.
-std::optional<std::string> referenced_space(const std::vector<Object>& objects) {
+std::optional<std::string> referenced_namespace(const std::vector<Object>& objects) {
   std::set<std::string> homeless;
   for (const Object& object : objects) {
-    if (object.space.empty()) homeless.insert(object.title());
+    if (object.namespace_name.empty()) homeless.insert(object.title());
   }
   std::optional<std::string> found;
   const auto consider = [&](const std::string& kind, const Node& reference) {
@@ -84,8 +84,9 @@ std::optional<std::string> referenced_space(const std::vector<Object>& objects) 
 
 }  // namespace
 
-Inventory::Inventory(Manifests manifests, const std::optional<std::string>& space)
-    : gaps(std::move(manifests.gaps)), default_space_(space ? space : referenced_space(manifests.objects)) {
+Inventory::Inventory(Manifests manifests, const std::optional<std::string>& namespace_name)
+    : gaps(std::move(manifests.gaps)),
+      default_namespace_(namespace_name ? namespace_name : referenced_namespace(manifests.objects)) {
   // Definitions say which custom resources have a namespace.
   for (const Object& object : manifests.objects) note_definition(object);
   for (Object& object : manifests.objects) settle(object);
@@ -109,7 +110,7 @@ Inventory::Inventory(Manifests manifests, const std::optional<std::string>& spac
     note_definition(object);
     for (const Node& reference : object.body.at("metadata.ownerReferences").items()) {
       const std::string& version = reference["apiVersion"].text;
-      for (const std::string& home : {object.space, std::string()}) {
+      for (const std::string& home : {object.namespace_name, std::string()}) {
         const auto owner = by_name_.find(key_of(version.substr(0, version.find('/')), reference["kind"].text,
                                                 home, reference["name"].text));
         if (owner == by_name_.end() || owner->second == &object) continue;
@@ -129,20 +130,21 @@ void Inventory::settle(Object& object) const {
   const Object* definition = definition_of(object);
   object.resource = plural_of(object.kind);
   if (definition != nullptr) object.resource = definition->spec().at("names.plural").text_or(object.resource);
-  const bool cluster_scoped = !object.is_custom() ? is_cluster_scoped(object.kind)
-                              : definition != nullptr
-                                  ? definition->spec()["scope"].text == "Cluster"
-                                  : object.space.empty() && object.kind.find("Cluster") != std::string::npos;
+  const bool cluster_scoped = !object.is_custom()     ? is_cluster_scoped(object.kind)
+                              : definition != nullptr ? definition->spec()["scope"].text == "Cluster"
+                                                      : object.namespace_name.empty() &&
+                                                            object.kind.find("Cluster") != std::string::npos;
   if (cluster_scoped) {
-    object.space.clear();
-  } else if (object.space.empty()) {
-    object.space = default_space_.value_or("default");
-    object.space_is_known = default_space_.has_value();
+    object.namespace_name.clear();
+  } else if (object.namespace_name.empty()) {
+    object.namespace_name = default_namespace_.value_or("default");
+    object.namespace_is_known = default_namespace_.has_value();
   }
 }
 
-const Object* Inventory::find(std::string_view kind, std::string_view space, std::string_view name) const {
-  const auto found = by_name_.find(key_of("", kind, space, name));
+const Object* Inventory::find(std::string_view kind, std::string_view namespace_name,
+                              std::string_view name) const {
+  const auto found = by_name_.find(key_of("", kind, namespace_name, name));
   return found == by_name_.end() ? nullptr : found->second;
 }
 

@@ -53,7 +53,7 @@ Object object_from(Node body, const std::string& file) {
   object.group = version.find('/') == std::string::npos ? "" : version.substr(0, version.find('/'));
   object.kind = body["kind"].text;
   object.name = body.at("metadata.name").text_or(body.at("metadata.generateName").text);
-  object.space = body.at("metadata.namespace").text;
+  object.namespace_name = body.at("metadata.namespace").text;
   object.labels = labels_of(body.at("metadata.labels"));
   object.body = std::move(body);
   require_field_types(object);

@@ -5,13 +5,14 @@
 
 #include "base/diagnostic.h"
 #include "kubernetes/objects/object.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 
 struct Manifests {
   std::vector<std::string> files;
   std::vector<Object> objects;
-  std::vector<Gap> gaps;
+  std::vector<CoverageGap> gaps;
 };
 
 /// Adds the objects in one file's bytes. Everything that a scan reads comes through here.

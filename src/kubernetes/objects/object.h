@@ -2,7 +2,7 @@
 
 #include <map>
 #include <string>
-#include <vector>
+#include <string_view>
 
 #include "base/source.h"
 #include "kubernetes/yaml/node.h"
@@ -14,7 +14,7 @@ using Labels = std::map<std::string, std::string>;
 Labels labels_of(const Node& mapping);
 
 /// What a profile says of an object that an operator creates.
-struct Conduct {
+struct OperatorBehaviour {
   bool deleted_by_finalizer = false;  ///< If not, the garbage collector deletes it after its owner.
   bool awaited = false;               ///< The owner's finalizer stays until its pods are gone.
   bool leaves_cordoned_node = false;
@@ -29,9 +29,9 @@ struct Object {
   std::string group;
   std::string kind;
   std::string name;
-  std::string space;     ///< Its namespace. Empty if it is cluster-scoped.
-  std::string resource;  ///< Its plural, as RBAC and webhooks name it.
-  bool space_is_known = true;
+  std::string namespace_name;  ///< Its namespace. Empty if it is cluster-scoped.
+  std::string resource;        ///< Its plural, as RBAC and webhooks name it.
+  bool namespace_is_known = true;
   Labels labels;
   Node body;
 
@@ -41,7 +41,7 @@ struct Object {
   std::size_t position = 0;  ///< In the whole input.
   std::size_t stage = 0;     ///< Which of the given paths it came from.
   const Object* owner = nullptr;
-  Conduct conduct;
+  OperatorBehaviour behaviour;
 
   bool is(std::string_view built_in_kind) const { return kind == built_in_kind && !is_custom(); }
   bool is_custom() const;
@@ -63,7 +63,7 @@ struct Object {
 };
 
 /// Something that the scan could not see or did not model.
-struct Gap {
+struct CoverageGap {
   std::string code;
   std::string message;
   Location location;

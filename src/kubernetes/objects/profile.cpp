@@ -40,7 +40,7 @@ void copy_tolerations(const Node& tolerations, Node& body) {
 
 /// What is created for a cluster-scoped resource goes where the operator is.
 const Object* neighbour_of(const Object& resource, const Profile& profile, const Inventory& inventory) {
-  if (!resource.space.empty()) return &resource;
+  if (!resource.namespace_name.empty()) return &resource;
   const auto found = std::ranges::find_if(inventory.objects(), [&](const Object& object) {
     return object.is("Deployment") && object.name.find(profile.name()) != std::string::npos;
   });
@@ -50,20 +50,20 @@ const Object* neighbour_of(const Object& resource, const Profile& profile, const
 void create(const Profile& profile, const Node& entry, const Object& resource, Inventory& inventory) {
   Object object = object_from(entry["object"], profile.file);
   copy_tolerations(resource.body.at(entry["tolerations"].text), object.body);
-  if (object.space.empty()) {
+  if (object.namespace_name.empty()) {
     const Object& neighbour = *neighbour_of(resource, profile, inventory);
-    object.space = neighbour.space;
-    object.space_is_known = neighbour.space_is_known;
+    object.namespace_name = neighbour.namespace_name;
+    object.namespace_is_known = neighbour.namespace_is_known;
   }
   object.origin = Object::Origin::Profile;
   object.location = resource.location;
   object.source = resource.source;
   object.owner = &resource;
-  object.conduct = {.deleted_by_finalizer = entry["deleted_by"].text == "finalizer",
-                    .awaited = entry["awaited"].boolean() == true,
-                    .leaves_cordoned_node = entry["leaves_cordoned_node"].boolean() == true,
-                    .starts_after = entry["starts_after"].text,
-                    .dra_driver = entry["dra_driver"].text};
+  object.behaviour = {.deleted_by_finalizer = entry["deleted_by"].text == "finalizer",
+                      .awaited = entry["awaited"].boolean() == true,
+                      .leaves_cordoned_node = entry["leaves_cordoned_node"].boolean() == true,
+                      .starts_after = entry["starts_after"].text,
+                      .dra_driver = entry["dra_driver"].text};
   inventory.add(std::move(object));
 }
 

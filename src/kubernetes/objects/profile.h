@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 

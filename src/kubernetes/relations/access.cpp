@@ -9,8 +9,8 @@ namespace {
 
 constexpr std::size_t kMostHolders = 3;
 
-std::string account_key(const Workload& workload) {
-  return workload.space() + " " + workload.account;
+std::string service_account_key(const Workload& workload) {
+  return workload.namespace_name() + " " + workload.service_account;
 }
 
 bool is_cluster_admin(const Object& binding) {
@@ -28,7 +28,7 @@ bool allows(const Node& rule, const Right& right) {
 
 }  // namespace
 
-Access::Access(const Inventory& inventory, const Workloads& workloads) : inventory_(inventory) {
+Rbac::Rbac(const Inventory& inventory, const Workloads& workloads) : inventory_(inventory) {
   std::vector<const Object*> cluster_roles;
   for (const Object& object : inventory.objects()) {
     if (object.is("ClusterRole")) cluster_roles.push_back(&object);
@@ -39,7 +39,8 @@ Access::Access(const Inventory& inventory, const Workloads& workloads) : invento
     if (!object.is("RoleBinding") && !object.is("ClusterRoleBinding")) continue;
     for (const Node& subject : object.body["subjects"].items()) {
       if (subject["kind"].text != "ServiceAccount") continue;
-      bindings_[subject["namespace"].text_or(object.space) + " " + subject["name"].text].push_back(&object);
+      bindings_[subject["namespace"].text_or(object.namespace_name) + " " + subject["name"].text].push_back(
+          &object);
     }
   }
   for (const Object* role : cluster_roles) {
@@ -55,9 +56,9 @@ Access::Access(const Inventory& inventory, const Workloads& workloads) : invento
   for (const Workload& workload : workloads.all()) {
     if (workload.object->is_hook() || workload.kind == Workload::Kind::Job || workload.replicas == 0)
       continue;
-    if (++indexed[account_key(workload)] > kMostHolders) continue;
+    if (++indexed[service_account_key(workload)] > kMostHolders) continue;
     for (const Object* binding : bindings(workload)) {
-      if (is_cluster_admin(*binding)) by_resource_[binding->space + " * *"].push_back(&workload);
+      if (is_cluster_admin(*binding)) by_resource_[binding->namespace_name + " * *"].push_back(&workload);
       const Object* role = role_of(*binding);
       if (role == nullptr) continue;
       for (const Node* rule : rules_.at(role)) {
@@ -65,8 +66,8 @@ Access::Access(const Inventory& inventory, const Workloads& workloads) : invento
         if (!verbs.lists("update") && !verbs.lists("patch") && !verbs.lists("*")) continue;
         for (const Node& group : (*rule)["apiGroups"].items()) {
           for (const Node& resource : (*rule)["resources"].items()) {
-            by_resource_[fmt::format("{} {} {}", binding->space, group.text, resource.text)].push_back(
-                &workload);
+            by_resource_[fmt::format("{} {} {}", binding->namespace_name, group.text, resource.text)]
+                .push_back(&workload);
           }
         }
       }
@@ -74,27 +75,27 @@ Access::Access(const Inventory& inventory, const Workloads& workloads) : invento
   }
 }
 
-const Object* Access::role_of(const Object& binding) const {
+const Object* Rbac::role_of(const Object& binding) const {
   const Node& reference = binding.body["roleRef"];
   const bool is_local = reference["kind"].text == "Role";
-  return inventory_.find(is_local ? "Role" : "ClusterRole", is_local ? binding.space : "",
+  return inventory_.find(is_local ? "Role" : "ClusterRole", is_local ? binding.namespace_name : "",
                          reference["name"].text);
 }
 
-std::vector<const Object*> Access::bindings(const Workload& workload) const {
-  const auto found = bindings_.find(account_key(workload));
+std::vector<const Object*> Rbac::bindings(const Workload& workload) const {
+  const auto found = bindings_.find(service_account_key(workload));
   return found == bindings_.end() ? std::vector<const Object*>() : found->second;
 }
 
-bool Access::has_unseen_role(const Workload& workload) const {
+bool Rbac::has_unseen_role(const Workload& workload) const {
   return std::ranges::any_of(bindings(workload),
                              [&](const Object* binding) { return role_of(*binding) == nullptr; });
 }
 
-std::vector<Grant> Access::grants(const Workload& workload, const Right& right) const {
+std::vector<Grant> Rbac::grants(const Workload& workload, const Right& right) const {
   std::vector<Grant> found;
   for (const Object* binding : bindings(workload)) {
-    if (!binding->space.empty() && binding->space != right.space) continue;
+    if (!binding->namespace_name.empty() && binding->namespace_name != right.namespace_name) continue;
     const Object* role = role_of(*binding);
     if (role == nullptr) {
       if (is_cluster_admin(*binding)) found.push_back({.binding = binding, .by_wildcard = true});
@@ -112,13 +113,13 @@ std::vector<Grant> Access::grants(const Workload& workload, const Right& right) 
   return found;
 }
 
-std::vector<const Workload*> Access::holders(const Right& right) const {
+std::vector<const Workload*> Rbac::holders(const Right& right) const {
   std::vector<const Workload*> found;
   for (const bool by_wildcard : {false, true}) {
-    for (const std::string& space : {right.space, std::string()}) {
+    for (const std::string& namespace_name : {right.namespace_name, std::string()}) {
       for (const std::string& what : {right.group + " " + right.resource, right.group + " *",
                                       "* " + right.resource, std::string("* *")}) {
-        const auto candidates = by_resource_.find(fmt::format("{} {}", space, what));
+        const auto candidates = by_resource_.find(fmt::format("{} {}", namespace_name, what));
         if (candidates == by_resource_.end() || (what == "* *" && !by_wildcard)) continue;
         for (const Workload* workload : candidates->second) {
           if (found.size() == kMostHolders) return found;

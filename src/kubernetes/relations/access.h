@@ -1,8 +1,15 @@
 #pragma once
 
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <utility>
+#include <vector>
 
+#include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
 #include "kubernetes/relations/workloads.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 
@@ -19,18 +26,18 @@ struct Right {
   std::vector<std::string_view> verbs;  ///< Any one of them.
   std::string group;
   std::string resource;
-  std::string space;
+  std::string namespace_name;
   std::string name;
 
   static Right on(const Object& object, std::vector<std::string_view> verbs) {
-    return {std::move(verbs), object.group, object.resource, object.space, object.name};
+    return {std::move(verbs), object.group, object.resource, object.namespace_name, object.name};
   }
 };
 
 /// What RBAC lets each workload do.
-class Access {
+class Rbac {
  public:
-  Access(const Inventory& inventory, const Workloads& workloads);
+  Rbac(const Inventory& inventory, const Workloads& workloads);
 
   std::vector<Grant> grants(const Workload& workload, const Right& right) const;
   /// The bindings that name its ServiceAccount.

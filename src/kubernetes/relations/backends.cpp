@@ -13,21 +13,21 @@ constexpr std::size_t kMostBackends = 3;
 
 std::optional<Backend> backend_of(const Node& reference, const std::string& client, const Location& where,
                                   Inventory& inventory, const Workloads& workloads) {
-  const std::string space = reference["namespace"].text_or("default");
-  const Object* service = inventory.find("Service", space, reference["name"].text);
+  const std::string namespace_name = reference["namespace"].text_or("default");
+  const Object* service = inventory.find("Service", namespace_name, reference["name"].text);
   Backend backend{service};
   // A Service with no selector selects nothing.
   if (service != nullptr && !service->spec()["selector"].entries().empty()) {
-    backend.workloads = workloads.selected(space, Selector::from_pairs(service->spec()["selector"]));
+    backend.workloads = workloads.selected(namespace_name, Selector::from_pairs(service->spec()["selector"]));
     std::erase_if(backend.workloads,
                   [](const Workload* workload) { return workload->kind == Workload::Kind::Job; });
     backend.workloads.resize(std::min(backend.workloads.size(), kMostBackends));
   }
   if (!backend.workloads.empty()) return backend;
-  const std::string reason =
-      !reference           ? "it is called by URL"
-      : service == nullptr ? fmt::format("Service {}/{} is not in the input", space, reference["name"].text)
-                           : service->title() + " selects no pod in the input";
+  const std::string reason = !reference           ? "it is called by URL"
+                             : service == nullptr ? fmt::format("Service {}/{} is not in the input",
+                                                                namespace_name, reference["name"].text)
+                                                  : service->title() + " selects no pod in the input";
   inventory.gaps.push_back(
       {"unseen-backend", fmt::format("{} is taken to be always up: {}.", client, reason), where});
   return std::nullopt;
@@ -50,7 +50,7 @@ bool rule_matches(const Node& rule, const Request& request) {
   return (rule["operations"].lists(request.operation) || rule["operations"].lists("*")) &&
          (rule["apiGroups"].lists(request.group) || rule["apiGroups"].lists("*")) &&
          names_resource(rule["resources"], request.resource) &&
-         (scope == "*" || (scope == "Cluster") == request.space.empty());
+         (scope == "*" || (scope == "Cluster") == request.namespace_name.empty());
 }
 
 bool is_for_namespace(const Request& request) {
@@ -60,7 +60,7 @@ bool is_for_namespace(const Request& request) {
 /// CEL is not evaluated. A condition that negates and quotes a part of the request is taken to exempt it.
 bool seems_to_exempt(const std::string& expression, const Request& request) {
   if (expression.find('!') == std::string::npos) return false;
-  for (const std::string& word : {request.resource, request.group, request.space}) {
+  for (const std::string& word : {request.resource, request.group, request.namespace_name}) {
     for (const char quote : {'"', '\''}) {
       if (!word.empty() && expression.find(quote + word + quote) != std::string::npos) return true;
     }
@@ -71,13 +71,13 @@ bool seems_to_exempt(const std::string& expression, const Request& request) {
 }  // namespace
 
 Request Request::on(const Object& object, std::string_view operation) {
-  return {operation, object.group, object.resource, object.space, object.name, object.labels};
+  return {operation, object.group, object.resource, object.namespace_name, object.name, object.labels};
 }
 
 Request Request::on_pods(const Workload& workload, std::string_view operation, std::string resource) {
   // The object of an eviction is the Eviction, which has no labels.
   Labels labels = resource == "pods/eviction" ? Labels() : workload.labels;
-  return {operation, "", std::move(resource), workload.space(), "", std::move(labels)};
+  return {operation, "", std::move(resource), workload.namespace_name(), "", std::move(labels)};
 }
 
 Request Request::lease_renewal() {
@@ -116,13 +116,13 @@ void Backends::index(std::size_t position) {
   std::set<std::string> anchors;
   for (const std::string& term : webhook.objects.anchors()) anchors.insert("object " + term);
   if (anchors.empty()) {
-    const std::vector<std::string> spaces = webhook.spaces.anchors();
-    for (const std::string& term : spaces) anchors.insert("namespace " + term);
+    const std::vector<std::string> namespaces = webhook.namespaces.anchors();
+    for (const std::string& term : namespaces) anchors.insert("namespace " + term);
     for (const Node& rule : (*webhook.entry)["rules"].items()) {
       for (const Node& group : rule["apiGroups"].items()) {
         for (const Node& resource : rule["resources"].items()) {
           // A namespaceSelector never holds a webhook back from a cluster-scoped object.
-          anchors.insert(fmt::format("{} {} {}", spaces.empty() ? "any" : "cluster", group.text,
+          anchors.insert(fmt::format("{} {} {}", namespaces.empty() ? "any" : "cluster", group.text,
                                      resource.text.substr(0, resource.text.find('/'))));
         }
       }
@@ -131,10 +131,10 @@ void Backends::index(std::size_t position) {
   for (const std::string& anchor : anchors) by_anchor_[anchor].push_back(position);
 }
 
-Labels Backends::space_labels(const Request& request) const {
-  const std::string& name = is_for_namespace(request) ? request.name : request.space;
-  const Object* space = inventory_.find("Namespace", "", name);
-  Labels labels = space != nullptr ? space->labels : Labels();
+Labels Backends::namespace_labels(const Request& request) const {
+  const std::string& name = is_for_namespace(request) ? request.name : request.namespace_name;
+  const Object* namespace_name = inventory_.find("Namespace", "", name);
+  Labels labels = namespace_name != nullptr ? namespace_name->labels : Labels();
   labels[std::string(kNameLabel)] = name;
   return labels;
 }
@@ -147,12 +147,12 @@ std::vector<Interception> Backends::intercepting(const Request& request) const {
     if (found != by_anchor_.end()) candidates.insert(found->second.begin(), found->second.end());
   };
   for (const std::string& term : label_terms(request.labels)) consider("object " + term);
-  for (const std::string& term : label_terms(space_labels(request))) consider("namespace " + term);
+  for (const std::string& term : label_terms(namespace_labels(request))) consider("namespace " + term);
   for (const std::string& group : {request.group, std::string("*")}) {
     for (const std::string& resource :
          {request.resource.substr(0, request.resource.find('/')), std::string("*")}) {
       consider(fmt::format("any {} {}", group, resource));
-      if (request.space.empty() && !is_for_namespace(request))
+      if (request.namespace_name.empty() && !is_for_namespace(request))
         consider(fmt::format("cluster {} {}", group, resource));
     }
   }
@@ -166,22 +166,22 @@ std::vector<Interception> Backends::intercepting(const Request& request) const {
 
 std::optional<Interception> Backends::intercepts(const Webhook& webhook, const Request& request) const {
   const Node& entry = *webhook.entry;
-  const bool has_space = !request.space.empty() || is_for_namespace(request);
+  const bool has_namespace = !request.namespace_name.empty() || is_for_namespace(request);
   if (request.group == "admissionregistration.k8s.io" ||
       std::ranges::none_of(entry["rules"].items(),
                            [&](const Node& rule) { return rule_matches(rule, request); }) ||
       !webhook.objects.matches(request.labels) ||
-      (has_space && !webhook.spaces.matches(space_labels(request)))) {
+      (has_namespace && !webhook.namespaces.matches(namespace_labels(request)))) {
     return std::nullopt;
   }
   Interception interception{&webhook};
   // Whoever installs a webhook is often told to label its namespace, so that it is exempt.
-  if (request.space == webhook.backend.service->space &&
-      inventory_.find("Namespace", "", request.space) == nullptr) {
-    for (const Selector::Requirement& requirement : webhook.spaces.requirements) {
+  if (request.namespace_name == webhook.backend.service->namespace_name &&
+      inventory_.find("Namespace", "", request.namespace_name) == nullptr) {
+    for (const Selector::Requirement& requirement : webhook.namespaces.requirements) {
       if (requirement.key == kNameLabel) continue;
       interception.assumption = fmt::format("namespace {}, which is not in the input, has no label {}",
-                                            request.space, requirement.key);
+                                            request.namespace_name, requirement.key);
     }
   }
   for (const Node& condition : entry["matchConditions"].items()) {

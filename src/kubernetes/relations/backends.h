@@ -3,9 +3,17 @@
 // What the API server calls: admission webhooks and aggregated APIs, and the pods behind them.
 
 #include <deque>
+#include <optional>
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <vector>
 
+#include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
+#include "kubernetes/relations/selector.h"
 #include "kubernetes/relations/workloads.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 
@@ -19,7 +27,7 @@ struct Webhook {
   const Object* configuration = nullptr;
   const Node* entry = nullptr;
   Backend backend;
-  Selector spaces;
+  Selector namespaces;
   Selector objects;
 
   const std::string& name() const { return (*entry)["name"].text; }
@@ -34,7 +42,7 @@ struct Request {
   std::string_view operation;
   std::string group;
   std::string resource;  ///< With its subresource, as in "pods/eviction".
-  std::string space;
+  std::string namespace_name;
   std::string name;
   Labels labels;
 
@@ -61,7 +69,7 @@ class Backends {
   std::optional<Interception> intercepts(const Webhook& webhook, const Request& request) const;
 
  private:
-  Labels space_labels(const Request& request) const;
+  Labels namespace_labels(const Request& request) const;
   void index(std::size_t position);
 
   const Inventory& inventory_;

@@ -14,8 +14,8 @@ int pods_meant(const Node& limit, int total) {
 
 }  // namespace
 
-Allowances find_allowances(const Inventory& inventory, const Workloads& workloads, int nodes) {
-  Allowances allowances;
+DisruptionBudgets find_disruption_budgets(const Inventory& inventory, const Workloads& workloads, int nodes) {
+  DisruptionBudgets disruption_budgets;
   for (const Object& budget : inventory.objects()) {
     if (!budget.is("PodDisruptionBudget")) continue;
     const Node& spec = budget.spec();
@@ -24,28 +24,29 @@ Allowances find_allowances(const Inventory& inventory, const Workloads& workload
     if (!spec["selector"] ||
         (selector.requirements.empty() && budget.body["apiVersion"].text.ends_with("beta1")))
       continue;
-    const std::vector<const Workload*> selected = workloads.selected(budget.space, selector);
+    const std::vector<const Workload*> selected = workloads.selected(budget.namespace_name, selector);
     const bool is_maximum = static_cast<bool>(spec["maxUnavailable"]);
-    Allowance allowance{&budget, &spec[is_maximum ? "maxUnavailable" : "minAvailable"]};
-    const bool needs_scale = is_maximum || allowance.limit->text.ends_with('%');
+    DisruptionBudget disruption_budget{&budget, &spec[is_maximum ? "maxUnavailable" : "minAvailable"]};
+    const bool needs_scale = is_maximum || disruption_budget.limit->text.ends_with('%');
     int scaled = 0;
     for (const Workload* workload : selected) {
       if (workload->kind == Workload::Kind::Job) continue;
       const bool is_daemon = workload->kind == Workload::Kind::DaemonSet;
-      allowance.pods = std::min(allowance.pods + (is_daemon ? nodes : workload->replicas), 1 << 30);
+      disruption_budget.pods =
+          std::min(disruption_budget.pods + (is_daemon ? nodes : workload->replicas), 1 << 30);
       if (workload->is_replicated()) scaled = std::min(scaled + workload->replicas, 1 << 30);
-      if (is_daemon && needs_scale) allowance.lacks_scale = true;
+      if (is_daemon && needs_scale) disruption_budget.lacks_scale = true;
     }
-    if (needs_scale && scaled == 0) allowance.lacks_scale = true;
-    const int meant = pods_meant(*allowance.limit, needs_scale ? scaled : allowance.pods);
+    if (needs_scale && scaled == 0) disruption_budget.lacks_scale = true;
+    const int meant = pods_meant(*disruption_budget.limit, needs_scale ? scaled : disruption_budget.pods);
     // With neither field, the controller expects no pods, and so allows no disruption.
-    if (!allowance.lacks_scale && *allowance.limit) {
-      allowance.disruptions =
-          std::max(0, allowance.pods - (is_maximum ? std::max(0, scaled - meant) : meant));
+    if (!disruption_budget.lacks_scale && *disruption_budget.limit) {
+      disruption_budget.disruptions =
+          std::max(0, disruption_budget.pods - (is_maximum ? std::max(0, scaled - meant) : meant));
     }
-    for (const Workload* workload : selected) allowances[workload].push_back(allowance);
+    for (const Workload* workload : selected) disruption_budgets[workload].push_back(disruption_budget);
   }
-  return allowances;
+  return disruption_budgets;
 }
 
 }  // namespace unwedge::kubernetes

@@ -1,13 +1,17 @@
 #pragma once
 
 #include <unordered_map>
+#include <vector>
 
+#include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
 #include "kubernetes/relations/workloads.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 
 /// A PodDisruptionBudget, while every pod that it selects is healthy.
-struct Allowance {
+struct DisruptionBudget {
   const Object* budget = nullptr;
   const Node* limit = nullptr;  ///< Its minAvailable or maxUnavailable.
   int pods = 0;
@@ -15,8 +19,8 @@ struct Allowance {
   bool lacks_scale = false;  ///< It needs the pods' expected number, and their owner has none.
 };
 
-using Allowances = std::unordered_map<const Workload*, std::vector<Allowance>>;
+using DisruptionBudgets = std::unordered_map<const Workload*, std::vector<DisruptionBudget>>;
 
-Allowances find_allowances(const Inventory& inventory, const Workloads& workloads, int nodes);
+DisruptionBudgets find_disruption_budgets(const Inventory& inventory, const Workloads& workloads, int nodes);
 
 }  // namespace unwedge::kubernetes

@@ -6,7 +6,6 @@
 #include <set>
 
 #include "base/phrases.h"
-#include "kubernetes/objects/field_types.h"
 
 namespace unwedge::kubernetes {
 namespace {
@@ -37,10 +36,11 @@ bool is_understood(const Object& object) {
   return !object.is_custom() && !kNotModelled.contains(object.kind);
 }
 
-void add_run_time_gap(const Cluster& cluster, const Workload& workload, std::vector<Gap>& gaps) {
+void add_run_time_gap(const Cluster& cluster, const Workload& workload, std::vector<CoverageGap>& gaps) {
   std::vector<std::string> kinds;
   const auto consider = [&](const char* group, const char* resource, const char* words) {
-    const auto grants = cluster.access.grants(workload, {{"create"}, group, resource, workload.space()});
+    const auto grants =
+        cluster.access.grants(workload, {{"create"}, group, resource, workload.namespace_name()});
     if (std::ranges::count(grants, false, &Grant::by_wildcard) > 0) kinds.emplace_back(words);
   };
   consider("policy", "poddisruptionbudgets", "disruption budgets");
@@ -57,27 +57,28 @@ void add_run_time_gap(const Cluster& cluster, const Workload& workload, std::vec
        workload.object->location});
 }
 
-void add_budget_gaps(const Cluster& cluster, std::vector<Gap>& gaps) {
+void add_budget_gaps(const Cluster& cluster, std::vector<CoverageGap>& gaps) {
   std::set<const Object*> in_use;
-  for (const auto& [workload, allowances] : cluster.allowances) {
-    for (const Allowance& allowance : allowances) in_use.insert(allowance.budget);
+  for (const auto& [workload, disruption_budgets] : cluster.disruption_budgets) {
+    for (const DisruptionBudget& disruption_budget : disruption_budgets)
+      in_use.insert(disruption_budget.budget);
   }
   for (const Object& object : cluster.inventory.objects()) {
     if (!object.is("PodDisruptionBudget") || in_use.contains(&object)) continue;
     gaps.push_back(
         {"unresolved",
          fmt::format("{} selects no pod in the input, so no drain is checked against it.{}", object.title(),
-                     object.space_is_known ? "" : " It names no namespace; --namespace gives it one."),
+                     object.namespace_is_known ? "" : " It names no namespace; --namespace gives it one."),
          object.location});
   }
 }
 
-void add_workload_gaps(const Cluster& cluster, std::vector<Gap>& gaps) {
+void add_workload_gaps(const Cluster& cluster, std::vector<CoverageGap>& gaps) {
   std::set<std::string> accounts;
   for (const Workload& workload : cluster.workloads.all()) {
     const Object& object = *workload.object;
     if (object.origin != Object::Origin::Input || object.is_hook()) continue;
-    if (accounts.insert(workload.space() + " " + workload.account).second)
+    if (accounts.insert(workload.namespace_name() + " " + workload.service_account).second)
       add_run_time_gap(cluster, workload, gaps);
     if (workload.kind == Workload::Kind::Pod) {
       gaps.push_back({"bare-pod",
@@ -116,14 +117,14 @@ void add_workload_gaps(const Cluster& cluster, std::vector<Gap>& gaps) {
 
 }  // namespace
 
-Cluster::Cluster(Manifests manifests, const Profiles& profiles, const std::optional<std::string>& space,
-                 int nodes)
-    : inventory(with_profiles({std::move(manifests), space}, profiles)),
+Cluster::Cluster(Manifests manifests, const Profiles& profiles,
+                 const std::optional<std::string>& namespace_name, int nodes)
+    : inventory(with_profiles({std::move(manifests), namespace_name}, profiles)),
       workloads(inventory),
       access(inventory, workloads),
       backends(inventory, workloads),
       uses(find_uses(inventory, workloads, access)),
-      allowances(find_allowances(inventory, workloads, nodes)),
+      disruption_budgets(find_disruption_budgets(inventory, workloads, nodes)),
       finalizers(find_finalizers(inventory, workloads, access, profiles)),
       pre_delete(hooks_for("pre-delete", workloads)),
       post_delete(hooks_for("post-delete", workloads)) {
@@ -132,12 +133,12 @@ Cluster::Cluster(Manifests manifests, const Profiles& profiles, const std::optio
   }
 }
 
-std::span<const Use> Cluster::uses_of(const Workload& workload) const {
+std::span<const PluginUse> Cluster::uses_of(const Workload& workload) const {
   return entries_for(uses, &workload);
 }
 
-std::span<const Allowance> Cluster::allowances_of(const Workload& workload) const {
-  return entries_for(allowances, &workload);
+std::span<const DisruptionBudget> Cluster::disruption_budgets_of(const Workload& workload) const {
+  return entries_for(disruption_budgets, &workload);
 }
 
 std::span<const Object* const> Cluster::created_for(const Object& object) const {
@@ -149,8 +150,8 @@ const Finalizer* Cluster::finalizer_of(const Object& object) const {
   return found == finalizers.end() ? nullptr : &found->second;
 }
 
-std::vector<Gap> gaps_of(const Cluster& cluster, const Profiles& profiles) {
-  std::vector<Gap> gaps;
+std::vector<CoverageGap> gaps_of(const Cluster& cluster, const Profiles& profiles) {
+  std::vector<CoverageGap> gaps;
   std::map<std::string, std::vector<const Object*>> unknown;
   for (const Object& object : cluster.inventory.objects()) {
     if (object.origin != Object::Origin::Input) continue;
@@ -184,7 +185,7 @@ std::vector<Gap> gaps_of(const Cluster& cluster, const Profiles& profiles) {
            hook.job().object->location});
     }
   }
-  const auto same = [](const Gap& a, const Gap& b) {
+  const auto same = [](const CoverageGap& a, const CoverageGap& b) {
     return a.message == b.message && a.location == b.location;
   };
   gaps.erase(std::unique(gaps.begin(), gaps.end(), same), gaps.end());

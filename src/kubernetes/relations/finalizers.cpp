@@ -26,14 +26,14 @@ const Node* foreign_finalizer(const Node& metadata, bool is_custom) {
   return nullptr;
 }
 
-bool has_named_right(const Access& access, const Finalizer& finalizer) {
+bool has_named_right(const Rbac& access, const Finalizer& finalizer) {
   return !finalizer.controllers.empty() &&
          std::ranges::count(access.grants(*finalizer.controllers[0], finalizer.right), false,
                             &Grant::by_wildcard) > 0;
 }
 
 /// One resource for each controller, of the kind that is likeliest to have a finalizer.
-void assume_resources(Inventory& inventory, const Workloads& workloads, const Access& access,
+void assume_resources(Inventory& inventory, const Workloads& workloads, const Rbac& access,
                       const Profiles& profiles) {
   std::set<const Object*> has_resource;
   for (const Object& object : inventory.objects()) has_resource.insert(inventory.definition_of(object));
@@ -55,8 +55,8 @@ void assume_resources(Inventory& inventory, const Workloads& workloads, const Ac
     if (!has_named_right(access, finalizer) || (profile != nullptr && profile->finalizer().empty())) continue;
     const Workload& controller = *finalizer.controllers[0];
     if (has_resource.contains(&definition)) busy.insert(&controller);
-    resource.space = controller.space();
-    resource.space_is_known = controller.object->space_is_known;
+    resource.namespace_name = controller.namespace_name();
+    resource.namespace_is_known = controller.object->namespace_is_known;
     finalizer.right.resource += "/finalizers";
     const int rank = 1 + (access.grants(controller, finalizer.right).empty() ? 0 : 2) +
                      (spec["scope"].text == "Cluster" ? 0 : 1);
@@ -68,7 +68,7 @@ void assume_resources(Inventory& inventory, const Workloads& workloads, const Ac
   }
 }
 
-std::optional<Finalizer> finalizer_of(const Object& object, const Workload* workload, const Access& access,
+std::optional<Finalizer> finalizer_of(const Object& object, const Workload* workload, const Rbac& access,
                                       const Profile* profile) {
   Finalizer finalizer{.location = object.location, .right = right_to_clear(object)};
   const Node* written =
@@ -76,7 +76,7 @@ std::optional<Finalizer> finalizer_of(const Object& object, const Workload* work
   if (written == nullptr && workload != nullptr) {
     written = foreign_finalizer((*workload->pod)["metadata"], false);
     finalizer.on_pods = true;
-    finalizer.right = {{"update", "patch"}, "", "pods", object.space};
+    finalizer.right = {{"update", "patch"}, "", "pods", object.namespace_name};
   }
   // An object that was read from a cluster shows every finalizer that it has.
   const bool may_gain_one = object.is_custom() && !object.body.at("metadata.uid");
@@ -85,7 +85,7 @@ std::optional<Finalizer> finalizer_of(const Object& object, const Workload* work
   finalizer.controllers = access.holders(finalizer.right);
   if (profile != nullptr) {
     finalizer.name = profile->finalizer();
-    finalizer.cleanup_account = filled_in(profile->body["cleanup_account"].text, object);
+    finalizer.cleanup_service_account = filled_in(profile->body["cleanup_account"].text, object);
   }
   if (written != nullptr) {
     finalizer.name = written->text;
@@ -109,7 +109,7 @@ std::optional<Finalizer> finalizer_of(const Object& object, const Workload* work
 
 }  // namespace
 
-Finalizers find_finalizers(Inventory& inventory, const Workloads& workloads, const Access& access,
+Finalizers find_finalizers(Inventory& inventory, const Workloads& workloads, const Rbac& access,
                            const Profiles& profiles) {
   assume_resources(inventory, workloads, access, profiles);
   Finalizers finalizers;

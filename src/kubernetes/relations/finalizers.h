@@ -1,9 +1,15 @@
 #pragma once
 
+#include <string>
 #include <unordered_map>
+#include <vector>
 
+#include "base/source.h"
+#include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
 #include "kubernetes/objects/profile.h"
 #include "kubernetes/relations/access.h"
+#include "kubernetes/relations/workloads.h"
 
 namespace unwedge::kubernetes {
 
@@ -18,13 +24,13 @@ struct Finalizer {
   bool orphaned = false;
   std::string assumption;
   /// From a profile: the clean-up runs a pod in the object's namespace, as this ServiceAccount.
-  std::string cleanup_account;
+  std::string cleanup_service_account;
 };
 
 using Finalizers = std::unordered_map<const Object*, Finalizer>;
 
 /// A controller whose definitions have no resource in the input is given an assumed one.
-Finalizers find_finalizers(Inventory& inventory, const Workloads& workloads, const Access& access,
+Finalizers find_finalizers(Inventory& inventory, const Workloads& workloads, const Rbac& access,
                            const Profiles& profiles);
 
 }  // namespace unwedge::kubernetes

@@ -87,7 +87,7 @@ std::int64_t Hook::weight() const {
   return hook_weight(*job_->object);
 }
 
-std::optional<HookAction> Hook::action_on(const Object& object, const Access& access) const {
+std::optional<HookAction> Hook::action_on(const Object& object, const Rbac& access) const {
   const auto may = [&](std::vector<std::string_view> verbs) {
     return !access.grants(*job_, Right::on(object, std::move(verbs))).empty();
   };

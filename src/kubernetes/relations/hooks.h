@@ -2,7 +2,15 @@
 
 // What a Helm hook does, as far as its command line and its rights tell.
 
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "kubernetes/objects/object.h"
 #include "kubernetes/relations/access.h"
+#include "kubernetes/relations/workloads.h"
 
 namespace unwedge::kubernetes {
 
@@ -26,7 +34,7 @@ class Hook {
   bool minds_errors() const { return minds_errors_; }
 
   /// A program other than kubectl is taken to delete the custom resources that it may, and to wait.
-  std::optional<HookAction> action_on(const Object& object, const Access& access) const;
+  std::optional<HookAction> action_on(const Object& object, const Rbac& access) const;
 
  private:
   const Workload* job_;

@@ -13,7 +13,7 @@
 namespace unwedge::kubernetes {
 namespace {
 
-using UseKind = Use::Kind;
+using UseKind = PluginUse::Kind;
 
 void collect_words(const Node& node, std::set<std::string>& words) {
   constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyz0123456789.-";
@@ -64,7 +64,7 @@ std::vector<std::string> drivers_of(const Object& device_class) {
 
 class Linker {
  public:
-  Linker(Inventory& inventory, Workloads& workloads, const Access& access)
+  Linker(Inventory& inventory, Workloads& workloads, const Rbac& access)
       : inventory_(inventory), workloads_(workloads) {
     for (const Object& object : inventory.objects()) {
       if (object.is("StorageClass") &&
@@ -82,7 +82,7 @@ class Linker {
     }
   }
 
-  Uses run() {
+  PluginUses run() {
     for (const Workload& workload : workloads_.all()) {
       if (workload.object->is_hook() || workload.replicas == 0) continue;
       for (const Node& claim : workload.spec()["resourceClaims"].items()) link_claim(workload, claim);
@@ -112,17 +112,17 @@ class Linker {
         {std::move(code), workload.object->title() + " " + rest, workload.object->location});
   }
 
-  void classify(const Workload& workload, const Access& access) {
+  void classify(const Workload& workload, const Rbac& access) {
     const bool registers =
         workload.host_mount("plugins_registry") != nullptr || !own_folder(workload).empty();
     const auto offer = [&](UseKind kind) {
       providers_[kind].push_back(&workload);
-      std::set<std::string> words = {workload.object->conduct.dra_driver};
+      std::set<std::string> words = {workload.object->behaviour.dra_driver};
       collect_words(workload.spec(), words);
       for (const std::string& word : words) by_word_[{kind, word}].push_back(&workload);
     };
     if (runs(workload, "csi-attacher")) offer(UseKind::Attachment);
-    const bool is_dra = !workload.object->conduct.dra_driver.empty() ||
+    const bool is_dra = !workload.object->behaviour.dra_driver.empty() ||
                         workload.host_mount("/cdi") != nullptr ||
                         !access.grants(workload, {{"create"}, "resource.k8s.io", "resourceslices"}).empty();
     if (registers && (runs(workload, "registrar") ||
@@ -131,7 +131,7 @@ class Linker {
     } else if (workload.host_mount("/device-plugins") != nullptr &&
                workload.host_mount("plugins_registry") == nullptr) {
       offer(UseKind::Device);
-    } else if (registers || !workload.object->conduct.dra_driver.empty()) {
+    } else if (registers || !workload.object->behaviour.dra_driver.empty()) {
       const bool is_csi =
           std::ranges::count(declared_[UseKind::Volume], own_folder(workload)) > 0 || runs(workload, "csi");
       if (is_dra || (!is_csi && !declared_[UseKind::Claim].empty())) {
@@ -160,17 +160,18 @@ class Linker {
     const std::vector<std::string>& declared = declared_[kind == UseKind::Claim ? kind : UseKind::Volume];
     if (all.size() != 1 || !fits(all[0]) || std::ranges::count(declared, driver) == 0) return nullptr;
     const bool serves_another = std::ranges::any_of(declared, [&](const std::string& other) {
-      return other == own_folder(*all[0]) || other == all[0]->object->conduct.dra_driver;
+      return other == own_folder(*all[0]) || other == all[0]->object->behaviour.dra_driver;
     });
     return serves_another ? nullptr : all[0];
   }
 
-  void add(const Workload& consumer, Use use) {
-    std::vector<Use>& uses = uses_[&consumer];
+  void add(const Workload& consumer, PluginUse use) {
+    std::vector<PluginUse>& uses = uses_[&consumer];
     // An operator's own pods do not stand for its users'.
     if (consumer.object->origin == Object::Origin::Input) used_.insert(use.provider);
-    if (std::ranges::none_of(
-            uses, [&](const Use& old) { return old.kind == use.kind && old.provider == use.provider; })) {
+    if (std::ranges::none_of(uses, [&](const PluginUse& old) {
+          return old.kind == use.kind && old.provider == use.provider;
+        })) {
       uses.push_back(std::move(use));
     }
   }
@@ -180,7 +181,7 @@ class Linker {
     const bool is_template = static_cast<bool>(source["resourceClaimTemplateName"]);
     const std::string kind = is_template ? "ResourceClaimTemplate" : "ResourceClaim";
     const std::string& name = source[is_template ? "resourceClaimTemplateName" : "resourceClaimName"].text;
-    const Object* claim = inventory_.find(kind, consumer.space(), name);
+    const Object* claim = inventory_.find(kind, consumer.namespace_name(), name);
     if (claim == nullptr) {
       return note("unresolved", consumer, fmt::format("uses {} {}, which is not in the input.", kind, name));
     }
@@ -196,7 +197,7 @@ class Linker {
   void link_class(const Workload& consumer, const std::string& name, const Node& reference) {
     if (name.empty()) return;
     const Object* device_class = inventory_.find("DeviceClass", "", name);
-    Use use{.kind = UseKind::Claim, .location = consumer.object->place(reference)};
+    PluginUse use{.kind = UseKind::Claim, .location = consumer.object->place(reference)};
     std::vector<std::string> drivers =
         device_class != nullptr ? drivers_of(*device_class) : std::vector<std::string>();
     if (drivers.empty()) {
@@ -236,7 +237,7 @@ class Linker {
       if (volume["ephemeral"])
         link(driver_of_claim(volume.at("ephemeral.volumeClaimTemplate.spec")), volume, true);
       if (const Node& name = volume.at("persistentVolumeClaim.claimName")) {
-        const Object* claim = inventory_.find("PersistentVolumeClaim", consumer.space(), name.text);
+        const Object* claim = inventory_.find("PersistentVolumeClaim", consumer.namespace_name(), name.text);
         link(claim != nullptr ? driver_of_claim(claim->spec()) : "", volume, true);
       }
     }
@@ -245,7 +246,7 @@ class Linker {
     }
   }
 
-  void add_volume(const Workload& consumer, Use use, bool attaches) {
+  void add_volume(const Workload& consumer, PluginUse use, bool attaches) {
     add(consumer, use);
     const Object* driver = inventory_.find("CSIDriver", "", use.driver);
     if (!attaches || (driver != nullptr && driver->spec()["attachRequired"].boolean() == false)) return;
@@ -263,8 +264,8 @@ class Linker {
         const auto named = std::ranges::find_if(plugins, [&](const Workload* plugin) {
           return plugin->object->name.find(vendor) != std::string::npos || runs(*plugin, vendor);
         });
-        Use use{UseKind::Device, named != plugins.end() ? *named : nullptr, limit.key,
-                consumer.object->place(limit)};
+        PluginUse use{UseKind::Device, named != plugins.end() ? *named : nullptr, limit.key,
+                      consumer.object->place(limit)};
         if (use.provider == nullptr && plugins.size() == 1) {
           use.provider = plugins[0];
           use.assumption = fmt::format("{} is what offers {}", plugins[0]->object->title(), limit.key);
@@ -289,7 +290,7 @@ class Linker {
   }
 
   std::string driver_served(UseKind kind, const Workload& provider) {
-    if (!provider.object->conduct.dra_driver.empty()) return provider.object->conduct.dra_driver;
+    if (!provider.object->behaviour.dra_driver.empty()) return provider.object->behaviour.dra_driver;
     for (const std::string& driver : declared_[kind]) {
       if (provider_of(kind, driver, provider) == &provider) return driver;
     }
@@ -300,14 +301,14 @@ class Linker {
     Object object = object_from(
         read_documents("", "{apiVersion: apps/v1, kind: Deployment, metadata: {name: x}}")[0].root, "");
     object.name = "user-of-" + provider.object->name;
-    object.space = provider.space() + "-users";
+    object.namespace_name = provider.namespace_name() + "-users";
     object.origin = Object::Origin::Assumed;
     object.location = provider.object->location;
     const Workload& consumer = workloads_.add(inventory_.add(std::move(object)));
     const std::string driver = driver_served(kind, provider);
-    const Use use{kind, &provider, driver, provider.object->location,
-                  fmt::format("some pod outside the input has a {} of {}",
-                              kind == UseKind::Claim ? "claim" : "volume", driver)};
+    const PluginUse use{kind, &provider, driver, provider.object->location,
+                        fmt::format("some pod outside the input has a {} of {}",
+                                    kind == UseKind::Claim ? "claim" : "volume", driver)};
     if (kind == UseKind::Volume) return add_volume(consumer, use, true);
     add(consumer, use);
   }
@@ -320,12 +321,12 @@ class Linker {
       declared_;  ///< The drivers that DeviceClasses and CSIDrivers name.
   std::set<const Workload*> used_;
   std::string default_class_;
-  Uses uses_;
+  PluginUses uses_;
 };
 
 }  // namespace
 
-Uses find_uses(Inventory& inventory, Workloads& workloads, const Access& access) {
+PluginUses find_uses(Inventory& inventory, Workloads& workloads, const Rbac& access) {
   return Linker(inventory, workloads, access).run();
 }
 

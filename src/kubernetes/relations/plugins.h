@@ -2,13 +2,18 @@
 
 // The node plugins that a pod needs in order to start and to end.
 
+#include <string>
 #include <unordered_map>
+#include <vector>
 
+#include "base/source.h"
+#include "kubernetes/objects/inventory.h"
 #include "kubernetes/relations/access.h"
+#include "kubernetes/relations/workloads.h"
 
 namespace unwedge::kubernetes {
 
-struct Use {
+struct PluginUse {
   /// Attachment is a CSI driver's controller, which runs on any node.
   enum class Kind { Claim, Volume, Attachment, Network, Device };
 
@@ -19,9 +24,9 @@ struct Use {
   std::string assumption;  ///< Empty if the input shows it.
 };
 
-using Uses = std::unordered_map<const Workload*, std::vector<Use>>;
+using PluginUses = std::unordered_map<const Workload*, std::vector<PluginUse>>;
 
 /// A DRA or CSI plugin that nothing in the input uses is given an assumed consumer.
-Uses find_uses(Inventory& inventory, Workloads& workloads, const Access& access);
+PluginUses find_uses(Inventory& inventory, Workloads& workloads, const Rbac& access);
 
 }  // namespace unwedge::kubernetes

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "kubernetes/objects/object.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 

@@ -42,7 +42,7 @@ Placement placement_of(const Workload& workload) {
   const Node& spec = workload.spec();
   const auto selects_self = [&](const Node& term) {
     return term["labelSelector"] && Selector::from(term["labelSelector"]).matches(workload.labels) &&
-           (term["namespaces"].items().empty() || term["namespaces"].lists(workload.space()));
+           (term["namespaces"].items().empty() || term["namespaces"].lists(workload.namespace_name()));
   };
   // A Pod in a dump has a nodeName because it was scheduled.
   const bool names_node = !spec["nodeName"].text.empty() && !workload.object->is("Pod");
@@ -137,7 +137,7 @@ Workloads::Workloads(const Inventory& inventory) {
       continue;
     }
     Workload*& first =
-        siblings[object.space + " " + (*controller)["kind"].text + " " + (*controller)["name"].text];
+        siblings[object.namespace_name + " " + (*controller)["kind"].text + " " + (*controller)["name"].text];
     if (first != nullptr) {
       ++first->replicas;
       continue;
@@ -150,7 +150,7 @@ Workloads::Workloads(const Inventory& inventory) {
     if (!scaler.is("HorizontalPodAutoscaler")) continue;
     const Node& target = scaler.spec()["scaleTargetRef"];
     const auto scaled =
-        by_object_.find(inventory.find(target["kind"].text, scaler.space, target["name"].text));
+        by_object_.find(inventory.find(target["kind"].text, scaler.namespace_name, target["name"].text));
     // It may scale down this far at any time.
     if (scaled != by_object_.end()) scaled->second->replicas = bounded(scaler.spec()["minReplicas"], 1);
   }
@@ -164,7 +164,7 @@ const Workload& Workloads::add(const Object& object) {
                                  .pod = path.empty() ? &object.body : &object.body.at(path)});
   const Node& spec = workload.spec();
   workload.labels = labels_of(workload.pod->at("metadata.labels"));
-  workload.account = spec["serviceAccountName"].text_or(spec["serviceAccount"].text_or("default"));
+  workload.service_account = spec["serviceAccountName"].text_or(spec["serviceAccount"].text_or("default"));
   workload.replicas = bounded(object.spec()["replicas"], 1);
   // A PriorityClass of the user's cannot reach the value of these two.
   const std::string& priority = spec["priorityClassName"].text;
@@ -173,9 +173,9 @@ const Workload& Workloads::add(const Object& object) {
   workload.placement = placement_of(workload);
   by_object_[&object] = &workload;
   if (!object.is_hook() && object.origin != Object::Origin::Assumed) {
-    by_term_[object.space].push_back(&workload);
+    by_term_[object.namespace_name].push_back(&workload);
     for (const std::string& term : label_terms(workload.labels))
-      by_term_[object.space + " " + term].push_back(&workload);
+      by_term_[object.namespace_name + " " + term].push_back(&workload);
   }
   return workload;
 }
@@ -185,17 +185,18 @@ const Workload* Workloads::of(const Object& object) const {
   return found == by_object_.end() ? nullptr : found->second;
 }
 
-std::vector<const Workload*> Workloads::selected(const std::string& space, const Selector& selector) const {
+std::vector<const Workload*> Workloads::selected(const std::string& namespace_name,
+                                                 const Selector& selector) const {
   const auto size_of = [&](const std::vector<std::string>& keys) {
     std::size_t size = 0;
     for (const std::string& key : keys) size += by_term_.contains(key) ? by_term_.at(key).size() : 0;
     return size;
   };
   // Only the workloads that meet its rarest requirement need be tested.
-  std::vector<std::string> keys = {space};
+  std::vector<std::string> keys = {namespace_name};
   for (const Selector::Requirement& requirement : selector.requirements) {
     std::vector<std::string> terms = terms_of(requirement);
-    for (std::string& term : terms) term.insert(0, space + " ");
+    for (std::string& term : terms) term.insert(0, namespace_name + " ");
     if (!requirement.negated && size_of(terms) < size_of(keys)) keys = std::move(terms);
   }
   std::vector<const Workload*> found;

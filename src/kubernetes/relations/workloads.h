@@ -1,10 +1,15 @@
 #pragma once
 
 #include <deque>
+#include <string>
+#include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "kubernetes/objects/inventory.h"
+#include "kubernetes/objects/object.h"
 #include "kubernetes/relations/selector.h"
+#include "kubernetes/yaml/node.h"
 
 namespace unwedge::kubernetes {
 
@@ -26,14 +31,14 @@ struct Workload {
   Kind kind = Kind::Deployment;
   const Node* pod = nullptr;  ///< The pod template, or the Pod.
   Labels labels;
-  std::string account;
+  std::string service_account;
   int replicas = 1;
   bool critical = false;  ///< Its priority puts it in the last group of a graceful shutdown.
   bool host_network = false;
   Placement placement;
 
   const Node& spec() const { return (*pod)["spec"]; }
-  const std::string& space() const { return object->space; }
+  const std::string& namespace_name() const { return object->namespace_name; }
   bool is_replicated() const { return kind == Kind::Deployment || kind == Kind::StatefulSet; }
   /// Init containers too.
   std::vector<const Node*> containers() const;
@@ -53,7 +58,7 @@ class Workloads {
   /// Null if the object is no workload, or is part of one.
   const Workload* of(const Object& object) const;
   /// Those that run for as long as the release is installed, in input order.
-  std::vector<const Workload*> selected(const std::string& space, const Selector& selector) const;
+  std::vector<const Workload*> selected(const std::string& namespace_name, const Selector& selector) const;
 
   const Workload& add(const Object& object);
 

@@ -74,8 +74,8 @@ std::string normalized_text(std::string bytes) {
   return text;
 }
 
-std::vector<Stretch> yaml_stretches(std::string& text) {
-  std::vector<Stretch> stretches;
+std::vector<YamlSegment> yaml_segments(std::string& text) {
+  std::vector<YamlSegment> segments;
   int lines = 0;
   for (std::size_t at = 0; at < text.size();) {
     const std::string_view rest = std::string_view(text).substr(at);
@@ -83,11 +83,11 @@ std::vector<Stretch> yaml_stretches(std::string& text) {
     const std::size_t next = std::min(text.find_first_not_of(kBlank, end), text.size());
     if (text.compare(next, 3, "---") == 0) end = next + 3;
     if (!looks_like_json(std::string_view(text).substr(end))) end = text.size();
-    stretches.push_back({rest.substr(0, end - at), lines});
-    lines += static_cast<int>(std::ranges::count(stretches.back().text, '\n'));
+    segments.push_back({rest.substr(0, end - at), lines});
+    lines += static_cast<int>(std::ranges::count(segments.back().text, '\n'));
     at = end;
   }
-  return stretches;
+  return segments;
 }
 
 }  // namespace unwedge::kubernetes

@@ -36,12 +36,12 @@ std::vector<std::string_view> lines_of(std::string_view text) {
 
 class Parser {
  public:
-  Parser(const std::string& file, Stretch stretch, std::size_t& copy_budget, std::size_t& values)
-      : file_(file), stretch_(stretch), copy_budget_(copy_budget), values_(values) {
+  Parser(const std::string& file, YamlSegment segment, std::size_t& copy_budget, std::size_t& values)
+      : file_(file), stretch_(segment), copy_budget_(copy_budget), values_(values) {
     if (yaml_parser_initialize(&parser_) == 0) throw std::bad_alloc();
     yaml_parser_set_encoding(&parser_, YAML_UTF8_ENCODING);
-    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(stretch.text.data()),
-                                 stretch.text.size());
+    yaml_parser_set_input_string(&parser_, reinterpret_cast<const unsigned char*>(segment.text.data()),
+                                 segment.text.size());
   }
   Parser(const Parser&) = delete;
   Parser& operator=(const Parser&) = delete;
@@ -234,7 +234,7 @@ class Parser {
   }
 
   const std::string& file_;
-  Stretch stretch_;
+  YamlSegment stretch_;
   std::size_t& copy_budget_;
   std::size_t& values_;
   yaml_parser_t parser_{};
@@ -270,8 +270,8 @@ std::vector<Document> read_documents(const std::string& file, std::string bytes)
   std::size_t copy_budget = kCopyAllowance + kCopiesPerByte * text.size();
   std::size_t values = 0;
   std::vector<Document> documents;
-  for (const Stretch& stretch : yaml_stretches(text)) {
-    Parser(file, stretch, copy_budget, values).read_into(documents);
+  for (const YamlSegment& segment : yaml_segments(text)) {
+    Parser(file, segment, copy_budget, values).read_into(documents);
   }
   add_sources(text, documents);
   return documents;

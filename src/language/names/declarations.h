@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "language/program.h"
+#include "language/syntax.h"
 
 namespace unwedge::names {
 

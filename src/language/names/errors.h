@@ -7,7 +7,9 @@
 #include <vector>
 
 #include "language/names/built_ins.h"
+#include "language/names/declarations.h"
 #include "language/names/scope.h"
+#include "language/syntax.h"
 
 namespace unwedge::names {
 

@@ -41,7 +41,9 @@ SymbolTable Resolver::run() {
       }
     }
   } catch (const OutOfWork& stop) {
-    table_.errors.push_back({stop.span, "limit", "this spec is too large for all its names to be resolved"});
+    table_.errors.push_back({program_.sources->is_built_in(stop.span.file) ? Span{} : stop.span,
+                             "names-not-checked",
+                             "this is too large or too deep for all its names to be checked"});
   }
   std::ranges::stable_sort(table_.errors, {}, &NameError::span);
   return std::move(table_);

@@ -12,7 +12,11 @@
 #include <unordered_map>
 #include <vector>
 
+#include "language/names/declarations.h"
+#include "language/names/errors.h"
 #include "language/names/symbol_table.h"
+#include "language/program.h"
+#include "language/syntax.h"
 
 namespace unwedge::names {
 

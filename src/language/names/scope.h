@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "language/names/declarations.h"
+#include "language/syntax.h"
 
 namespace unwedge::names {
 

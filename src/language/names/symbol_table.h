@@ -13,6 +13,7 @@
 #include "base/id.h"
 #include "language/names/errors.h"
 #include "language/program.h"
+#include "language/syntax.h"
 
 namespace unwedge::names {
 

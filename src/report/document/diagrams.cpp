@@ -43,7 +43,7 @@ class Sequence {
       if (chosen[at] == no_return) landmark = at;
     }
     std::size_t next = 0;
-    for (const Kept kept : without_middle(chosen.size(), most, landmark)) {
+    for (const ShownItem kept : without_middle(chosen.size(), most, landmark)) {
       const std::size_t index = chosen[kept.index];
       const Trace::Step& step = steps[index];
       if (kept.left_out_before > 0) note(step, counted(index - next, "step") + " left out");

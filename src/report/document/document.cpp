@@ -7,11 +7,11 @@
 namespace unwedge::report {
 
 Block page_only(Blocks blocks) {
-  return Only{Medium::Page, std::move(blocks)};
+  return MediumSpecific{Medium::Page, std::move(blocks)};
 }
 
 Block terminal_only(Blocks blocks) {
-  return Only{Medium::Terminal, std::move(blocks)};
+  return MediumSpecific{Medium::Terminal, std::move(blocks)};
 }
 
 void append(Blocks& blocks, Blocks more) {

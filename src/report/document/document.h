@@ -168,7 +168,7 @@ struct Series {
   std::vector<Blocks> items;
 };
 
-struct Only {
+struct MediumSpecific {
   Medium medium = Medium::Page;
   Blocks blocks;
 };
@@ -179,8 +179,9 @@ struct Indented {
   Blocks blocks;
 };
 
-struct Block : std::variant<Paragraph, List, Definitions, Table, Commands, CodeBlock, Figure, WaitChain,
-                            Trace, LuckyOrdering, Section, Results, Series, Only, BlankLine, Indented> {
+struct Block
+    : std::variant<Paragraph, List, Definitions, Table, Commands, CodeBlock, Figure, WaitChain, Trace,
+                   LuckyOrdering, Section, Results, Series, MediumSpecific, BlankLine, Indented> {
   using variant::variant;
 };
 

@@ -222,7 +222,7 @@ class HtmlWriter {
     for (const Blocks& item : series.items) write(item);
   }
 
-  void write(const Only& only) {
+  void write(const MediumSpecific& only) {
     if (only.medium == Medium::Page) write(only.blocks);
   }
 

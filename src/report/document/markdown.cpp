@@ -100,7 +100,7 @@ class MarkdownWriter {
     if (detail_.drawn > 0 && !mermaid.empty()) add(markdown_fence("mermaid", mermaid));
   }
 
-  void add_table(const Cells& header, const std::vector<Kept>& kept, std::string_view noun,
+  void add_table(const Cells& header, const std::vector<ShownItem>& kept, std::string_view noun,
                  const std::function<Cells(std::size_t)>& cells_of) {
     if (kept.empty()) return;
     Cells rows{table_row(header), table_row(Cells(header.size(), "---"))};
@@ -259,7 +259,7 @@ class MarkdownWriter {
     }
   }
 
-  void write(const Only& only) {
+  void write(const MediumSpecific& only) {
     if (only.medium == Medium::Page) write(only.blocks);
   }
 

@@ -11,9 +11,10 @@ std::string clipped(std::string_view text, std::size_t most) {
   return std::string(text.substr(0, end)) + (end < text.size() ? "…" : "");
 }
 
-std::vector<Kept> without_middle(std::size_t count, std::size_t most, std::optional<std::size_t> landmark) {
+std::vector<ShownItem> without_middle(std::size_t count, std::size_t most,
+                                      std::optional<std::size_t> landmark) {
   const std::size_t tail = (most + 1) / 2;
-  std::vector<Kept> kept;
+  std::vector<ShownItem> kept;
   std::size_t left_out = 0;
   for (std::size_t index = 0; index < count; ++index) {
     const bool is_near_landmark = landmark && index + 1 >= *landmark && index <= *landmark + 1;

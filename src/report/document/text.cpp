@@ -5,7 +5,6 @@
 
 #include "base/diagnostic.h"
 #include "base/phrases.h"
-#include "base/source.h"
 #include "report/document/renderers.h"
 #include "report/document/repetitions.h"
 #include "report/document/shorten.h"
@@ -98,7 +97,7 @@ class TextWriter {
 
   void write(const Table& table) {
     const std::size_t columns = table.header.size() - table.prose_columns;
-    const std::vector<Kept> kept =
+    const std::vector<ShownItem> kept =
         without_middle(table.rows.size(), std::min(table.rows.size(), table.most_in_terminal), table.marked);
     std::vector<int> widths(columns);
     const auto measure = [&](const Table::Row& row) {
@@ -119,7 +118,7 @@ class TextWriter {
     };
     const bool has_header = table.prose_columns == 0;
     if (has_header) measure(table.header);
-    for (const Kept row : kept) measure(table.rows[row.index]);
+    for (const ShownItem row : kept) measure(table.rows[row.index]);
     if (has_header) write_row(table.header, false);
     for (const auto [index, left_out] : kept) {
       if (left_out > 0) line(fmt::format("{}... {} left out", margin(), counted(left_out, "row")));
@@ -232,7 +231,7 @@ class TextWriter {
     for (const Blocks& item : series.items) write(item);
   }
 
-  void write(const Only& only) {
+  void write(const MediumSpecific& only) {
     if (only.medium == Medium::Terminal) write(only.blocks);
   }
 

@@ -179,7 +179,7 @@ Json json_of(const CheckResult& result) {
     add_finding(other, result.findings[index]);
     json["other_findings"].push_back(std::move(other));
   }
-  for (const Proof& proof : result.proofs) {
+  for (const ProofOutcome& proof : result.proofs) {
     json["proofs"].push_back({{"property", proof.property},
                               {"status", name_of(proof.status)},
                               {"method", proof.method},

@@ -46,7 +46,7 @@ Json json_of(const FixReport& report) {
                         {"skip", search.skips},
                         {"automate", search.remedies}}},
                       {"rechecked", search.trials},
-                      {"removed_work", search.shirking},
+                      {"removed_work", search.skipping_work},
                       {"undecided", search.undecided},
                       {"cut_short", search.is_cut_short}};
   json["limit"] = report.limit ? Json(name_of(*report.limit)) : Json();

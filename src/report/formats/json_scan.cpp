@@ -38,7 +38,7 @@ Json fixes_json(const std::vector<ManualFix>& workarounds) {
 /// The fields that `check` gives a finding. They are there, and empty, even with no finding.
 void add_explanation(Json& json, const ScanFinding* finding) {
   CheckResult result;
-  if (finding != nullptr && finding->account) result.findings.push_back(*finding->account);
+  if (finding != nullptr && finding->counterexample) result.findings.push_back(*finding->counterexample);
   Json checked = json_of(result);
   for (const char* field :
        {"property", "happens", "trace", "wait_chain", "wait_cycle", "dead_end", "point_of_no_return"}) {

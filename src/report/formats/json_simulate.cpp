@@ -56,7 +56,7 @@ void add_tally(Json& json, const RunTally& tally) {
   json["steps"] = tally.steps;
   json["time_to_goal"] = times_json(tally.times_to_goal);
   json["time_goes_to"] = Json::array();
-  for (const Waited& wait : waits_of(tally))
+  for (const StepWaitTime& wait : waits_of(tally))
     json["time_goes_to"].push_back(
         {{"step", wait.step}, {"share", rounded(wait.share)}, {"mean", seconds_in(wait.mean)}});
 }

@@ -135,7 +135,7 @@ std::string as_junit(const LintReport& report) {
   }
   for (const std::string& file : report.loaded.files) {
     const auto is_in_file = [&](const Diagnostic& error) {
-      return error.location ? error.location->file == file : error.message.find(file) != std::string::npos;
+      return (error.location ? error.location->file : error.unread_file) == file;
     };
     if (!warned.contains(file) && std::ranges::none_of(report.loaded.errors, is_in_file))
       cases.push_back({.file = file, .name = "no mistake in this file"});

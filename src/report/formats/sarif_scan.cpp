@@ -29,8 +29,8 @@ void add_scan_finding(SarifLog& log, const ScanScenario& scenario, const ScanFin
     related["id"] = index;
     related["message"] = sarif_message(finding.places[index].what);
   }
-  if (!finding.account) return;
-  for (const TraceStep& step : finding.account->trace) {
+  if (!finding.counterexample) return;
+  for (const TraceStep& step : finding.counterexample->trace) {
     Json& entry = json["codeFlows"][0]["threadFlows"][0]["locations"].emplace_back();
     entry["location"] = sarif_location(step.location);
     entry["location"]["message"] = sarif_message(step.description);

@@ -39,10 +39,10 @@ std::vector<std::string> property_sentences(const CheckResult& result) {
   std::vector<std::string> sentences;
   sentences.reserve(result.proofs.size());
   for (std::size_t index = 0; index < result.proofs.size(); ++index) {
-    const Proof& proof = result.proofs[index];
+    const ProofOutcome& proof = result.proofs[index];
     sentences.push_back(fmt::format("{} {}: {}{} {}.", result.properties[index].kind, proof.property,
-                                    name_of(proof.status), proof.status == Proof::Status::Open ? ";" : "",
-                                    proof.method));
+                                    name_of(proof.status),
+                                    proof.status == ProofOutcome::Status::Open ? ";" : "", proof.method));
   }
   if (!sentences.empty()) return sentences;
   std::vector<std::string> names;

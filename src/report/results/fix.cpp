@@ -56,8 +56,8 @@ Sentences search_sentences(const FixReport& report) {
                   search.most_changes, search.trials == 1 ? "was rechecked" : "were rechecked"));
   if (report.patchable.empty() && report.baseline.front().scenario)
     lines.emplace_back("An instance that a scenario declares is left alone, unless `patchable` names it.");
-  if (search.shirking > 0)
-    lines.push_back(fmt::format("{} passed only by not doing the work.", search.shirking));
+  if (search.skipping_work > 0)
+    lines.push_back(fmt::format("{} passed only by not doing the work.", search.skipping_work));
   if (search.undecided > 0)
     lines.push_back(fmt::format("{} could not be decided within the limits.", search.undecided));
   if (!report.limit) {

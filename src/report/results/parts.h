@@ -8,6 +8,7 @@
 #include "base/diagnostic.h"
 #include "language/verdict.h"
 #include "report/document/document.h"
+#include "report/document/inline.h"
 
 namespace unwedge::report {
 

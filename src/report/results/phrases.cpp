@@ -29,7 +29,7 @@ std::string open_sentence(const CheckResult& result) {
   const Incomplete& incomplete = *result.incomplete;
   return fmt::format(
       "{} with {} of {} proved. This is not a pass.{}{}", stopped_by(incomplete.limit),
-      std::ranges::count(result.proofs, Proof::Status::Proved, &Proof::status),
+      std::ranges::count(result.proofs, ProofOutcome::Status::Proved, &ProofOutcome::status),
       result.proofs.size() == 1 ? "1 property" : fmt::format("{} properties", result.proofs.size()),
       incomplete.advice.empty() ? "" : " ", incomplete.advice);
 }

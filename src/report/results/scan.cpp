@@ -143,7 +143,7 @@ Blocks cause_details(const Cause& cause) {
                                   in_terminal(listed(cause.others, kMostOthersInTerminal)) +
                                   on_page(listed(cause.others, kMostOthersOnPage)) + "."});
   }
-  if (finding.account) blocks.emplace_back(Indented{story_sections(*finding.account)});
+  if (finding.counterexample) blocks.emplace_back(Indented{story_sections(*finding.counterexample)});
   append(blocks, {Indented{advice_sections(finding)}, BlankLine(), unwrapped("id: " + code(finding.id))});
   return blocks;
 }

@@ -94,9 +94,9 @@ Table sweep_table(const SimulatedScenario& study) {
 
 Table wait_table(const RunTally& tally) {
   constexpr std::size_t kMostShown = 8;  // The table says where to look first. JSON has all.
-  std::vector<Waited> waits = waits_of(tally);
+  std::vector<StepWaitTime> waits = waits_of(tally);
   if (waits.size() > kMostShown + 1) {
-    Waited rest{counted(waits.size() - kMostShown, "other step")};
+    StepWaitTime rest{counted(waits.size() - kMostShown, "other step")};
     for (; waits.size() > kMostShown; waits.pop_back()) {
       rest.share += waits.back().share;
       rest.mean += waits.back().mean;
@@ -104,7 +104,7 @@ Table wait_table(const RunTally& tally) {
     waits.push_back(rest);
   }
   Table table{{"Step", "Share", "Mean in a run"}};
-  for (const Waited& wait : waits)
+  for (const StepWaitTime& wait : waits)
     table.rows.push_back({wait.step, percent_text(wait.share), rough_duration(wait.mean)});
   return table;
 }

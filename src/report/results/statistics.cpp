@@ -40,16 +40,16 @@ Histogram histogram_of(const std::vector<std::int64_t>& times) {
   return histogram;
 }
 
-std::vector<Waited> waits_of(const RunTally& tally) {
+std::vector<StepWaitTime> waits_of(const RunTally& tally) {
   double total = 0;
   for (const auto& [step, time] : tally.waited) total += static_cast<double>(time);
-  std::vector<Waited> waits;
+  std::vector<StepWaitTime> waits;
   for (const auto& [step, time] : tally.waited) {
     if (time > 0 && tally.traced > 0)
       waits.push_back(
           {step, static_cast<double>(time) / total, static_cast<std::int64_t>(time / tally.traced * 1000)});
   }
-  std::ranges::stable_sort(waits, std::greater(), &Waited::share);
+  std::ranges::stable_sort(waits, std::greater(), &StepWaitTime::share);
   return waits;
 }
 

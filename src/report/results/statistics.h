@@ -40,14 +40,14 @@ struct Histogram {
 /// The times are as for `percentile`.
 Histogram histogram_of(const std::vector<std::int64_t>& times);
 
-struct Waited {
+struct StepWaitTime {
   std::string step;
   double share = 0;
   std::int64_t mean = 0;  ///< In a run.
 };
 
 /// The longest first.
-std::vector<Waited> waits_of(const RunTally& tally);
+std::vector<StepWaitTime> waits_of(const RunTally& tally);
 
 /// Never "0%" or "100%" for a share that is not.
 std::string percent_text(double share);

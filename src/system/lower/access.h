@@ -2,7 +2,12 @@
 
 // Expressions that reach into something: members, indexes, calls and quantifiers.
 
+#include <vector>
+
+#include "language/syntax.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

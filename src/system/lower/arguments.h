@@ -2,7 +2,16 @@
 
 // Written types, and the arguments that must fit them.
 
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "language/syntax.h"
+#include "system/expression.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

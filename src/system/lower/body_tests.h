@@ -3,8 +3,11 @@
 // Expressions over `body`, a JSON document. They borrow the language's syntax, and any part that does not
 // begin with `body` or with a quantifier's element is a constant of the spec.
 
+#include <string>
+
 #include "system/audit.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

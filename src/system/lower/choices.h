@@ -4,8 +4,12 @@
 // whatever is done to the pick is done to each candidate, and the results meet in an Op::Select.
 
 #include <functional>
+#include <vector>
 
+#include "base/source.h"
+#include "system/expression.h"
 #include "system/lower/draft.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

@@ -1,6 +1,12 @@
 #pragma once
 
+#include <cstddef>
+
+#include "base/qualified_name.h"
+#include "language/syntax.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

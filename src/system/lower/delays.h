@@ -1,6 +1,9 @@
 #pragma once
 
+#include <vector>
+
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

@@ -2,11 +2,20 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <set>
+#include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
+#include "language/names/declarations.h"
+#include "language/program.h"
+#include "language/syntax.h"
 #include "system/lower/error_log.h"
 #include "system/lower/scope.h"
+#include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <vector>
+
+#include "base/source.h"
+#include "system/expression.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

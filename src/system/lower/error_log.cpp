@@ -46,7 +46,7 @@ void ErrorLog::report(std::optional<Span> span, std::string code, std::string me
 
 void ErrorLog::fail(std::optional<Span> span, std::string code, std::string message, std::string hint) {
   report(span, std::move(code), std::move(message), std::move(hint));
-  throw Abandoned();
+  throw AlreadyReported();
 }
 
 void ErrorLog::fail(names::NameError error) {
@@ -90,7 +90,7 @@ bool ErrorLog::attempt_with(Filter filter, const std::function<void()>& work) {
   bool finished = true;
   try {
     work();
-  } catch (const Abandoned&) {
+  } catch (const AlreadyReported&) {
     // Going on would drop a part of the spec without a word, and might end in a wrong `ok`.
     if (filter == Filter::Everything && found_.empty())
       throw InternalError("lowering gave up with no diagnostic");

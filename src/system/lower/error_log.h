@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "base/diagnostic.h"
@@ -15,7 +16,7 @@ namespace unwedge::lower {
 constexpr std::size_t kBytesPerTerm = 32;
 
 /// Unwinds from a mistake that has been reported, so that what depends on it stays silent.
-struct Abandoned {};
+struct AlreadyReported {};
 
 /// Collects what is wrong with a spec, one diagnostic for each place, and holds lowering to its limits.
 /// A limit ends the run at once, with an InputError.

@@ -2,7 +2,14 @@
 
 // Expressions: their types, and their flat form with constants folded.
 
+#include <string>
+#include <string_view>
+#include <vector>
+
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <vector>
+
+#include "language/syntax.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

@@ -3,7 +3,14 @@
 // A process's control flow, with sequences and `for`s written out. Loops, `break` and the ends of blocks
 // are no edges, so each edge leads straight to the position at which the process next waits.
 
+#include <optional>
+#include <vector>
+
+#include "language/syntax.h"
+#include "system/expression.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

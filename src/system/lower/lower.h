@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "language/program.h"
+#include "language/syntax.h"
 #include "system/system.h"
 
 namespace unwedge::lower {

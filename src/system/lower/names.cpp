@@ -68,14 +68,14 @@ CycleGuard::~CycleGuard() {
 bool decide(Draft& draft, Block& block, const syntax::Expr& condition) {
   auto& [resolution, outcome] = block.conditions[&condition];
   if (resolution == Resolution::Finished) return outcome;
-  if (resolution == Resolution::Failed) throw Abandoned();
+  if (resolution == Resolution::Failed) throw AlreadyReported();
   if (resolution == Resolution::Started) {
     draft.errors.fail(condition.span, "circular", "this condition depends on a name that it guards");
   }
   resolution = Resolution::Started;
   try {
     outcome = constant_condition(draft, condition, block.scope);
-  } catch (const Abandoned&) {
+  } catch (const AlreadyReported&) {
     resolution = Resolution::Failed;
     throw;
   }
@@ -120,7 +120,8 @@ Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope)
   Symbol* symbol = nullptr;
   const bool is_known = names::any_block(scope, [&](Block& block) {
     symbol = find_in(draft, block, name.text);
-    if (symbol != nullptr && symbol->resolution == Resolution::Failed && !symbol->is_open) throw Abandoned();
+    if (symbol != nullptr && symbol->resolution == Resolution::Failed && !symbol->is_open)
+      throw AlreadyReported();
     return symbol != nullptr && symbol->declaration.is_type();
   });
   if (!is_known) draft.errors.fail(names::unknown_type(name, visible_at(draft, name.span, scope)));
@@ -129,11 +130,11 @@ Symbol& look_up_type(Draft& draft, const syntax::Name& name, const Scope& scope)
 
 Term value_of(Draft& draft, Symbol& symbol, Span use) {
   if (symbol.resolution == Resolution::Finished) return symbol.term;
-  if (symbol.resolution == Resolution::Failed) throw Abandoned();
+  if (symbol.resolution == Resolution::Failed) throw AlreadyReported();
   const CycleGuard cycle_guard(draft, symbol, use);
   try {
     symbol.term = declare(draft, symbol);
-  } catch (const Abandoned&) {
+  } catch (const AlreadyReported&) {
     symbol.resolution = Resolution::Failed;
     throw;
   }

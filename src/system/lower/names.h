@@ -2,7 +2,16 @@
 
 // From a name to its declaration, and from a declaration to its term.
 
+#include <string_view>
+#include <vector>
+
+#include "base/qualified_name.h"
+#include "language/names/declarations.h"
+#include "language/syntax.h"
 #include "system/lower/draft.h"
+#include "system/lower/error_log.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

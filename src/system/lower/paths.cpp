@@ -5,7 +5,6 @@
 #include "system/lower/access.h"
 #include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
-#include "system/lower/names.h"
 #include "system/lower/wording.h"
 
 namespace unwedge::lower {
@@ -97,7 +96,7 @@ class StepFinder {
   [[noreturn]] void fail(std::string_view owner) {
     names::NameError error = names::unknown_step(name_, owner, similar_);
     // A process with a mistake may have lost the step.
-    if (draft_.has_broken_process && error.hint.empty()) throw Abandoned();
+    if (draft_.has_broken_process && error.hint.empty()) throw AlreadyReported();
     draft_.errors.fail(std::move(error));
   }
 

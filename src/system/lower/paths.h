@@ -3,7 +3,12 @@
 // Paths that name many things at once. One through an array means every element, one through a reference
 // means whichever instance it points at, and one through none means nothing.
 
+#include <vector>
+
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

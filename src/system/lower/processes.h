@@ -1,6 +1,8 @@
 #pragma once
 
+#include "system/lower/draft.h"
 #include "system/lower/flow.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

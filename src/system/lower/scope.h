@@ -2,13 +2,18 @@
 
 // Order does not matter in a spec, so a name gets its meaning when it is first needed, and keeps it.
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "language/names/declarations.h"
+#include "language/syntax.h"
 #include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <string>
+#include <vector>
 
+#include "language/syntax.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

@@ -2,6 +2,7 @@
 
 // What an expression stands for while a spec is written out: a typed value, or a thing that has members.
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>

@@ -1,6 +1,11 @@
 #pragma once
 
+#include <vector>
+
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
+#include "system/system.h"
 
 namespace unwedge::lower {
 

@@ -2,7 +2,10 @@
 
 // Members that change steps declared elsewhere: `needs`, `on` and `allow`.
 
+#include <vector>
+
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
 
 namespace unwedge::lower {
 

@@ -2,7 +2,16 @@
 
 // Terms and descriptions as a user reads them.
 
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/qualified_name.h"
+#include "base/source.h"
 #include "system/lower/draft.h"
+#include "system/lower/scope.h"
+#include "system/lower/term.h"
 
 namespace unwedge::lower {
 

@@ -47,23 +47,23 @@ std::string order_advice(Scenario scenario, const std::string& first, const std:
 }
 
 Advice about_lost_plugin(const Question& question, Scenario scenario) {
-  const Use& use = *question.use;
+  const PluginUse& use = *question.use;
   const Object& subject = *question.subject;
   const std::string plugin = question.culprit->title();
   const bool is_assumed = subject.origin == Object::Origin::Assumed;
   const std::string pods = is_assumed ? "Pods that use " + use.driver : pods_of(subject);
   Advice advice{.title = pods + (scenario == Scenario::Drain ? " can hang the drain"
                                                              : " can stay Terminating for ever")};
-  if (use.kind == Use::Kind::Claim) {
+  if (use.kind == PluginUse::Kind::Claim) {
     advice.hazard = "claim-stranded";
     advice.explanation = format(
         "The kubelet cannot finish a pod until the DRA plugin of {} has unprepared its claim.", use.driver);
-  } else if (use.kind == Use::Kind::Volume) {
+  } else if (use.kind == PluginUse::Kind::Volume) {
     advice.hazard = "volume-stranded";
     advice.explanation =
         format("The kubelet cannot remove a pod until the CSI node plugin of {} has unmounted its volume.",
                use.driver);
-  } else if (use.kind == Use::Kind::Network) {
+  } else if (use.kind == PluginUse::Kind::Network) {
     advice.hazard = "network-stranded";
     advice.explanation = "The kubelet cannot finish a pod until the CNI plugin has torn down its network.";
   } else {
@@ -100,7 +100,7 @@ Advice about_lost_plugin(const Question& question, Scenario scenario) {
 Advice about_restart(const Question& question) {
   const std::string title = pods_of(*question.subject) + " may never run again after a reboot";
   const std::string plugin = question.culprit->title();
-  if (question.use->kind == Use::Kind::Device) {
+  if (question.use->kind == PluginUse::Kind::Device) {
     return {"device-missing", title,
             format("After a reboot the kubelet admits its pods in no order, and rejects for good one that "
                    "comes before {} "
@@ -110,7 +110,7 @@ Advice about_restart(const Question& question) {
                                           "it; or drain before a reboot."
                                         : "Do not let the plugin wait for the pods that need it."};
   }
-  if (question.use->kind == Use::Kind::Network) {
+  if (question.use->kind == PluginUse::Kind::Network) {
     return {"plugin-needs-itself", title,
             format("{} installs the CNI plugin, and needs that plugin for its own sandbox.", plugin),
             "Set hostNetwork: true on it, or have the CNI binary exempt it."};
@@ -142,7 +142,7 @@ Advice about_finalizer(const Question& question, Scenario scenario) {
     advice.explanation = format(
         "Before it removes {}, the operator runs a pod in the same namespace, as ServiceAccount {}. "
         "No pod can be created once that account is gone or the namespace is terminating.",
-        name, finalizer.cleanup_account);
+        name, finalizer.cleanup_service_account);
     advice.change = format(
         "Delete {} and wait until it is gone, before its namespace, its ServiceAccount or the operator.",
         object);
@@ -170,7 +170,7 @@ Advice about_webhook(const Question& question, Scenario scenario) {
   const std::string exempt = format(
       "Set failurePolicy: Ignore, or exempt the namespace with a namespaceSelector: "
       "kubernetes.io/metadata.name NotIn [{}].",
-      question.subject->space);
+      question.subject->namespace_name);
   const std::string remove_first =
       scenario == Scenario::HelmUninstall ? "have Helm delete the configuration first, in a pre-delete hook"
       : scenario == Scenario::Delete
@@ -218,25 +218,39 @@ Advice about_webhook(const Question& question, Scenario scenario) {
                          "or what it is told to keep"
                        : remove_first) +
                   "."};
-    default:
-      if (scenario == Scenario::Drain) {
-        return {"delete-refused", pods_of(*question.subject) + " can hang the drain",
-                closed +
-                    " It is asked about the kubelet's final deletion of a pod, and the backend cannot come "
-                    "back until "
-                    "that is through.",
-                exempt};
-      }
-      return {"delete-refused",
-              format("The deletion of {}{} can be refused", question.detail, question.subject->title()),
-              closed + " It is asked about this DELETE, which can come after the backend is gone.",
-              "Set failurePolicy: Ignore, leave DELETE out of its rules, or " + remove_first + "."};
+    case Hazard::Hang:
+    case Hazard::PluginGone:
+    case Hazard::AttacherGone:
+    case Hazard::NoRestart:
+    case Hazard::ShutdownOrder:
+    case Hazard::ControllerGone:
+    case Hazard::CleanupImpossible:
+    case Hazard::FinalizerCycle:
+    case Hazard::DeleteRefused:
+    case Hazard::ApiLeft:
+    case Hazard::BudgetBlocks:
+    case Hazard::BudgetsOverlap:
+    case Hazard::HookCannotStart:
+    case Hazard::HookForbidden:
+      break;
   }
+  if (scenario == Scenario::Drain) {
+    return {"delete-refused", pods_of(*question.subject) + " can hang the drain",
+            closed +
+                " It is asked about the kubelet's final deletion of a pod, and the backend cannot come "
+                "back until "
+                "that is through.",
+            exempt};
+  }
+  return {"delete-refused",
+          format("The deletion of {}{} can be refused", question.detail, question.subject->title()),
+          closed + " It is asked about this DELETE, which can come after the backend is gone.",
+          "Set failurePolicy: Ignore, leave DELETE out of its rules, or " + remove_first + "."};
 }
 
 Advice about_budget(const Question& question, const Placement& placement) {
-  const Allowance& allowance = *question.allowance;
-  const std::string budget = allowance.budget->title();
+  const DisruptionBudget& disruption_budget = *question.disruption_budget;
+  const std::string budget = disruption_budget.budget->title();
   Advice advice{"budget-blocks-drain",
                 format("{} keeps a drain from evicting {}", budget, question.subject->title())};
   if (question.hazard == Hazard::BudgetsOverlap) {
@@ -246,18 +260,19 @@ Advice about_budget(const Question& question, const Placement& placement) {
         format("{} and {} select the same pods, and the API server refuses to evict such a pod.", budget,
                question.culprit->title());
     advice.change = "Narrow the selectors, so that each pod has one budget.";
-  } else if (!*allowance.limit || allowance.lacks_scale) {
-    advice.explanation = allowance.lacks_scale
+  } else if (!*disruption_budget.limit || disruption_budget.lacks_scale) {
+    advice.explanation = disruption_budget.lacks_scale
                              ? "maxUnavailable and percentages need the number of replicas, and the owner of "
                                "some of its pods has none. So it allows no disruption."
                              : "It has neither minAvailable nor maxUnavailable, and so allows no disruption.";
     advice.change = "Give it a whole number for minAvailable, below the number of pods.";
-  } else if (allowance.disruptions == 0) {
+  } else if (disruption_budget.disruptions == 0) {
     advice.explanation = format(
         "With {}: {} and {} pod{}, it allows no disruption even when all are healthy. kubectl drain "
         "retries for ever.",
-        allowance.limit->key, allowance.limit->text, allowance.pods, allowance.pods == 1 ? "" : "s");
-    advice.change = allowance.limit->key == "minAvailable"
+        disruption_budget.limit->key, disruption_budget.limit->text, disruption_budget.pods,
+        disruption_budget.pods == 1 ? "" : "s");
+    advice.change = disruption_budget.limit->key == "minAvailable"
                         ? "Use maxUnavailable: 1, or run more replicas than minAvailable."
                         : "Set maxUnavailable: 1.";
   } else {
@@ -299,7 +314,7 @@ Advice about_hook(const Question& question) {
 Advice advice_of(const Question& question, Scenario scenario) {
   if (question.webhook != nullptr) return about_webhook(question, scenario);
   if (question.finalizer != nullptr) return about_finalizer(question, scenario);
-  if (question.allowance != nullptr) return about_budget(question, question.placement);
+  if (question.disruption_budget != nullptr) return about_budget(question, question.placement);
   switch (question.hazard) {
     case Hazard::PluginGone:
       return about_lost_plugin(question, scenario);
@@ -322,7 +337,7 @@ Advice advice_of(const Question& question, Scenario scenario) {
               "with the {}.",
               question.use->driver,
               question.subject->origin == Object::Origin::Assumed ? "its users" : question.subject->title(),
-              question.use->kind == Use::Kind::Claim ? "claim still prepared" : "volume still mounted"),
+              question.use->kind == PluginUse::Kind::Claim ? "claim still prepared" : "volume still mounted"),
           "Give the plugin priorityClassName: system-node-critical, and the pods that use it a class that is "
           "not critical."};
     case Hazard::ApiLeft:
@@ -340,10 +355,22 @@ Advice advice_of(const Question& question, Scenario scenario) {
     case Hazard::HookCannotStart:
     case Hazard::HookForbidden:
       return about_hook(question);
-    default:
-      return {"hang", question.subject->title() + " can hang", "The steps below show how.",
-              "Run `unwedge scan --emit-spec FILE`, and then `unwedge check FILE`, for the whole account."};
+    case Hazard::Hang:
+    case Hazard::ControllerGone:
+    case Hazard::CleanupImpossible:
+    case Hazard::FinalizerCycle:
+    case Hazard::DeleteRefused:
+    case Hazard::UpdateRefused:
+    case Hazard::EvictionRefused:
+    case Hazard::OwnPodsRefused:
+    case Hazard::LeasesRefused:
+    case Hazard::WebhookLeft:
+    case Hazard::BudgetBlocks:
+    case Hazard::BudgetsOverlap:
+      break;
   }
+  return {"hang", question.subject->title() + " can hang", "The steps below show how.",
+          "Run `unwedge scan --emit-spec FILE`, and then `unwedge check FILE`, for the whole account."};
 }
 
 std::vector<ManifestPlace> places_of(const Question& question) {
@@ -360,8 +387,9 @@ std::vector<ManifestPlace> places_of(const Question& question) {
     add(question.webhook->configuration, question.webhook->configuration->place(*question.webhook->entry),
         "webhook " + question.webhook->name());
   }
-  if (question.allowance != nullptr)
-    add(question.allowance->budget, question.allowance->budget->place(*question.allowance->limit));
+  if (question.disruption_budget != nullptr)
+    add(question.disruption_budget->budget,
+        question.disruption_budget->budget->place(*question.disruption_budget->limit));
   if (question.finalizer != nullptr) add(subject, question.finalizer->location);
   if (question.use != nullptr && subject->origin != Object::Origin::Assumed)
     add(subject, question.use->location);
@@ -372,8 +400,8 @@ std::vector<ManifestPlace> places_of(const Question& question) {
         "webhook " + question.webhook->name());
     const Object* backend = question.webhook->backend.workloads[0]->object;
     add(backend, backend->location);
-  } else if (question.culprit != nullptr &&
-             (question.allowance == nullptr || question.culprit != question.allowance->budget)) {
+  } else if (question.culprit != nullptr && (question.disruption_budget == nullptr ||
+                                             question.culprit != question.disruption_budget->budget)) {
     add(question.culprit, question.culprit->location);
   }
   return places;
@@ -387,8 +415,8 @@ ScanFinding advice_for(const Question& question, Scenario scenario) {
   const bool is_users_pod = subject.origin == Object::Origin::Assumed && !subject.is_custom();
   const Object& named = is_users_pod ? *question.culprit : subject;
   std::string id = format("{}:{}:{}/{}", name_of(scenario), advice.hazard, named.kind, named.name);
-  if (!named.space.empty() && named.space_is_known)
-    id.insert(id.size() - named.name.size(), named.space + "/");
+  if (!named.namespace_name.empty() && named.namespace_is_known)
+    id.insert(id.size() - named.name.size(), named.namespace_name + "/");
   if (question.webhook != nullptr) {
     id += ":" + question.webhook->name() + (question.detail == "the pods of " ? ":pods" : "");
   } else if (question.culprit != nullptr && !is_users_pod && (question.use != nullptr || subject.is_hook())) {

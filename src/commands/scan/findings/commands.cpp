@@ -33,7 +33,7 @@ class CommandWriter {
     }
     if (remedy == "remove_finalizer") {
       return run(fmt::format("kubectl get {} -o name | xargs -n1 kubectl patch{} {}", pods(object),
-                             in_space(object), kNoFinalizers),
+                             in_namespace(object), kNoFinalizers),
                  "The controller's clean-up is skipped.");
     }
     if (remedy == "remove_finalizers" && !object.is("CustomResourceDefinition")) {
@@ -60,10 +60,11 @@ class CommandWriter {
   /// can refuse every eviction on an old count, until something is written to it.
   void recount_budgets() {
     if (deleted_budgets_.empty()) return;
-    for (const Allowance& allowance : budgets()) {
-      if (std::ranges::count(deleted_budgets_, allowance.budget) != 0) continue;
-      run(fmt::format("kubectl annotate {} --overwrite recounted=\"$(date +%s)\"", named(*allowance.budget)),
-          fmt::format("The annotation has {} recount its pods.", allowance.budget->name));
+    for (const DisruptionBudget& disruption_budget : budgets()) {
+      if (std::ranges::count(deleted_budgets_, disruption_budget.budget) != 0) continue;
+      run(fmt::format("kubectl annotate {} --overwrite recounted=\"$(date +%s)\"",
+                      named(*disruption_budget.budget)),
+          fmt::format("The annotation has {} recount its pods.", disruption_budget.budget->name));
     }
   }
 
@@ -74,9 +75,10 @@ class CommandWriter {
     return true;
   }
 
-  std::span<const Allowance> budgets() const {
+  std::span<const DisruptionBudget> budgets() const {
     const Workload* workload = cluster_.workloads.of(subject_);
-    return workload == nullptr ? std::span<const Allowance>() : cluster_.allowances_of(*workload);
+    return workload == nullptr ? std::span<const DisruptionBudget>()
+                               : cluster_.disruption_budgets_of(*workload);
   }
 
   std::string blank(const char* word) {
@@ -84,16 +86,17 @@ class CommandWriter {
     return word;
   }
 
-  std::string in_space(const Object& object) {
-    if (object.space.empty() || !object.space_is_known) return "";
-    return " -n " +
-           (object.origin == Object::Origin::Assumed ? blank("NAMESPACE") : shell_word(object.space));
+  std::string in_namespace(const Object& object) {
+    if (object.namespace_name.empty() || !object.namespace_is_known) return "";
+    return " -n " + (object.origin == Object::Origin::Assumed ? blank("NAMESPACE")
+                                                              : shell_word(object.namespace_name));
   }
 
   std::string named(const Object& object) {
-    return fmt::format(
-        "{} {}{}", shell_word(object.is_custom() ? object.qualified_resource() : object.resource),
-        object.origin == Object::Origin::Assumed ? blank("NAME") : shell_word(object.name), in_space(object));
+    return fmt::format("{} {}{}",
+                       shell_word(object.is_custom() ? object.qualified_resource() : object.resource),
+                       object.origin == Object::Origin::Assumed ? blank("NAME") : shell_word(object.name),
+                       in_namespace(object));
   }
 
   std::string pods(const Object& object) {
@@ -101,7 +104,7 @@ class CommandWriter {
     const std::string selector = cluster_.workloads.of(object)->pod_selector().text();
     // An empty selector would name every pod of the namespace.
     return fmt::format("pods {}{}", selector.empty() ? blank("POD") : "-l " + shell_word(selector),
-                       in_space(object));
+                       in_namespace(object));
   }
 
   std::string files() {
@@ -121,7 +124,7 @@ class CommandWriter {
     // The second is what `helm template` calls a release that is given no name.
     return (name.empty() || name == "release-name" || name.starts_with('-') ? blank("RELEASE")
                                                                             : shell_word(name)) +
-           in_space(subject_);
+           in_namespace(subject_);
   }
 
   const Cluster& cluster_;

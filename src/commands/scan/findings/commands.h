@@ -1,7 +1,12 @@
 #pragma once
 
+#include <string>
+#include <vector>
+
 #include "commands/scan/findings/naming.h"
 #include "commands/scan/result.h"
+#include "explain/explanation.h"
+#include "kubernetes/objects/object.h"
 #include "kubernetes/relations/cluster.h"
 
 namespace unwedge::kubernetes {

@@ -47,13 +47,13 @@ void EmittedSpec::add(const Question& question, Scenario scenario, Verdict verdi
   const bool is_guess = !question.assumptions.empty();
   const bool is_new =
       shapes_
-          .insert(fmt::format("{}{}{}{}", name_of(scenario), is_accepted, is_guess, question.sketch.body()))
+          .insert(fmt::format("{}{}{}{}", name_of(scenario), is_accepted, is_guess, question.builder.body()))
           .second;
   if (!is_new && names_.size() >= kMostRepeated) {
     ++left_out_;
     return;
   }
-  imports_.insert(question.sketch.imports().begin(), question.sketch.imports().end());
+  imports_.insert(question.builder.imports().begin(), question.builder.imports().end());
   const std::string stem = identifier_for(name_of(scenario)) + "_" + identifier_for(question.subject->name);
   std::string name = stem;
   while (!names_.emplace(name, 1).second) name = fmt::format("{}_{}", stem, ++names_[stem]);
@@ -65,7 +65,7 @@ void EmittedSpec::add(const Question& question, Scenario scenario, Verdict verdi
   text += ".\n";
   for (const std::string& assumption : question.assumptions)
     text += "/// It assumes that " + printable(assumption) + ".\n";
-  std::string body = Naming(question.sketch).as_code(question.sketch.body());
+  std::string body = Naming(question.builder).as_code(question.builder.body());
   if (verdict != Verdict::Incomplete) body += fmt::format("expect {}\n", name_of(verdict));
   text += fmt::format("scenario {} {{\n{}}}\n", name, indented(wrapped(body)));
   (is_accepted ? accepted_ : is_guess && verdict != Verdict::Ok ? guessed_ : certain_) += text;

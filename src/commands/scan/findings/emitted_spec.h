@@ -1,9 +1,12 @@
 #pragma once
 
 #include <map>
+#include <set>
+#include <string>
 
 #include "commands/scan/questions/question.h"
 #include "commands/scan/result.h"
+#include "language/verdict.h"
 
 namespace unwedge::kubernetes {
 

@@ -37,7 +37,7 @@ std::string replaced(std::string_view text, const std::vector<std::string>& name
 
 std::string identifier_of(const Part& part) {
   if (part.role == Role::Node) return "node" + part.label;
-  if (part.role == Role::Space) return identifier_for(part.label) + "_namespace";
+  if (part.role == Role::Namespace) return identifier_for(part.label) + "_namespace";
   if (part.role == Role::Webhook) return identifier_for(part.label) + "_webhook";
   if (part.role == Role::Object)
     return identifier_for(part.object->name) + "_" + identifier_for(part.object->kind);
@@ -51,7 +51,7 @@ std::string identifier_of(const Part& part) {
 
 std::string phrase_of(const Part& part) {
   if (part.role == Role::Node) return part.label.empty() ? "the node" : "node " + part.label;
-  if (part.role == Role::Space) return part.label;
+  if (part.role == Role::Namespace) return part.label;
   const Object& object = *part.object;
   const bool is_assumed = object.origin == Object::Origin::Assumed;
   std::string pod = is_assumed         ? "a user's pod"
@@ -72,9 +72,19 @@ std::string phrase_of(const Part& part) {
       return "the claim of " + pod;
     case Role::Volume:
       return "the volume";
-    default:
-      return is_assumed ? "a " + object.kind : object.title();
+    case Role::Object:
+    case Role::Pods:
+    case Role::Dependents:
+    case Role::Definition:
+    case Role::Rights:
+    case Role::Namespace:
+    case Role::Api:
+    case Role::Budget:
+    case Role::Sandbox:
+    case Role::Node:
+      break;
   }
+  return is_assumed ? "a " + object.kind : object.title();
 }
 
 }  // namespace
@@ -97,13 +107,13 @@ std::string identifier_for(std::string_view text) {
 std::string full_title(const Object& object) {
   if (object.origin == Object::Origin::Assumed)
     return object.is_custom() ? "a " + object.kind : "a user's pod";
-  return object.space.empty() || !object.space_is_known
+  return object.namespace_name.empty() || !object.namespace_is_known
              ? object.title()
-             : fmt::format("{} {}/{}", object.kind, object.space, object.name);
+             : fmt::format("{} {}/{}", object.kind, object.namespace_name, object.name);
 }
 
-Naming::Naming(const Sketch& sketch) : sketch_(sketch) {
-  for (const Part& part : sketch.parts()) {
+Naming::Naming(const SpecBuilder& builder) : builder_(builder) {
+  for (const Part& part : builder.parts()) {
     const std::string stem = identifier_of(part);
     std::string identifier = stem;
     for (int number = 2; std::ranges::count(identifiers_, identifier) > 0; ++number)
@@ -135,7 +145,7 @@ std::string Naming::as_prose(std::string_view text) const {
 const Part* Naming::last_part(std::string_view text) const {
   const Part* part = nullptr;
   for (auto stand_in = next_stand_in(text, 0); stand_in; stand_in = next_stand_in(text, stand_in->end)) {
-    part = &sketch_.parts().at(stand_in->index);
+    part = &builder_.parts().at(stand_in->index);
   }
   return part;
 }

@@ -1,14 +1,19 @@
 #pragma once
 
-#include "commands/scan/questions/sketch.h"
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "commands/scan/questions/spec_builder.h"
 #include "explain/explanation.h"
+#include "kubernetes/objects/object.h"
 
 namespace unwedge::kubernetes {
 
 /// The real names for the stand-ins of one sketch.
 class Naming {
  public:
-  explicit Naming(const Sketch& sketch);
+  explicit Naming(const SpecBuilder& builder);
 
   /// With identifiers, as in `web_pod.stop`.
   std::string as_code(std::string_view text) const;
@@ -23,7 +28,7 @@ class Naming {
  private:
   void rename(StepRef& step, const Location& fallback) const;
 
-  const Sketch& sketch_;
+  const SpecBuilder& builder_;
   std::vector<std::string> identifiers_;
   std::vector<std::string> phrases_;
 };

@@ -10,38 +10,40 @@ class NodeSketch {
       : cluster_(cluster),
         scenario_(scenario),
         question_(question),
-        sketch_(question.sketch),
-        node_(the_node(sketch_)) {}
+        builder_(question.builder),
+        node_(the_node(builder_)) {}
 
   /// Returns the pod. `resource` is then the claim or volume of the last use.
-  std::string pod(const Workload& workload, std::span<const Use> uses) {
-    const auto [name, is_new] = sketch_.instance({Part::Role::Pod, workload.object});
+  std::string pod(const Workload& workload, std::span<const PluginUse> uses) {
+    const auto [name, is_new] = builder_.instance({Part::Role::Pod, workload.object});
     if (!is_new) return name;
     pods_.push_back(name);
     std::string arguments = pod_arguments(workload);
     if (scenario_ == Scenario::Shutdown && workload.critical) arguments += ", priority: 2000000000";
-    if (workload.object->conduct.leaves_cordoned_node && !workload.placement.tolerates_cordon)
+    if (workload.object->behaviour.leaves_cordoned_node && !workload.placement.tolerates_cordon)
       arguments += fmt::format(", selector: !{}.cordoned", node_);
     bool has_device = false;
-    for (const Use& use : uses) {
+    for (const PluginUse& use : uses) {
       // A guess about the plugin's own needs would turn a certain finding into a warning.
-      if (use.kind == Use::Kind::Attachment || (&use != question_.use && !use.assumption.empty())) continue;
-      if (pods_.size() >= kMostPods || (use.kind == Use::Kind::Device && std::exchange(has_device, true)))
+      if (use.kind == PluginUse::Kind::Attachment || (&use != question_.use && !use.assumption.empty()))
+        continue;
+      if (pods_.size() >= kMostPods ||
+          (use.kind == PluginUse::Kind::Device && std::exchange(has_device, true)))
         continue;
       const std::string provider = pod(*use.provider, cluster_.uses_of(*use.provider));
-      if (use.kind == Use::Kind::Device) {
+      if (use.kind == PluginUse::Kind::Device) {
         const auto [plugin, is_first] =
-            sketch_.instance({Part::Role::Plugin, use.provider->object, "device"});
-        if (is_first) sketch_.line("{} = DevicePlugin({})", plugin, provider);
+            builder_.instance({Part::Role::Plugin, use.provider->object, "device"});
+        if (is_first) builder_.line("{} = DevicePlugin({})", plugin, provider);
         arguments += ", device_plugin: " + plugin;
       } else {
-        resource = wire_use(sketch_, use, workload, name, provider);
+        resource = wire_use(builder_, use, workload, name, provider);
       }
     }
     const Workload* first = predecessor(workload);
-    sketch_.line("{} = Pod({}, {})", name, node_, arguments);
+    builder_.line("{} = Pod({}, {})", name, node_, arguments);
     if (first != nullptr)
-      sketch_.line("{}.start needs {}.running", name, pod(*first, cluster_.uses_of(*first)));
+      builder_.line("{}.start needs {}.running", name, pod(*first, cluster_.uses_of(*first)));
     return name;
   }
 
@@ -54,7 +56,7 @@ class NodeSketch {
   static constexpr std::size_t kMostPods = 4;
 
   const Workload* predecessor(const Workload& workload) const {
-    const std::string& name = workload.object->conduct.starts_after;
+    const std::string& name = workload.object->behaviour.starts_after;
     if (name.empty() || pods_.size() >= kMostPods) return nullptr;
     for (const Object* sibling : cluster_.created_for(*workload.object->owner)) {
       if (sibling->name == name && cluster_.workloads.of(*sibling) != nullptr)
@@ -66,52 +68,53 @@ class NodeSketch {
   const Cluster& cluster_;
   Scenario scenario_;
   Question& question_;
-  Sketch& sketch_;
+  SpecBuilder& builder_;
   std::string node_;
   std::vector<std::string> pods_;
 };
 
 void write_shutdown(Question& question, NodeSketch& scene, const std::string& pod) {
-  Sketch& sketch = question.sketch;
-  sketch.import("kubernetes/graceful-shutdown");
-  sketch.line("{}.schedule needs {} is Up", pod, scene.node());
+  SpecBuilder& builder = question.builder;
+  builder.import("kubernetes/graceful-shutdown");
+  builder.line("{}.schedule needs {} is Up", pod, scene.node());
   if (question.use == nullptr) {
-    sketch.line("shutdown = GracefulShutdown({}, {})", scene.node(), scene.pods());
-    sketch.line("goal ended: {} is Off && !{}.running", scene.node(), pod);
+    builder.line("shutdown = GracefulShutdown({}, {})", scene.node(), scene.pods());
+    builder.line("goal ended: {} is Off && !{}.running", scene.node(), pod);
     return;
   }
   question.hazard = Hazard::ShutdownOrder;
-  const bool is_volume = question.use->kind == Use::Kind::Volume;
+  const bool is_volume = question.use->kind == PluginUse::Kind::Volume;
   const std::string released =
       is_volume ? fmt::format("!{}.published", scene.resource) : scene.resource + ".unprepared";
   // The kubelet waits for the unmounts of a group before it ends the next.
-  sketch.line("shutdown = GracefulShutdown({}, {}{})", scene.node(), scene.pods(),
-              is_volume ? fmt::format(", also_waits_for: [{} || {}.priority > 0]", released, pod) : "");
-  sketch.line("invariant released: {} is not Off || {}", scene.node(), released);
+  builder.line("shutdown = GracefulShutdown({}, {}{})", scene.node(), scene.pods(),
+               is_volume ? fmt::format(", also_waits_for: [{} || {}.priority > 0]", released, pod) : "");
+  builder.line("invariant released: {} is not Off || {}", scene.node(), released);
 }
 
-Question about_pod(const Cluster& cluster, Scenario scenario, const Workload& workload, const Use* use) {
+Question about_pod(const Cluster& cluster, Scenario scenario, const Workload& workload,
+                   const PluginUse* use) {
   Question question{.subject = workload.object, .use = use};
   if (use != nullptr) {
     question.hazard = scenario == Scenario::Reboot ? Hazard::NoRestart : Hazard::PluginGone;
     question.culprit = use->provider->object;
     question.assume(use->assumption);
   }
-  Sketch& sketch = question.sketch;
+  SpecBuilder& builder = question.builder;
   NodeSketch scene(cluster, scenario, question);
   const std::string pod = scene.pod(workload, std::span(use, use != nullptr ? 1 : 0));
   if (scenario == Scenario::Shutdown) {
     write_shutdown(question, scene, pod);
   } else if (scenario == Scenario::Reboot) {
-    sketch.line("allow {}.reboot", scene.node());
-    sketch.line("goal back: {}.running", pod);
+    builder.line("allow {}.reboot", scene.node());
+    builder.line("goal back: {}.running", pod);
   } else {
-    sketch.import("kubernetes/drain");
-    sketch.line("drain = Drain({}, {})", scene.node(), scene.pods());
-    sketch.line("/// The drain has ended, and {} is uncordoned.", scene.node());
-    sketch.line("step uncordon when drain.done && {0}.cordoned {{ {0}.uncordon() }}", scene.node());
+    builder.import("kubernetes/drain");
+    builder.line("drain = Drain({}, {})", scene.node(), scene.pods());
+    builder.line("/// The drain has ended, and {} is uncordoned.", scene.node());
+    builder.line("step uncordon when drain.done && {0}.cordoned {{ {0}.uncordon() }}", scene.node());
     const bool is_replaced = workload.kind != Workload::Kind::Pod && workload.kind != Workload::Kind::Job;
-    sketch.line("goal drained: drain.done{}", is_replaced ? " && " + pod + ".running" : "");
+    builder.line("goal drained: drain.done{}", is_replaced ? " && " + pod + ".running" : "");
   }
   return question;
 }
@@ -141,29 +144,30 @@ void ask_about_lost_backend(const Cluster& cluster, const Circumstances& circums
       question.assume(fmt::format("all {} pods of {} are down at once; nothing keeps them on different nodes",
                                   backend.replicas, backend.object->title()));
     }
-    Sketch& sketch = question.sketch;
-    sketch.import("kubernetes/lease");
-    const std::string object = sketch.name({Part::Role::Object, backend.object});
-    const std::string pods = sketch.name({Part::Role::Pods, backend.object});
-    const std::string admits = wire_lasting_webhook(sketch, webhook, pods + ".ready");
-    sketch.line("{} = ApiObject()", object);
-    sketch.line("{} = Workload({}{})", pods, object, on_leases ? "" : ", admits_create: " + admits);
+    SpecBuilder& builder = question.builder;
+    builder.import("kubernetes/lease");
+    const std::string object = builder.name({Part::Role::Object, backend.object});
+    const std::string pods = builder.name({Part::Role::Pods, backend.object});
+    const std::string admits = wire_lasting_webhook(builder, webhook, pods + ".ready");
+    builder.line("{} = ApiObject()", object);
+    builder.line("{} = Workload({}{})", pods, object, on_leases ? "" : ", admits_create: " + admits);
     if (on_leases)
-      sketch.line("control_plane = ControlPlane(leases_writable: {}, workloads: [{}])", admits, pods);
-    sketch.line("process shutdown {{");
-    sketch.line("  /// The node shuts down, and its kubelet ends every pod of {}.", pods);
-    sketch.line("  step end_pods {{ {}.state = Gone }}", pods);
-    sketch.line("}}");
-    sketch.line("goal back: {}.ready", pods);
+      builder.line("control_plane = ControlPlane(leases_writable: {}, workloads: [{}])", admits, pods);
+    builder.line("process shutdown {{");
+    builder.line("  /// The node shuts down, and its kubelet ends every pod of {}.", pods);
+    builder.line("  step end_pods {{ {}.state = Gone }}", pods);
+    builder.line("}}");
+    builder.line("goal back: {}.ready", pods);
     ask(std::move(question));
   }
 }
 
-bool matters_in(Scenario scenario, const Use& use, const Workload& consumer) {
-  if (scenario == Scenario::Shutdown) return use.kind == Use::Kind::Claim || use.kind == Use::Kind::Volume;
+bool matters_in(Scenario scenario, const PluginUse& use, const Workload& consumer) {
+  if (scenario == Scenario::Shutdown)
+    return use.kind == PluginUse::Kind::Claim || use.kind == PluginUse::Kind::Volume;
   // Other pods get their network back once its agent is back.
-  if (use.kind == Use::Kind::Network) return scenario == Scenario::Reboot && use.provider == &consumer;
-  return use.kind != Use::Kind::Attachment;
+  if (use.kind == PluginUse::Kind::Network) return scenario == Scenario::Reboot && use.provider == &consumer;
+  return use.kind != PluginUse::Kind::Attachment;
 }
 
 }  // namespace
@@ -176,7 +180,7 @@ void ask_about_node(const Cluster& cluster, const Circumstances& circumstances, 
         workload.kind == Workload::Kind::Job || workload.spec()["restartPolicy"].text == "Never";
     if (scenario == Scenario::Reboot && runs_once) continue;
     bool has_use = false;
-    for (const Use& use : cluster.uses_of(workload)) {
+    for (const PluginUse& use : cluster.uses_of(workload)) {
       if (!matters_in(scenario, use, workload)) continue;
       has_use = true;
       ask(about_pod(cluster, scenario, workload, &use));

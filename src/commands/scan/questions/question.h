@@ -8,9 +8,19 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "commands/scan/questions/sketch.h"
+#include "commands/scan/questions/spec_builder.h"
+#include "kubernetes/objects/object.h"
+#include "kubernetes/relations/backends.h"
+#include "kubernetes/relations/budgets.h"
 #include "kubernetes/relations/cluster.h"
+#include "kubernetes/relations/finalizers.h"
+#include "kubernetes/relations/plugins.h"
+#include "kubernetes/relations/workloads.h"
 
 namespace unwedge::kubernetes {
 
@@ -53,14 +63,14 @@ struct Question {
   std::vector<std::string> assumptions;
 
   // The reliance, for the wording of a finding. Which are set depends on the hazard.
-  const Use* use = nullptr;
+  const PluginUse* use = nullptr;
   const Webhook* webhook = nullptr;
   const Finalizer* finalizer = nullptr;
-  const Allowance* allowance = nullptr;
+  const DisruptionBudget* disruption_budget = nullptr;
   Placement placement;
   std::string detail;
 
-  Sketch sketch;
+  SpecBuilder builder;
 
   void assume(const std::string& assumption) {
     if (!assumption.empty() && std::ranges::count(assumptions, assumption) == 0)

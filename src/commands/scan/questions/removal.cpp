@@ -23,10 +23,10 @@ std::vector<std::string> refused_requests(const Cluster& cluster, const Webhook&
         for (const Node& resource : rule["resources"].items()) {
           if (!is_built_in_group(group.text)) continue;
           const bool is_all = resource.text.starts_with('*');
-          const bool has_space = resource.text != "namespaces" && rule["scope"].text != "Cluster";
-          for (const char* space : {"default", "kube-system"}) {
+          const bool has_namespace = resource.text != "namespaces" && rule["scope"].text != "Cluster";
+          for (const char* namespace_name : {"default", "kube-system"}) {
             probe({operation, group.text == "*" ? "" : group.text, is_all ? "pods" : resource.text,
-                   has_space ? space : "", space},
+                   has_namespace ? namespace_name : "", namespace_name},
                   fmt::format("{} of {}", operation, is_all ? "any resource" : resource.text));
           }
         }
@@ -38,7 +38,8 @@ std::vector<std::string> refused_requests(const Cluster& cluster, const Webhook&
 
 /// Whether it stays if its owner hangs, which is a question about the owner.
 bool waits_for_owner(const Removal& removal, const Object& object) {
-  return object.owner != nullptr && !removal.lists(object) && !removal.removes_space(object.space);
+  return object.owner != nullptr && !removal.lists(object) &&
+         !removal.removes_namespace(object.namespace_name);
 }
 
 class Inquiry {
@@ -53,7 +54,7 @@ class Inquiry {
       const Workload* workload = cluster_.workloads.of(object);
       const std::size_t asked_before = asked_;
       if (workload != nullptr) {
-        for (const Use& use : cluster_.uses_of(*workload)) about_use(*workload, use);
+        for (const PluginUse& use : cluster_.uses_of(*workload)) about_use(*workload, use);
         if (object.origin == Object::Origin::Assumed) continue;
       }
       const auto removal = removal_of(object);
@@ -75,23 +76,23 @@ class Inquiry {
   /// delete-namespace deletes the namespace of this object. Absent if that cannot be deleted.
   std::optional<Removal> removal_of(const Object& object) const {
     if (circumstances_.scenario != Scenario::DeleteNamespace) return Removal{cluster_, circumstances_};
-    const std::string& space = object.space;
-    if (space.empty() || space == "kube-system" || space == "kube-public" ||
-        (space == "default" && object.space_is_known)) {
+    const std::string& namespace_name = object.namespace_name;
+    if (namespace_name.empty() || namespace_name == "kube-system" || namespace_name == "kube-public" ||
+        (namespace_name == "default" && object.namespace_is_known)) {
       return std::nullopt;
     }
-    return Removal{cluster_, circumstances_, space};
+    return Removal{cluster_, circumstances_, namespace_name};
   }
 
   /// `write` declares what the question is about, and returns the lines that follow the command.
   template <class Write>
   void pose(const Removal& removal, Question question, Write write) {
-    if (removal.space == "default")
+    if (removal.namespace_name == "default")
       question.assume("the objects that name no namespace are in one that can be deleted");
     Teardown teardown(removal, question);
     const std::string last_lines = write(teardown, question);
     teardown.finish();
-    question.sketch.line("{}", last_lines);
+    question.builder.line("{}", last_lines);
     ++asked_;
     ask_(std::move(question));
   }
@@ -102,14 +103,14 @@ class Inquiry {
     });
   }
 
-  void about_use(const Workload& consumer, const Use& use) {
+  void about_use(const Workload& consumer, const PluginUse& use) {
     const bool is_assumed = consumer.object->origin == Object::Origin::Assumed;
     const auto removal = removal_of(is_assumed ? *use.provider->object : *consumer.object);
-    if (use.kind == Use::Kind::Device || !removal || !removal->removes(*use.provider->object) ||
+    if (use.kind == PluginUse::Kind::Device || !removal || !removal->removes(*use.provider->object) ||
         (!is_assumed && !removal->removes(*consumer.object))) {
       return;
     }
-    const bool is_attachment = use.kind == Use::Kind::Attachment;
+    const bool is_attachment = use.kind == PluginUse::Kind::Attachment;
     const Hazard hazard = is_attachment ? Hazard::AttacherGone : Hazard::PluginGone;
     pose(*removal,
          {.hazard = hazard, .subject = consumer.object, .culprit = use.provider->object, .use = &use},
@@ -126,7 +127,7 @@ class Inquiry {
            if (!is_attachment) teardown.put_on_node(*use.provider);
            const std::string pod = teardown.pods(consumer);
            const std::string resource =
-               wire_use(question.sketch, use, consumer, pod,
+               wire_use(question.builder, use, consumer, pod,
                         is_attachment ? teardown.running(*use.provider) : teardown.pods(*use.provider));
            return is_attachment ? fmt::format("goal detached: !{}.attached || {}.active", resource, pod)
                                 : fmt::format("goal not_stuck: !{}.terminating", pod);
@@ -137,7 +138,7 @@ class Inquiry {
     const Object* controller = finalizer.controllers.empty() ? nullptr : finalizer.controllers[0]->object;
     const bool awaits_dependent =
         std::ranges::any_of(cluster_.created_for(object), [](const Object* created) {
-          return created->conduct.awaited && !created->conduct.deleted_by_finalizer;
+          return created->behaviour.awaited && !created->behaviour.deleted_by_finalizer;
         });
     Question base{.hazard = awaits_dependent ? Hazard::FinalizerCycle : Hazard::ControllerGone,
                   .subject = &object,
@@ -155,14 +156,16 @@ class Inquiry {
       return not_stuck(teardown);
     });
     if (awaits_dependent) return;
-    if (!finalizer.cleanup_account.empty()) {
+    if (!finalizer.cleanup_service_account.empty()) {
       base.hazard = Hazard::CleanupImpossible;
-      base.culprit = cluster_.inventory.find("ServiceAccount", object.space, finalizer.cleanup_account);
+      base.culprit =
+          cluster_.inventory.find("ServiceAccount", object.namespace_name, finalizer.cleanup_service_account);
       pose(removal, base, [&](Teardown& teardown, Question& question) {
-        const std::string space = teardown.space(object.space);
-        if (!space.empty()) question.assume("the operator does not refuse the deletion of the namespace");
+        const std::string namespace_name = teardown.namespace_name(object.namespace_name);
+        if (!namespace_name.empty())
+          question.assume("the operator does not refuse the deletion of the namespace");
         teardown.finalize(object, "true",
-                          {space.empty() ? "true" : space + " is Active",
+                          {namespace_name.empty() ? "true" : namespace_name + " is Active",
                            base.culprit != nullptr ? teardown.exists(*base.culprit) : "true"});
         return not_stuck(teardown);
       });
@@ -258,8 +261,8 @@ class Inquiry {
         api.backend,
         {.hazard = Hazard::ApiLeft, .subject = api.object, .culprit = api.backend.workloads[0]->object},
         [&](Teardown& teardown, Question& question) {
-          question.sketch.import("kubernetes/api-service");
-          const std::string name = question.sketch.name({Part::Role::Api, api.object});
+          question.builder.import("kubernetes/api-service");
+          const std::string name = question.builder.name({Part::Role::Api, api.object});
           const std::string object = teardown.object(*api.object);
           return fmt::format(
               "{0} = ApiService({1}, backend_up: {2})\ngoal namespaces_can_go: {0}.discovery_works", name,
@@ -292,12 +295,15 @@ class Inquiry {
              return "goal uninstalled: helm.done";
            });
     };
-    std::vector<const Object*> needed = {cluster_.inventory.find("ServiceAccount", job.space(), job.account)};
+    std::vector<const Object*> needed = {
+        cluster_.inventory.find("ServiceAccount", job.namespace_name(), job.service_account)};
     for (const Node& volume : job.spec()["volumes"].items()) {
       if (volume.at("configMap.optional").boolean() == true || volume.at("secret.optional").boolean() == true)
         continue;
-      needed.push_back(cluster_.inventory.find("ConfigMap", job.space(), volume.at("configMap.name").text));
-      needed.push_back(cluster_.inventory.find("Secret", job.space(), volume.at("secret.secretName").text));
+      needed.push_back(
+          cluster_.inventory.find("ConfigMap", job.namespace_name(), volume.at("configMap.name").text));
+      needed.push_back(
+          cluster_.inventory.find("Secret", job.namespace_name(), volume.at("secret.secretName").text));
     }
     std::erase(needed, nullptr);
     for (const Object* object : needed) {

@@ -41,16 +41,16 @@ bool holds_back_replacements(const Gate& gate) {
 class Fleet {
  public:
   Fleet(const Cluster& cluster, const Circumstances& circumstances, Question& question)
-      : cluster_(cluster), circumstances_(circumstances), question_(question), sketch_(question.sketch) {
-    sketch_.import("kubernetes/replicas");
+      : cluster_(cluster), circumstances_(circumstances), question_(question), builder_(question.builder) {
+    builder_.import("kubernetes/replicas");
     for (int number = 1; number <= std::min(circumstances.node_count(), kMostModelled); ++number) {
-      nodes_.push_back(sketch_.name({.role = Part::Role::Node, .label = std::to_string(number)}));
-      sketch_.line("{} = Node()", nodes_.back());
+      nodes_.push_back(builder_.name({.role = Part::Role::Node, .label = std::to_string(number)}));
+      builder_.line("{} = Node()", nodes_.back());
     }
   }
 
   std::string replicas(const Workload& workload) {
-    const auto [name, is_new] = sketch_.instance({Part::Role::Pods, workload.object});
+    const auto [name, is_new] = builder_.instance({Part::Role::Pods, workload.object});
     if (!is_new) return name;
     Placement placement = workload.placement;
     if (placement.pinned || placement.together) placement.one_per_node = false;
@@ -67,17 +67,18 @@ class Fleet {
                               : std::min(running, placement.one_per_node ? modelled_nodes : kMostModelled);
     declare(name, workload, placement, count);
     std::vector<std::string> budgets;
-    for (const Allowance& allowance : cluster_.allowances_of(workload)) {
-      const int spare = std::max(0, allowance.disruptions - (workload.replicas - running));
+    for (const DisruptionBudget& disruption_budget : cluster_.disruption_budgets_of(workload)) {
+      const int spare = std::max(0, disruption_budget.disruptions - (workload.replicas - running));
       const int modelled_spare = spare >= running ? count
                                  : crowded        ? std::min(spare, spare >= running / nodes ? 2 : 1)
                                                   : std::min(spare, count - 1);
       if (crowded && spare > 0 && !circumstances_.nodes && !placement.tolerates_cordon) {
         question_.assume(fmt::format("the cluster has {} nodes (set --nodes)", nodes));
       }
-      const std::string budget = sketch_.name({Part::Role::Budget, allowance.budget, workload.object->name});
-      sketch_.line("{} = ReplicaBudget({}, min_available: {}{})", budget, name, count - modelled_spare,
-                   budgets.empty() ? "" : ", overlaps: " + list_of(budgets));
+      const std::string budget =
+          builder_.name({Part::Role::Budget, disruption_budget.budget, workload.object->name});
+      builder_.line("{} = ReplicaBudget({}, min_available: {}{})", budget, name, count - modelled_spare,
+                    budgets.empty() ? "" : ", overlaps: " + list_of(budgets));
       budgets.push_back(budget);
       if (budgets.size() == kMostModelled) break;
     }
@@ -86,7 +87,7 @@ class Fleet {
 
   /// For a workload that serves nothing here, one pod with no budget is enough.
   std::string one_pod(const Workload& workload) {
-    std::string name = sketch_.name({Part::Role::Pods, workload.object});
+    std::string name = builder_.name({Part::Role::Pods, workload.object});
     declare(name, workload, {}, 1);
     return name;
   }
@@ -98,20 +99,20 @@ class Fleet {
     serving.reserve(webhook.backend.workloads.size());
     for (const Workload* backend : webhook.backend.workloads)
       serving.push_back(replicas(*backend) + ".serving");
-    std::string admits = wire_lasting_webhook(sketch_, webhook, any_of(serving));
+    std::string admits = wire_lasting_webhook(builder_, webhook, any_of(serving));
     question_.assume(gate.interception.assumption);
     if (!gate.steps.empty()) {
-      sketch_.line("{}.{} needs {}", pods, gate.steps, admits);
+      builder_.line("{}.{} needs {}", pods, gate.steps, admits);
       return admits;
     }
-    sketch_.import("kubernetes/lease");
-    sketch_.line("control_plane = ControlPlane(leases_writable: {})", admits);
-    sketch_.line("{}.create needs control_plane.controller_manager.leads", pods);
-    sketch_.line("{}.places.bind needs control_plane.scheduler.leads", pods);
+    builder_.import("kubernetes/lease");
+    builder_.line("control_plane = ControlPlane(leases_writable: {})", admits);
+    builder_.line("{}.create needs control_plane.controller_manager.leads", pods);
+    builder_.line("{}.places.bind needs control_plane.scheduler.leads", pods);
     return admits;
   }
 
-  void start_drain() { sketch_.line("drain = RollingDrain({}, {})", list_of(nodes_), list_of(sets_)); }
+  void start_drain() { builder_.line("drain = RollingDrain({}, {})", list_of(nodes_), list_of(sets_)); }
 
  private:
   void declare(const std::string& name, const Workload& workload, const Placement& placement, int count) {
@@ -124,30 +125,30 @@ class Fleet {
     if (placement.together) arguments += ", together: true";
     if (placement.max_skew > 0)
       arguments += fmt::format(", max_skew: {}", std::min(placement.max_skew, kMostModelled));
-    sketch_.line("{} = Replicas({}, replicas: {}{})", name, list_of(nodes_), count, arguments);
+    builder_.line("{} = Replicas({}, replicas: {}{})", name, list_of(nodes_), count, arguments);
     sets_.push_back(name);
   }
 
   const Cluster& cluster_;
   const Circumstances& circumstances_;
   Question& question_;
-  Sketch& sketch_;
+  SpecBuilder& builder_;
   std::vector<std::string> nodes_;
   std::vector<std::string> sets_;
 };
 
 Question about_budgets(const Cluster& cluster, const Circumstances& circumstances, const Workload& workload) {
   Question question{.subject = workload.object, .placement = workload.placement};
-  if (const auto allowances = cluster.allowances_of(workload); !allowances.empty()) {
-    question.hazard = allowances.size() > 1 ? Hazard::BudgetsOverlap : Hazard::BudgetBlocks;
-    question.allowance = &allowances[0];
-    question.culprit = allowances.back().budget;
+  if (const auto disruption_budgets = cluster.disruption_budgets_of(workload); !disruption_budgets.empty()) {
+    question.hazard = disruption_budgets.size() > 1 ? Hazard::BudgetsOverlap : Hazard::BudgetBlocks;
+    question.disruption_budget = &disruption_budgets[0];
+    question.culprit = disruption_budgets.back().budget;
   }
   Fleet fleet(cluster, circumstances, question);
   const std::string pods = fleet.replicas(workload);
   fleet.start_drain();
-  question.sketch.line("goal drained: drain.done{}",
-                       workload.is_replicated() ? " && " + pods + ".available" : "");
+  question.builder.line("goal drained: drain.done{}",
+                        workload.is_replicated() ? " && " + pods + ".available" : "");
   return question;
 }
 
@@ -177,11 +178,11 @@ std::optional<Question> about_gate(const Cluster& cluster, const Circumstances& 
   const std::string admits = fleet.wire(pods, gate);
   for (const auto& [backend, back] : circle) fleet.wire(fleet.replicas(*backend), back);
   fleet.start_drain();
-  question.sketch.line("// A drain that hangs while the webhook answers is for another scenario to find.");
+  question.builder.line("// A drain that hangs while the webhook answers is for another scenario to find.");
   if (holds_back_replacements(gate)) {
-    question.sketch.line("goal back: {}.available || {}", pods, admits);
+    question.builder.line("goal back: {}.available || {}", pods, admits);
   } else {
-    question.sketch.line("goal drained: drain.done || {}", admits);
+    question.builder.line("goal drained: drain.done || {}", admits);
   }
   return question;
 }

@@ -18,17 +18,17 @@ bool Removal::lists(const Object& object) const {
   return circumstances.scenario == Scenario::HelmUninstall && object.is_in_release();
 }
 
-bool Removal::removes_space(const std::string& name) const {
+bool Removal::removes_namespace(const std::string& name) const {
   if (name.empty()) return false;
   const bool is_protected = name == "default" || name == "kube-system" || name == "kube-public";
-  if (circumstances.scenario == Scenario::DeleteNamespace) return name == space;
+  if (circumstances.scenario == Scenario::DeleteNamespace) return name == namespace_name;
   const Object* object = cluster.inventory.find("Namespace", "", name);
   return object != nullptr && lists(*object) && !is_protected;
 }
 
 bool Removal::removes(const Object& object, int depth) const {
-  if (object.is("Namespace")) return removes_space(object.name);
-  if (lists(object) || removes_space(object.space)) return true;
+  if (object.is("Namespace")) return removes_namespace(object.name);
+  if (lists(object) || removes_namespace(object.namespace_name)) return true;
   if (circumstances.scenario == Scenario::HelmUninstall) {
     for (const std::vector<Hook>* hooks : {&cluster.pre_delete, &cluster.post_delete}) {
       for (const Hook& hook : *hooks) {
@@ -52,26 +52,26 @@ std::string Teardown::object(const Object& object) {
   std::string name = name_of(object);
   if (std::ranges::count(objects_, &object) > 0) return name;
   objects_.push_back(&object);
-  sketch_.import("kubernetes/finalizer");
+  builder_.import("kubernetes/finalizer");
   if (!removal_.removes(object)) return name;
-  space(object.space);
+  namespace_name(object.namespace_name);
   const Object* definition = removal_.cluster.inventory.definition_of(object);
   if (definition != nullptr && removal_.removes(*definition)) {
-    const std::string server = sketch_.name({Role::Definition, &object});
+    const std::string server = builder_.name({Role::Definition, &object});
     // One finalizer stands for the API server's, whichever resources of the definition are here.
     if (finalized_.insert(definition).second) {
       add_arguments({Role::Object, definition}, ", finalizers: 1");
-      sketch_.line("{} = CustomResources({}, [{}])", server, this->object(*definition), name);
+      builder_.line("{} = CustomResources({}, [{}])", server, this->object(*definition), name);
     }
   }
   if (const Object* owner = object.owner; owner != nullptr && removal_.removes(*owner)) {
-    const std::string collector = sketch_.name({Role::Dependents, &object, "owner"});
+    const std::string collector = builder_.name({Role::Dependents, &object, "owner"});
     if (owner->is("Namespace")) {
-      sketch_.line("/// The garbage collector deletes {}, whose owner is gone.", name);
-      sketch_.line("step {} when {} is Gone && {} is Present {{ {}.delete() }}", collector,
-                   space(owner->name), name, name);
+      builder_.line("/// The garbage collector deletes {}, whose owner is gone.", name);
+      builder_.line("step {} when {} is Gone && {} is Present {{ {}.delete() }}", collector,
+                    namespace_name(owner->name), name, name);
     } else {
-      sketch_.line("{} = Dependents({}, objects: [{}])", collector, this->object(*owner), name);
+      builder_.line("{} = Dependents({}, objects: [{}])", collector, this->object(*owner), name);
     }
   }
   // A finalizer on what others rely on may be what keeps it there for them.
@@ -94,7 +94,7 @@ std::string Teardown::pods(const Workload& workload) {
     workloads_.push_back(&workload);
     if (workload.object->origin != Object::Origin::Assumed) object(*workload.object);
   }
-  return sketch_.name(pods_part(workload));
+  return builder_.name(pods_part(workload));
 }
 
 std::string Teardown::exists(const Object& object) {
@@ -116,7 +116,7 @@ std::string Teardown::backend_up(const Backend& backend) {
 
 std::string Teardown::admits(const Webhook& webhook) {
   const std::string configuration = object(*webhook.configuration);
-  return wire_webhook(sketch_, webhook, configuration, backend_up(webhook.backend));
+  return wire_webhook(builder_, webhook, configuration, backend_up(webhook.backend));
 }
 
 std::string Teardown::controller_works(const Finalizer& finalizer) {
@@ -133,16 +133,17 @@ std::string Teardown::controller_works(const Finalizer& finalizer) {
       granted.push_back(
           all_of({exists(*grant.binding), grant.role != nullptr ? exists(*grant.role) : "true"}));
     }
-    const Object* account =
-        cluster.inventory.find("ServiceAccount", controller->space(), controller->account);
-    const std::string authorized = all_of({account != nullptr ? exists(*account) : "true", any_of(granted)});
+    const Object* service_account =
+        cluster.inventory.find("ServiceAccount", controller->namespace_name(), controller->service_account);
+    const std::string authorized =
+        all_of({service_account != nullptr ? exists(*service_account) : "true", any_of(granted)});
     if (authorized == "true") {
       working.push_back(running(*controller));
       continue;
     }
     const auto [rights, is_new] =
-        sketch_.instance({Role::Rights, controller->object, finalizer.right.resource});
-    if (is_new) sketch_.line("def {} = {}", rights, authorized);
+        builder_.instance({Role::Rights, controller->object, finalizer.right.resource});
+    if (is_new) builder_.line("def {} = {}", rights, authorized);
     working.push_back(all_of({running(*controller), rights}));
   }
   return any_of(working);
@@ -155,8 +156,8 @@ void Teardown::finalize(const Object& object, const std::string& works, std::vec
   for (const Object* created : removal_.cluster.created_for(object)) {
     const Workload* workload = removal_.cluster.workloads.of(*created);
     if (workload == nullptr) continue;
-    if (created->conduct.deleted_by_finalizer) deletes.push_back(this->object(*created));
-    if (created->conduct.awaited) cleaned_up.push_back(fmt::format("!{}.exists", pods(*workload)));
+    if (created->behaviour.deleted_by_finalizer) deletes.push_back(this->object(*created));
+    if (created->behaviour.awaited) cleaned_up.push_back(fmt::format("!{}.exists", pods(*workload)));
   }
   std::string arguments;
   if (works != "true") arguments += ", running: " + works;
@@ -165,44 +166,44 @@ void Teardown::finalize(const Object& object, const std::string& works, std::vec
   const Finalizer& finalizer = *removal_.cluster.finalizer_of(object);
   const std::string controller =
       finalizer.controllers.empty() ? "" : finalizer.controllers[0]->object->title();
-  const std::string name = sketch_.name({Role::Controller, &object, controller});
-  sketch_.line("{} = FinalizerController({}{})", name, this->object(object), arguments);
+  const std::string name = builder_.name({Role::Controller, &object, controller});
+  builder_.line("{} = FinalizerController({}{})", name, this->object(object), arguments);
 }
 
-std::string Teardown::space(const std::string& name) {
+std::string Teardown::namespace_name(const std::string& name) {
   // A Namespace whose own deletion is in question is an ApiObject, so that admission can refuse it.
   const bool is_asked_about = question_.subject->is("Namespace") && question_.subject->name == name;
-  if (!removal_.removes_space(name) || is_asked_about) return "";
+  if (!removal_.removes_namespace(name) || is_asked_about) return "";
   if (std::ranges::count(spaces_, name) == 0) spaces_.push_back(name);
-  return sketch_.name({Role::Space, removal_.cluster.inventory.find("Namespace", "", name), name});
+  return builder_.name({Role::Namespace, removal_.cluster.inventory.find("Namespace", "", name), name});
 }
 
 void Teardown::declare_pods(const Workload& workload) {
   const Object& owner = *workload.object;
   const Part part = pods_part(workload);
-  const std::string name = sketch_.name(part);
+  const std::string name = builder_.name(part);
   if (part.role == Role::Pods) {
-    sketch_.import("kubernetes/workload");
-    const std::string home = space(owner.space);
-    sketch_.line("{} = Workload({}{}{})", name, name_of(owner), home.empty() ? "" : ", " + home,
-                 arguments_[name]);
+    builder_.import("kubernetes/workload");
+    const std::string home = namespace_name(owner.namespace_name);
+    builder_.line("{} = Workload({}{}{})", name, name_of(owner), home.empty() ? "" : ", " + home,
+                  arguments_[name]);
     return;
   }
-  const std::string node = the_node(sketch_);
+  const std::string node = the_node(builder_);
   if (owner.origin == Object::Origin::Assumed) {
-    sketch_.line("{} = Pod({})", name, node);
-    sketch_.line("/// Sooner or later, {} is deleted.", name);
-    sketch_.line("step delete_user when {0}.exists && !{0}.terminating {{ {0}.delete() }}", name);
+    builder_.line("{} = Pod({})", name, node);
+    builder_.line("/// Sooner or later, {} is deleted.", name);
+    builder_.line("step delete_user when {0}.exists && !{0}.terminating {{ {0}.delete() }}", name);
     return;
   }
-  const std::string collector = sketch_.name({Role::Dependents, &owner});
-  sketch_.line("{} = Pod({}, {}{})", name, node, pod_arguments(workload), arguments_[name]);
+  const std::string collector = builder_.name({Role::Dependents, &owner});
+  builder_.line("{} = Pod({}, {}{})", name, node, pod_arguments(workload), arguments_[name]);
   if (owner.is("Pod")) {
-    sketch_.line("/// The API server marks {} as terminating.", name);
-    sketch_.line("step {0} when !{1}.exists && {2}.exists && !{2}.terminating {{ {2}.delete() }}", collector,
-                 name_of(owner), name);
+    builder_.line("/// The API server marks {} as terminating.", name);
+    builder_.line("step {0} when !{1}.exists && {2}.exists && !{2}.terminating {{ {2}.delete() }}", collector,
+                  name_of(owner), name);
   } else {
-    sketch_.line("{} = Dependents({}, pods: [{}])", collector, name_of(owner), name);
+    builder_.line("{} = Dependents({}, pods: [{}])", collector, name_of(owner), name);
   }
 }
 
@@ -211,14 +212,15 @@ void Teardown::declare_spaces() {
     std::vector<std::string> pods;
     std::vector<std::string> objects;
     for (const Workload* workload : workloads_) {
-      if (workload->space() == name && pods_part(*workload).role == Role::Pod)
+      if (workload->namespace_name() == name && pods_part(*workload).role == Role::Pod)
         pods.push_back(this->pods(*workload));
     }
     for (const Object* object : objects_) {
-      if (object->space == name) objects.push_back(name_of(*object));
+      if (object->namespace_name == name) objects.push_back(name_of(*object));
     }
-    sketch_.import("kubernetes/namespace");
-    sketch_.line("{} = Namespace(pods: {}, objects: {})", space(name), list_of(pods), list_of(objects));
+    builder_.import("kubernetes/namespace");
+    builder_.line("{} = Namespace(pods: {}, objects: {})", namespace_name(name), list_of(pods),
+                  list_of(objects));
   }
 }
 
@@ -234,23 +236,23 @@ void Teardown::declare_objects() {
     const std::string arguments =
         (scenario == Scenario::HelmUninstall ? fmt::format(", kind: \"{}\"", object->kind) : "") +
         arguments_[name];
-    sketch_.line("{} = ApiObject({})", name,
-                 std::string_view(arguments).substr(std::min<std::size_t>(2, arguments.size())));
+    builder_.line("{} = ApiObject({})", name,
+                  std::string_view(arguments).substr(std::min<std::size_t>(2, arguments.size())));
   }
 }
 
 void Teardown::finish() {
   const Scenario scenario = removal_.circumstances.scenario;
-  sketch_.at_top([&] {
+  builder_.at_top([&] {
     declare_objects();
     for (const Workload* workload : workloads_) declare_pods(*workload);
     declare_spaces();
   });
   if (scenario == Scenario::Delete) return write_kubectl();
   if (scenario == Scenario::HelmUninstall) return write_helm();
-  const std::string deleted = space(removal_.space);
-  sketch_.line("/// kubectl deletes the namespace {}.", deleted);
-  sketch_.line("step delete_namespace when {0} is Active {{ {0}.delete() }}", deleted);
+  const std::string deleted = namespace_name(removal_.namespace_name);
+  builder_.line("/// kubectl deletes the namespace {}.", deleted);
+  builder_.line("step delete_namespace when {0} is Active {{ {0}.delete() }}", deleted);
 }
 
 }  // namespace unwedge::kubernetes

@@ -7,7 +7,7 @@ namespace unwedge::kubernetes {
 void Teardown::write_kubectl() {
   struct Stage {
     std::vector<const Object*> objects;
-    std::vector<const Object*> spaces;
+    std::vector<const Object*> namespaces;
   };
   const bool ordered = removal_.circumstances.ordered;
   std::map<std::size_t, Stage> stages;
@@ -16,22 +16,22 @@ void Teardown::write_kubectl() {
   }
   for (const std::string& name : spaces_) {
     const Object* object = removal_.cluster.inventory.find("Namespace", "", name);
-    stages[ordered ? object->stage : 0].spaces.push_back(object);
+    stages[ordered ? object->stage : 0].namespaces.push_back(object);
   }
-  sketch_.import("kubernetes/kubectl-delete");
+  builder_.import("kubernetes/kubectl-delete");
   std::string previous;
   std::size_t number = 0;
   for (const auto& [index, stage] : stages) {
     std::vector<std::string> objects;
-    std::vector<std::string> spaces;
+    std::vector<std::string> namespaces;
     objects.reserve(stage.objects.size());
-    spaces.reserve(stage.spaces.size());
+    namespaces.reserve(stage.namespaces.size());
     for (const Object* object : stage.objects) objects.push_back(name_of(*object));
-    for (const Object* object : stage.spaces) spaces.push_back(space(object->name));
+    for (const Object* object : stage.namespaces) namespaces.push_back(namespace_name(object->name));
     std::string arguments;
-    if (!spaces.empty()) {
-      const std::size_t first = std::ranges::min(stage.spaces, {}, &Object::position)->position;
-      arguments += fmt::format(", {}, namespaces_at: {}", list_of(spaces),
+    if (!namespaces.empty()) {
+      const std::size_t first = std::ranges::min(stage.namespaces, {}, &Object::position)->position;
+      arguments += fmt::format(", {}, namespaces_at: {}", list_of(namespaces),
                                std::ranges::count_if(stage.objects, [&](const Object* object) {
                                  return object->position < first;
                                }));
@@ -39,10 +39,10 @@ void Teardown::write_kubectl() {
     if (ordered) arguments += ", cascade: Foreground";
     if (!previous.empty()) arguments += fmt::format(", start: {}.done", previous);
     previous = ++number == stages.size() ? "kubectl" : fmt::format("kubectl_{}", number);
-    sketch_.line("{} = KubectlDelete({}{})", previous, list_of(objects), arguments);
+    builder_.line("{} = KubectlDelete({}{})", previous, list_of(objects), arguments);
     for (const Workload* workload : workloads_) {
       if (workload->object->is("Pod") && std::ranges::count(stage.objects, workload->object) > 0) {
-        sketch_.line("{}.wait needs !{}.exists", previous, pods(*workload));
+        builder_.line("{}.wait needs !{}.exists", previous, pods(*workload));
       }
     }
   }
@@ -59,19 +59,19 @@ std::vector<std::string> Teardown::declare_hooks(const std::vector<Hook>& hooks)
       const auto action = hook.action_on(*object, removal_.cluster.access);
       if (!action || !action->permitted) continue;
       const std::string target = name_of(*object);
-      const std::string job = sketch_.name(part);
+      const std::string job = builder_.name(part);
       if (action->verb == HookAction::Verb::StripFinalizers) {
         if (!finalized_.contains(object)) continue;
-        sketch_.line("/// {} removes the finalizers of {}.", job, target);
-        sketch_.line("step strip when {0}.running && {1}.finalizer[0] {{ {1}.remove_finalizer() }}", job,
-                     target);
+        builder_.line("/// {} removes the finalizers of {}.", job, target);
+        builder_.line("step strip when {0}.running && {1}.finalizer[0] {{ {1}.remove_finalizer() }}", job,
+                      target);
         done.push_back(fmt::format("!{}.finalizer[0]", target));
       } else if (action->waits) {
         deletes.push_back(target);
       } else {
-        sketch_.line("/// {} deletes {}, and does not wait for it to go.", job, target);
-        sketch_.line("step delete_unawaited when {0}.running && {1} is Present {{ {1}.delete() }}", job,
-                     target);
+        builder_.line("/// {} deletes {}, and does not wait for it to go.", job, target);
+        builder_.line("step delete_unawaited when {0}.running && {1} is Present {{ {1}.delete() }}", job,
+                      target);
         done.push_back(target + " is not Present");
       }
       const Workload* workload = removal_.cluster.workloads.of(*object);
@@ -82,29 +82,29 @@ std::vector<std::string> Teardown::declare_hooks(const std::vector<Hook>& hooks)
     }
     const auto included = included_hooks_.find(&hook);
     if (deletes.empty() && done.empty() && included == included_hooks_.end()) continue;
-    names.push_back(sketch_.name(part));
-    sketch_.line("{} = HookJob({}{}{})", names.back(), list_of(deletes),
-                 done.empty() ? "" : ", work_done: " + all_of(done),
-                 included == included_hooks_.end() ? "" : included->second);
+    names.push_back(builder_.name(part));
+    builder_.line("{} = HookJob({}{}{})", names.back(), list_of(deletes),
+                  done.empty() ? "" : ", work_done: " + all_of(done),
+                  included == included_hooks_.end() ? "" : included->second);
   }
   return names;
 }
 
 void Teardown::write_helm() {
-  sketch_.import("helm/uninstall");
+  builder_.import("helm/uninstall");
   std::vector<std::string> objects;
-  std::vector<std::string> spaces;
+  std::vector<std::string> namespaces;
   for (const Object* object : objects_) {
     if (removal_.lists(*object)) objects.push_back(name_of(*object));
   }
-  spaces.reserve(spaces_.size());
-  for (const std::string& name : spaces_) spaces.push_back(space(name));
+  namespaces.reserve(spaces_.size());
+  for (const std::string& name : spaces_) namespaces.push_back(namespace_name(name));
   const std::vector<std::string> before = declare_hooks(removal_.cluster.pre_delete);
   const std::vector<std::string> after = declare_hooks(removal_.cluster.post_delete);
-  sketch_.line("helm = HelmUninstall({}{}{}{})", list_of(objects),
-               spaces.empty() ? "" : ", " + list_of(spaces),
-               before.empty() ? "" : ", pre_delete: " + list_of(before),
-               after.empty() ? "" : ", post_delete: " + list_of(after));
+  builder_.line("helm = HelmUninstall({}{}{}{})", list_of(objects),
+                namespaces.empty() ? "" : ", " + list_of(namespaces),
+                before.empty() ? "" : ", pre_delete: " + list_of(before),
+                after.empty() ? "" : ", post_delete: " + list_of(after));
 }
 
 }  // namespace unwedge::kubernetes

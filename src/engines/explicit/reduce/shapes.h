@@ -3,10 +3,12 @@
 #include <cstdint>
 #include <map>
 #include <unordered_map>
+#include <utility>
 #include <vector>
 
+#include "engines/explicit/reduce/error_freedom.h"
 #include "engines/explicit/reduce/group.h"
-#include "engines/explicit/reduce/safety.h"
+#include "system/system.h"
 
 namespace unwedge {
 
@@ -58,7 +60,7 @@ class Shapes {
   const std::vector<Shape>& levels(const std::vector<Effect>& effects);
 
   const System& system_;
-  Safety safety_;
+  ErrorFreedom safety_;
   std::unordered_map<std::vector<Shape>, Shape, PartsHash> interned_;
   std::map<const std::vector<Effect>*, std::vector<Shape>> levels_;
 };

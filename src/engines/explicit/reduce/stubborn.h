@@ -20,11 +20,14 @@
 // is some state of every end. waves.h then takes every step throughout each end, so goals are judged on whole
 // ends, and timeouts, which are enabled only in ends, are all taken. The argument starts afresh after each.
 
+#include <cstdint>
 #include <span>
 #include <vector>
 
 #include "engines/explicit/lanes.h"
+#include "engines/explicit/layout.h"
 #include "engines/explicit/reduce/interference.h"
+#include "system/system.h"
 
 namespace unwedge {
 

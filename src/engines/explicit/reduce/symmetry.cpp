@@ -28,7 +28,7 @@ std::vector<Family> families_of(const System& system) {
     families[entry->second].paths.push_back(path);
   };
   const auto add_element = [&](const QualifiedName& path) {
-    add(path.parent().text(), path.parent().text(Indexes::Dropped), path);
+    add(path.parent().text(), path.parent().text(IndexStyle::Dropped), path);
   };
   for (const Instance& instance : system.instances) {
     if (instance.path.index()) {
@@ -137,7 +137,7 @@ class Finder {
                                    ? invariants_.contains(shape)
                                    : shape == property_shapes_[id.index];
       if (holds_alike && renamed.is_consistent()) continue;
-      obstacle_ = fmt::format("the property {} tells them apart", property.path.text(Indexes::Dropped));
+      obstacle_ = fmt::format("the property {} tells them apart", property.path.text(IndexStyle::Dropped));
       return false;
     }
     return std::ranges::all_of(system_.steps.ids(), [&](StepId id) {
@@ -145,7 +145,7 @@ class Finder {
       if (!is_touched[id]) return true;
       const auto image = steps_.find(renamed.of(step));
       if (image == steps_.end() || !renamed.is_consistent()) {
-        obstacle_ = fmt::format("the step {} tells them apart", step.path.text(Indexes::Dropped));
+        obstacle_ = fmt::format("the step {} tells them apart", step.path.text(IndexStyle::Dropped));
         return false;
       }
       if (image->second != id) images.emplace_back(id, image->second);

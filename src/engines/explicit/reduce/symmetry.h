@@ -7,10 +7,12 @@
 // give every rearrangement.
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "base/budget.h"
 #include "engines/explicit/reduce/group.h"
+#include "system/system.h"
 
 namespace unwedge {
 

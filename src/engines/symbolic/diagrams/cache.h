@@ -1,8 +1,12 @@
 #pragma once
 
 #include <array>
+#include <cstdint>
 #include <optional>
+#include <span>
 
+#include "base/budget.h"
+#include "engines/explicit/pages.h"
 #include "engines/symbolic/diagrams/node_table.h"
 
 namespace unwedge::symbolic {

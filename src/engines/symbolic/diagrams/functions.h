@@ -4,11 +4,16 @@
 // of its level, and a level that makes no difference is left out. So a function's size depends only on the
 // variables that it reads.
 
+#include <cstdint>
+#include <functional>
 #include <limits>
 #include <set>
+#include <span>
 #include <unordered_map>
+#include <vector>
 
 #include "engines/symbolic/diagrams/cache.h"
+#include "engines/symbolic/diagrams/node_table.h"
 #include "engines/work.h"
 #include "system/expression.h"
 

@@ -2,7 +2,7 @@
 
 namespace unwedge::symbolic {
 
-Neighbourhoods::Neighbourhoods(const Sets& sets, const Set& set)
+LocalValueMasks::LocalValueMasks(const Sets& sets, const Set& set)
     : sets_(sets), nodes_(sets.nodes_of(set)), charge_(sets.work().budget()) {
   for (Level level = 0; level < nodes_.size(); ++level) {
     charge_.add(nodes_[level].size() * 3 * sizeof(Summary));
@@ -31,11 +31,11 @@ Neighbourhoods::Neighbourhoods(const Sets& sets, const Set& set)
   }
 }
 
-void Neighbourhoods::add(Summary& sum, const Summary& more) {
+void LocalValueMasks::add(Summary& sum, const Summary& more) {
   for (std::size_t slot = 0; slot < kReach; ++slot) sum[slot] |= more[slot];
 }
 
-Neighbourhoods::Summary Neighbourhoods::below(NodeId node, Relation condition) {
+LocalValueMasks::Summary LocalValueMasks::below(NodeId node, Relation condition) {
   if (node == 0 || condition == Relations::kNever) return {};
   if (condition == Relations::kIdentity) return above_and_below_[node].second;
   const std::uint64_t key = std::uint64_t{node} << 32 | condition.index;
@@ -61,7 +61,7 @@ Neighbourhoods::Summary Neighbourhoods::below(NodeId node, Relation condition) {
   return filtered_[key] = sum;
 }
 
-std::optional<std::map<Level, Neighbourhoods::Mask>> Neighbourhoods::values_where(Relation condition) {
+std::optional<std::map<Level, LocalValueMasks::Mask>> LocalValueMasks::values_where(Relation condition) {
   const Level top = sets_.relations().level(condition);
   filtered_ = {};
   Summary upper{};

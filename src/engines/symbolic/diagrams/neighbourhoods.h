@@ -5,12 +5,21 @@
 // it spans, where filtering the set would rebuild all above them.
 
 #include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <unordered_map>
+#include <utility>
+#include <vector>
 
+#include "base/budget.h"
+#include "engines/symbolic/diagrams/node_table.h"
+#include "engines/symbolic/diagrams/relations.h"
 #include "engines/symbolic/diagrams/sets.h"
 
 namespace unwedge::symbolic {
 
-class Neighbourhoods {
+class LocalValueMasks {
  public:
   /// How many levels above and below the top of a condition are reported.
   static constexpr Level kReach = 16;
@@ -20,7 +29,7 @@ class Neighbourhoods {
   static Mask bit_of(std::size_t value) { return Mask{1} << (value % 32); }
 
   /// No garbage may be collected while this lives.
-  Neighbourhoods(const Sets& sets, const Set& set);
+  LocalValueMasks(const Sets& sets, const Set& set);
 
   /// Nothing if the condition holds nowhere in the set.
   std::optional<std::map<Level, Mask>> values_where(Relation condition);

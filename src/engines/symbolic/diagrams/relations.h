@@ -4,10 +4,18 @@
 // each with the relation that holds below. A level that is left out keeps its value, so a step's relation
 // has nodes only for the variables that it touches. A condition is a relation that changes nothing.
 
+#include <cstdint>
 #include <map>
+#include <span>
+#include <unordered_map>
 #include <utility>
+#include <vector>
 
+#include "base/id.h"
+#include "engines/symbolic/diagrams/cache.h"
 #include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/node_table.h"
+#include "engines/work.h"
 
 namespace unwedge::symbolic {
 

@@ -5,6 +5,15 @@
 // each as it is made, so only closed sets are ever stored. Those are far more regular than the layers of a
 // breadth-first search. A union of closed sets is closed, which is why the work is never redone.
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engines/symbolic/diagrams/cache.h"
+#include "engines/symbolic/diagrams/node_table.h"
+#include "engines/symbolic/diagrams/relations.h"
 #include "engines/symbolic/diagrams/sets.h"
 
 namespace unwedge::symbolic {

@@ -1,7 +1,6 @@
 #include "engines/symbolic/diagrams/sets.h"
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "engines/tuning.h"
 

@@ -3,10 +3,16 @@
 // Sets of states, as multi-valued decision diagrams. A node has a child for each value of its level, and no
 // level is left out, so every path from the top to the terminal 1 spells one state.
 
+#include <cstdint>
 #include <list>
-#include <string>
+#include <span>
+#include <vector>
 
+#include "engines/symbolic/diagrams/cache.h"
+#include "engines/symbolic/diagrams/functions.h"
+#include "engines/symbolic/diagrams/node_table.h"
 #include "engines/symbolic/diagrams/relations.h"
+#include "engines/work.h"
 
 namespace unwedge::symbolic {
 

@@ -1,0 +1,12 @@
+# The target `headers` compiles each header of src/ alone. A folder's unit would hide one that lacks an include.
+
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/src/*.h)
+set(stubs "")
+foreach(header IN LISTS headers)
+  set(stub ${PROJECT_BINARY_DIR}/header-stubs/${header}.cpp)
+  file(CONFIGURE OUTPUT ${stub} CONTENT "#include \"${header}\"\n")
+  list(APPEND stubs ${stub})
+endforeach()
+add_library(headers OBJECT EXCLUDE_FROM_ALL ${stubs})
+target_compile_options(headers PRIVATE -O0)
+target_link_libraries(headers PRIVATE unwedge_cli)
