@@ -76,7 +76,7 @@ TEST_CASE("no run contradicts a warning") {
       if (seen.truths.contains({id, !truth}))
         REQUIRE_FALSE(warns(Rule::ConstantProperty, system.properties[id].span));
     }
-    Cases cases(system);
+    ConditionEnumerator cases(system);
     for (const Circle& circle : find_circles(system, cases, [](Span) { return true; }).found) {
       State state = starts_of(system).front();
       for (const StepId step : circle.after) {
