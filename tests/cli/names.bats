@@ -54,3 +54,14 @@ END
   exits 0 lint specs --format json
   json '[.warnings[].message]' "[\"unknown name 'hurry'\"]"
 }
+
+@test "names that are too deep to check are not passed over in silence" {
+  {
+    echo 'var on = false step go { on = true } goal g: on expect ok'
+    echo 'component Unused {'
+    for ((i = 0; i < 2000; i++)); do echo "def d$i = d$((i + 1))"; done
+    echo 'def d2000 = self def last = d0.missing }'
+  } >deep.uw
+  exits 0 lint deep.uw --format json
+  json '[.warnings[].code]' '["names-not-checked"]'
+}

@@ -58,7 +58,10 @@ Resolver::Types Resolver::spread(Types types) {
 /// For a def with parameters, this is its result's.
 Resolver::Types Resolver::type_of(Entry& entry) {
   if (entry.types) return *entry.types;
-  if (depth_ >= limits::kDepth) return unknown();
+  if (depth_ >= limits::kDepth) {
+    if (!unchecked_) unchecked_ = table_.symbols[entry.id].span;
+    return unknown();
+  }
   entry.types = unknown();  // In case it depends on itself.
   const Mode outer = std::exchange(mode_, Mode::Infer);
   ++depth_;

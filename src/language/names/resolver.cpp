@@ -41,7 +41,10 @@ SymbolTable Resolver::run() {
       }
     }
   } catch (const OutOfWork& stop) {
-    table_.errors.push_back({program_.sources->is_built_in(stop.span.file) ? Span{} : stop.span,
+    unchecked_ = stop.span;
+  }
+  if (unchecked_) {
+    table_.errors.push_back({program_.sources->is_built_in(unchecked_->file) ? Span{} : *unchecked_,
                              "names-not-checked",
                              "this is too large or too deep for all its names to be checked"});
   }

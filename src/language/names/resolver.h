@@ -196,6 +196,7 @@ class Resolver {
   const Entry* enclosing_ = nullptr;  ///< The declaration that is being gone over.
   std::size_t depth_ = 0;
   std::size_t work_ = 0;
+  std::optional<Span> unchecked_;  ///< Where a limit left names unresolved.
 };
 
 }  // namespace unwedge::names
