@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
 
+#include "base/lower_case.h"
 #include "cli/commands.h"
 #include "cli/flags.h"
 #include "cli/interrupt.h"
@@ -26,6 +28,16 @@ void require_no_input(const std::string& output, const fix::SpecToFix& subject) 
   if (!std::filesystem::is_regular_file(output, ignored)) require_writable(output, {});
 }
 
+void warn_if_named_like_a_report(const std::string& output) {
+  const std::string extension = lower_case(std::filesystem::path(output).extension().string());
+  for (const report::Format* format : report::formats_for<FixReport>()) {
+    if (format->names.front() == "text" || std::ranges::count(format->extensions, extension) == 0) continue;
+    print_note(
+        fmt::format("warning: '{}' will hold the repaired spec. For the report, use --format {} > FILE\n",
+                    printable(output), format->names.front()));
+  }
+}
+
 /// Here `--output` takes the repaired spec, and not the report.
 ExitCode run_fix(const Arguments& arguments, const std::optional<std::string>& spec_output) {
   if (arguments.paths.front() == "-") await_standard_input();
@@ -37,7 +49,10 @@ ExitCode run_fix(const Arguments& arguments, const std::optional<std::string>& s
                                path == "-" ? read_standard_input() : syntax::read_spec_file(path),
                                selection_of(arguments));
   const std::optional<std::string> output = spec_output == "/dev/stdout" ? "-" : spec_output;
-  if (output) require_no_input(*output, subject);
+  if (output) {
+    require_no_input(*output, subject);
+    warn_if_named_like_a_report(*output);
+  }
 
   const fix::FixOutput fixed = [&] {
     ProgressLine progress;

@@ -97,6 +97,8 @@ load helpers
   done
   exits 0 graph kmm-drain.uw -o graph.dot
   has err "will hold mermaid, the default format. For dot, add --format dot"
+  exits 0 fix kmm-drain.uw --format html -o fixes.html
+  has err "'fixes.html' will hold the repaired spec. For the report, use --format html > FILE"
 
   quiet() {
     exits "$@"

@@ -168,14 +168,22 @@ TEST_CASE("what did not parse or import causes no more errors") {
 }
 
 TEST_CASE("long chains, circles and deep nesting end the pass cleanly") {
+  const auto codes_in = [](const std::string& text) {
+    const Resolved resolved(text);
+    Strings codes;
+    codes.reserve(resolved.table.errors.size());
+    for (const NameError& error : resolved.table.errors) codes.push_back(error.code);
+    return codes;
+  };
+  const Strings cut_short{"names-not-checked", "unknown-name"};
   std::string chain;
   for (int link = 0; link < 5000; ++link) chain += fmt::format("def d{} = d{}\n", link, link + 1);
-  CHECK(Resolved(chain).errors().size() == 1);
+  CHECK(codes_in(chain) == cut_short);
   std::string sizes;
   for (int level = 0; level < 200; ++level) sizes += "[1]";
   std::string arrays;
   for (int link = 0; link < 300; ++link) arrays += fmt::format("var v{} = {}v{}\n", link, sizes, link + 1);
-  CHECK(Resolved(arrays).errors().size() == 1);
+  CHECK(codes_in(arrays) == cut_short);
   CHECK(Resolved("def a = b.x  def b = a.x  sequence s() { do s() }  process p { do s() }  p.x needs a")
             .errors()
             .size() == 1);

@@ -38,8 +38,7 @@ class Inliner {
   StandaloneSpec run() {
     std::set<FileId> present;
     result_.text = text_of(FileId(0), present);
-    if (subject_.first_bytes_of(FileId(0)).size() == 3)
-      result_.text.insert(0, subject_.first_bytes_of(FileId(0)));
+    if (subject_.first_bytes_of(FileId(0)) == kUtf8Mark) result_.text.insert(0, kUtf8Mark);
     return std::move(result_);
   }
 
