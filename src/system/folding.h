@@ -2,7 +2,7 @@
 
 // Drops the variables that never change, and the steps that are never enabled. Every id is kept.
 //
-// Why nothing is lost: possibilities.h lists at least the values of every reachable state. So an expression
+// Why nothing is lost: possible_values.h lists at least the values of every reachable state. So an expression
 // with one possible value has that value wherever it is evaluated, and a step whose condition cannot be true
 // is enabled nowhere. The reachable states and their edges are exactly what they were. Whatever might fail to
 // evaluate stays as it is, so that `invalid` is not hidden.

@@ -31,7 +31,7 @@ struct Candidate {
   int cost = 0;
 };
 
-/// What the scenes say about which changes and conditions are worth a try.
+/// What the scenarios say about which changes and conditions are worth a try.
 class Heuristics {
  public:
   Heuristics(const ChangeCatalog& catalog, const ScenarioAnalyses& analyses);
@@ -45,11 +45,11 @@ class Heuristics {
   int obscurity(ConditionId id) const { return obscurity_[id]; }
   /// How many counterexamples the change disturbs.
   std::size_t reach(const Change& change) const;
-  /// The arcs of the site's steps in one scene's survey.
+  /// The arcs of the site's steps in one scenario's graph.
   const std::vector<std::size_t>& arcs(SiteId site, ScenarioId scenario) const {
     return arcs_[scenario][site];
   }
-  /// The condition's value at the start of each of the site's arcs, in one scene after another.
+  /// The condition's value at the start of each of the site's arcs, in one scenario after another.
   ScenarioGraph::Bits truth_on_arcs(SiteId site, ConditionId id) const;
   bool holds(ConditionId id, ScenarioId scenario, std::size_t element, std::size_t state) const;
 

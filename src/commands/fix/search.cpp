@@ -62,7 +62,7 @@ class Search {
     return changes;
   }
 
-  /// `base` is what the scenes have been patched with.
+  /// `base` is what the scenarios have been patched with.
   void take_up(const ScenarioAnalyses& analyses, const ChangeSet& base) {
     const Heuristics heuristics(catalog_, analyses);
     std::vector<Candidate> candidates;

@@ -1,4 +1,4 @@
-// A `needs` is worth a try if it blocks a step of a counterexample, and the survey's graph without the
+// A `needs` is worth a try if it blocks a step of a counterexample, and the state graph without the
 // blocked edges has fewer lost states and no new one.
 
 #include <algorithm>
@@ -9,7 +9,7 @@
 namespace unwedge::fix {
 namespace {
 
-/// The lost states that are left in all scenes, or nothing if there is a new one.
+/// The lost states that are left in all scenarios, or nothing if there is a new one.
 std::optional<std::size_t> forecast(const Heuristics& heuristics, SiteId site,
                                     const ScenarioGraph::Bits& truth) {
   std::size_t lost = 0;

@@ -42,7 +42,8 @@ class TrialChecker {
 
   /// Tries the changes as wiring.
   Trial try_out(const std::vector<Change>& changes);
-  /// The results of `check` on the spec with these edits, if it is `ok` everywhere and does its duties.
+  /// The results of `check` on the spec with these edits, if it is `ok` everywhere and does the required
+  /// work.
   std::optional<std::vector<CheckResult>> confirm(const std::vector<Change>& changes, const Edits& edits);
 
   /// The work so far, counted in states, so that a search ends at the same place on every machine.
@@ -64,7 +65,7 @@ class TrialChecker {
   std::optional<Limit> limit_;
 };
 
-/// Surveys a scenario that has been checked. Throws LimitReached.
+/// Builds the graph of a scenario that has been checked. Throws LimitReached.
 ScenarioAnalysis analyse(const ChangeCatalog& catalog, ScenarioId scenario, const System& system,
                          CheckResult result, const CheckOptions& options, Budget& budget);
 

@@ -19,7 +19,7 @@ class CircuitBuilder {
   CellId variable(VariableId id);
   /// A cell of its own for the conjunction, taken in order, whose changes the network reports as `watch`.
   CellId watched(std::span<const ExprId> conjuncts, WatchId watch);
-  /// A cell for Network::read. It costs nothing between reads, unless the expression is large.
+  /// A cell for CircuitEvaluator::read. It costs nothing between reads, unless the expression is large.
   CellId on_demand(ExprId id);
 
   /// So far without its links.

@@ -1,6 +1,6 @@
 #pragma once
 
-// Weak fairness, as explore/fairness.h defines it, by the fixed point of Emerson and Lei: drop every state
+// Weak fairness, as explicit/fairness.h defines it, by the fixed point of Emerson and Lei: drop every state
 // that cannot reach the unmet property, a move, and for each actor a turn or a pause, without leaving what is
 // left. Then every terminal component of what remains is a fair loop, and every fair loop remains.
 

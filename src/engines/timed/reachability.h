@@ -81,7 +81,7 @@ class Reachability {
   void enter(Node node, Clock first_unsplit);
   void store(Node node);
 
-  /// The functions of reach_run.cpp. They add to a run from its end backwards.
+  /// The functions of concrete_run.cpp. They add to a run from its end backwards.
   Point unwind(NodeId from, std::optional<NodeId> until, Point point, Run& run, Charge& charge) const;
   Point unwind_rounds(const Node& node, Point point, Run& run, Charge& charge) const;
   Point unwind_move(const Node& node, const Point& point, Run& run) const;
