@@ -10,3 +10,8 @@ endforeach()
 add_library(headers OBJECT EXCLUDE_FROM_ALL ${stubs})
 target_compile_options(headers PRIVATE -O0)
 target_link_libraries(headers PRIVATE unwedge_cli)
+
+# A build with Z3 leaves these out, and the linter needs to know how to compile them.
+file(GLOB_RECURSE stand_ins CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/*without_z3.cpp)
+add_library(z3_stand_ins OBJECT EXCLUDE_FROM_ALL ${stand_ins})
+target_link_libraries(z3_stand_ins PRIVATE unwedge_commands)

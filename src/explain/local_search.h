@@ -25,7 +25,7 @@ struct ExplainContext {
   EndStates& end;
   UnmetConditions& unmet_conditions;
   std::set<StepId> attempts;  ///< Steps to favour, since the end keeps trying them.
-  /// Whether the property is given a helper even if it is far-fetched.
+  /// Whether the property is given an enabling step even if it is far-fetched.
   bool is_insistent = false;
 };
 

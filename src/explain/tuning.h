@@ -23,7 +23,7 @@ constexpr int kReversal = 100;
 // A step on the way to making a condition true.
 /// A component's own steps come before those of others.
 constexpr int kOutsider = 2;
-/// At most, for a step that only a `needs` holds back: that is as natural a helper as there can be.
+/// At most, for a step that only a `needs` holds back: no enabling step is more natural.
 constexpr int kWiring = 10;
 /// A timeout gives up, where the reader wants to know why the work did not finish.
 constexpr int kGivingUp = 15;

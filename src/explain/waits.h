@@ -33,7 +33,7 @@ struct Waits {
   std::string cause() const;
 };
 
-/// The property must be false in every state of the region, which must have the expressions of `writes`.
+/// The property must be false in every one of `end_states`, which must have the expressions of `writes`.
 /// `history` is how it was reached, if known.
 Waits explain_waits(const System& system, EndStates end_states, WriteIndex& writes, PropertyId property,
                     const TraceHistory* history = nullptr);

@@ -80,7 +80,7 @@ scenario reboots {
 
 TEST_CASE("each use leads to its declarations") {
   const Resolved spec(kCluster);
-  CHECK(spec.errors() == Strings{});
+  CHECK(spec.errors().empty());
   CHECK(spec.definitions("[2]Node") == Strings{".Node:3"});
   CHECK(spec.definitions("[2]Node(zone") == Strings{"Node.zone:3"});
   CHECK(spec.definitions("Fix = None") == Strings{"Fix.None:1"});
@@ -134,8 +134,8 @@ TEST_CASE("every unknown name is reported, in code that nothing uses too") {
                 "zoen unknown-argument: Node has no parameter 'zoen' (did you mean 'zone'?)",
                 "ndoe unknown-name: unknown name 'ndoe' (did you mean 'node'?)",
                 "pu unknown-member: Node has no member 'pu' (did you mean 'up'?)",
-                "up unknown-member: an array has no member 'up' (pick one element with xs[0], or test them "
-                "with xs.all(x, ...), exists or count)",
+                ("up unknown-member: an array has no member 'up' (pick one element with xs[0], or test them "
+                 "with xs.all(x, ...), exists or count)"),
                 "Redy unknown-name: 'Redy' is not a member of Node.state (did you mean 'Ready'?)",
                 "bot unknown-step: Node has no step 'bot' (did you mean 'boot'?)",
                 "boot type-mismatch: 'boot' is a step, and has no value",
@@ -163,7 +163,7 @@ TEST_CASE("what did not parse or import causes no more errors") {
        {"goal g: ready\ncomponent A {\nvar ready = true", "goal g: ready /* var ready = true",
         "component A(n: int) { } def big = n > 1 }", "component A { var x: = 1 }\na = A()\ndef y = a.x"}) {
     INFO(text);
-    CHECK(Resolved(text).errors() == Strings{});
+    CHECK(Resolved(text).errors().empty());
   }
 }
 
@@ -205,12 +205,12 @@ TEST_CASE("the shipped specs and the library have no unknown name") {
   for (const std::string& path :
        spec_files_under({"examples", "specs", "scenarios", "tests/model", "tests/bench"})) {
     INFO(path);
-    CHECK(Resolved(syntax::read_spec_file(path), path).errors() == Strings{});
+    CHECK(Resolved(syntax::read_spec_file(path), path).errors().empty());
   }
   // Some of the library's files lean on those that import them.
   std::string imports;
   for (const LibraryFile& file : library_files()) imports += fmt::format("import \"{}\"\n", file.name);
-  CHECK(Resolved(imports).errors() == Strings{});
+  CHECK(Resolved(imports).errors().empty());
 }
 
 TEST_CASE("while a spec is typed, only its last word can be unknown") {
@@ -279,7 +279,7 @@ TEST_CASE("the pass agrees with lowering on random specs with one name misspelt"
     const std::string text =
         seed % 2 == 0 ? testing::random_spec(seed) : testing::random_controller_spec(seed);
     INFO(text);
-    CHECK(Resolved(text).errors() == Strings{});
+    CHECK(Resolved(text).errors().empty());
     agreement.misspell("t.uw", text, seed);
   }
   agreement.require_most();

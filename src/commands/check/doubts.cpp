@@ -177,10 +177,10 @@ std::vector<Warning> doubts_about_triggers(const System& system, const Table<Ste
       warn("step-never-fired", fmt::format("The scenario's step {} never fired.", step.name), step.span);
     }
   }
-  for (const FaultBudget& allowance : system.fault_budgets) {
-    if (allowance.max > 0 && std::ranges::none_of(allowance.faults, [&](StepId id) { return fired[id]; })) {
-      warn("fault-never-fired", fmt::format("The fault {} is allowed, but never fired.", allowance.name),
-           allowance.span);
+  for (const FaultBudget& allowed : system.fault_budgets) {
+    if (allowed.max > 0 && std::ranges::none_of(allowed.faults, [&](StepId id) { return fired[id]; })) {
+      warn("fault-never-fired", fmt::format("The fault {} is allowed, but never fired.", allowed.name),
+           allowed.span);
     }
   }
   return warnings;

@@ -87,11 +87,11 @@ std::map<std::string, Value> fault_budgets(const System& system) {
   for (const Step& step : system.steps) {
     if (step.kind == Step::Kind::DormantFault) budgets.emplace(step.name, 0);
   }
-  for (const FaultBudget& allowance : system.fault_budgets) {
-    for (const StepId fault : allowance.faults) {
+  for (const FaultBudget& allowed : system.fault_budgets) {
+    for (const StepId fault : allowed.faults) {
       for (const std::string& name :
            {system.steps[fault].name, system.steps[fault].path.text(IndexStyle::Dropped)}) {
-        budgets[name] = std::max(budgets[name], allowance.max);
+        budgets[name] = std::max(budgets[name], allowed.max);
       }
     }
   }
@@ -100,10 +100,10 @@ std::map<std::string, Value> fault_budgets(const System& system) {
 
 void doubt_faults(const System& baseline, const System& proposal, Warnings& warnings) {
   std::map<std::string, Value> budgets = fault_budgets(proposal);
-  for (const FaultBudget& allowance : baseline.fault_budgets) {
-    Value least = allowance.max;
+  for (const FaultBudget& allowed : baseline.fault_budgets) {
+    Value least = allowed.max;
     std::string weakest;
-    for (const StepId fault : allowance.faults) {
+    for (const StepId fault : allowed.faults) {
       // A smaller fleet has fewer faults, and has dropped none.
       const QualifiedName& path = baseline.steps[fault].path;
       const std::string& name = path.text();
@@ -117,8 +117,8 @@ void doubt_faults(const System& baseline, const System& proposal, Warnings& warn
                         least == 0
                             ? fmt::format("The proposal no longer allows the fault {}.", weakest)
                             : fmt::format("The proposal lowers the budget of the fault {} from {} to {}.",
-                                          weakest, allowance.max, least),
-                        baseline.sources->locate(allowance.span)});
+                                          weakest, allowed.max, least),
+                        baseline.sources->locate(allowed.span)});
   }
 }
 

@@ -117,7 +117,7 @@ FixOutput fix(const SpecToFix& subject, const CheckOptions& options, const std::
   const ChangeCatalog catalog(subject);
   const RepairSearchResult found = look_for_repairs(catalog, report.baseline, options, most_trials);
   report.search = found.record;
-  if (found.limit) report.limit = *found.limit;
+  if (found.limit) report.limit = found.limit;
   for (const Repair& repair : found.repairs)
     report.proposals.push_back(proposal_of(catalog, repair, report.baseline));
   if (found.repairs.empty()) return fixed;

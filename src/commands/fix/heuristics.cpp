@@ -8,7 +8,7 @@ namespace unwedge::fix {
 
 namespace {
 
-/// What the finding's cause is told in terms of.
+/// What the finding's cause is explained in terms of.
 std::vector<QualifiedName> mentions_of(const Explanation& finding) {
   std::vector<QualifiedName> names;
   if (finding.verdict == Verdict::Violation) names = finding.unmet_mentions;

@@ -11,7 +11,7 @@
 namespace unwedge::fix {
 namespace {
 
-/// Searches a changed system in the way that suited the one that was surveyed.
+/// Searches a changed system in the way that suited the one that was analysed.
 Outcome search_like(const ScenarioGraph& scenario_graph, const System& system, const CheckOptions& options,
                     Budget& budget) {
   if (!scenario_graph.is_whole()) {

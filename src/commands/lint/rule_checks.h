@@ -20,7 +20,7 @@ struct Remark {
 
 using Remarks = std::map<std::pair<Rule, Span>, Remark>;
 
-/// Applies the rules, at the places that are `wanted`. A declaration that the system lacks gets no remark.
+/// Applies the rules, at the places that are `wanted`. A declaration that the system lacks gets no warning.
 Remarks remarks_on(const System& system, AnnotationsOf& annotations,
                    const std::function<bool(Rule, Span)>& wanted);
 

@@ -101,7 +101,7 @@ class Simulator {
   }
 
   void finish(SimulationReport& report) const {
-    if (limit_) report.limit = *limit_;
+    report.limit = limit_;
     if (options_.stats) report.seconds = playing_.count();
     if (options_.most_steps != SimulateOptions::kUsualSteps)
       report.replay_flags += fmt::format(" --max-steps {}", options_.most_steps);

@@ -17,7 +17,7 @@ class CircuitBuilder {
   CircuitBuilder(const System& system, const Expressions& expressions);
 
   CellId variable(VariableId id);
-  /// A cell of its own for the conjunction, taken in order, whose changes the network reports as `watch`.
+  /// A cell of its own for the conjunction, taken in order, whose changes the evaluator reports as `watch`.
   CellId watched(std::span<const ExprId> conjuncts, WatchId watch);
   /// A cell for CircuitEvaluator::read. It costs nothing between reads, unless the expression is large.
   CellId on_demand(ExprId id);

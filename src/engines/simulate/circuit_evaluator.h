@@ -1,6 +1,6 @@
 #pragma once
 
-// Expressions as a network of cells that keep their values, so that a write costs only what it changes.
+// Expressions as a circuit of cells that keep their values, so that a write costs only what it changes.
 //
 // `all`, `exists` and `count` keep a tally, which an operand moves by one. A test of a variable against a
 // constant is set by the variable, so a write touches two tests however many there are. Other cells are
@@ -51,7 +51,7 @@ struct Link {
   std::int32_t weight = 0;  ///< What a rise of one adds to the reader's tally.
 };
 
-/// A network in the system's first initial state. circuit_builder.h makes it.
+/// A circuit in the system's first initial state. circuit_builder.h makes it.
 struct Circuit {
   Table<CellId, Cell> cells;
   std::vector<Link> links;
@@ -95,7 +95,7 @@ class CircuitEvaluator {
   /// Brings every cell up to date.
   void settle();
 
-  /// Of a variable at any time, and of any cell but a lazy one once the network has settled.
+  /// Of a variable at any time, and of any cell but a lazy one once the circuit has settled.
   Value value(CellId cell) const { return cells_[cell].value; }
   /// Of any cell, at any time.
   Value read(CellId cell) { return cells_[cell].kind == Cell::Kind::Input ? value(cell) : work_out(cell); }

@@ -52,7 +52,7 @@ class Rbac {
   const Object* role_of(const Object& binding) const;
 
   const Inventory& inventory_;
-  std::unordered_map<std::string, std::vector<const Object*>> bindings_;       ///< By account.
+  std::unordered_map<std::string, std::vector<const Object*>> bindings_;       ///< By ServiceAccount.
   std::unordered_map<const Object*, std::vector<const Node*>> rules_;          ///< By role, with aggregation.
   std::unordered_map<std::string, std::vector<const Workload*>> by_resource_;  ///< By namespace and resource.
 };
