@@ -109,5 +109,5 @@ load helpers
   quiet 1 check kmm-drain.uw -o report.dot
   quiet 1 check kmm-drain.uw -o html
   quiet 0 graph kmm-drain.uw -o graph.mmd
-  quiet 0 fix kmm-drain.uw -o fixed.md
+  quiet 0 fix kmm-drain.uw -o fixed.uw
 }
