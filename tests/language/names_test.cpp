@@ -99,7 +99,7 @@ TEST_CASE("each use leads to its declarations") {
   CHECK(spec.definitions("with fix") == Strings{".fix:2"});
   CHECK(spec.definitions("with fix = Reorder") == Strings{"Fix.Reorder:1"});
   CHECK(spec.definitions("component Spare") == Strings{".Spare:11"});
-  CHECK(spec.definitions("component") == Strings{});
+  CHECK(spec.definitions("component").empty());
 }
 
 TEST_CASE("a symbol has its kind, description, components and references") {
@@ -122,25 +122,26 @@ TEST_CASE("a definition may be in the library") {
 }
 
 TEST_CASE("every unknown name is reported, in code that nothing uses too") {
-  CHECK(Resolved(R"(component Node(zone: int = 0) { states Ready, Gone  var up = true  step boot }
+  CHECK(
+      Resolved(R"(component Node(zone: int = 0) { states Ready, Gone  var up = true  step boot }
     component Unused(node: Node, nodes: []Node, other: Nod) {
       own = Node(zoen: 1)
       def a = ndoe.up || node.pu || nodes.up || node is Redy || other.anything is Anything
       node.bot needs node.boot
       if false { step wait after exponentail(1s) }
     })")
-            .errors() ==
-        Strings{"Nod unknown-type: there is no component or enum 'Nod' (did you mean 'Node'?)",
-                "zoen unknown-argument: Node has no parameter 'zoen' (did you mean 'zone'?)",
-                "ndoe unknown-name: unknown name 'ndoe' (did you mean 'node'?)",
-                "pu unknown-member: Node has no member 'pu' (did you mean 'up'?)",
-                ("up unknown-member: an array has no member 'up' (pick one element with xs[0], or test them "
-                 "with xs.all(x, ...), exists or count)"),
-                "Redy unknown-name: 'Redy' is not a member of Node.state (did you mean 'Ready'?)",
-                "bot unknown-step: Node has no step 'bot' (did you mean 'boot'?)",
-                "boot type-mismatch: 'boot' is a step, and has no value",
-                "exponentail unknown-name: there is no distribution or def 'exponentail' (write a range such "
-                "as 1s..30s, or call exponential, normal, lognormal or backoff)"});
+          .errors() ==
+      Strings{"Nod unknown-type: there is no component or enum 'Nod' (did you mean 'Node'?)",
+              "zoen unknown-argument: Node has no parameter 'zoen' (did you mean 'zone'?)",
+              "ndoe unknown-name: unknown name 'ndoe' (did you mean 'node'?)",
+              "pu unknown-member: Node has no member 'pu' (did you mean 'up'?)",
+              ("up unknown-member: an array has no member 'up' (pick one element with xs[0], or test them "
+               "with xs.all(x, ...), exists or count)"),
+              "Redy unknown-name: 'Redy' is not a member of Node.state (did you mean 'Ready'?)",
+              "bot unknown-step: Node has no step 'bot' (did you mean 'boot'?)",
+              "boot type-mismatch: 'boot' is a step, and has no value",
+              ("exponentail unknown-name: there is no distribution or def 'exponentail' (write a range such "
+               "as 1s..30s, or call exponential, normal, lognormal or backoff)")});
 }
 
 TEST_CASE("a file sees its scenarios' names, and they do not see each other's") {
