@@ -86,6 +86,11 @@ Expect parse_expectation(Cursor& cursor) {
       node.property = parse_path(cursor, "the name of a property");
     } else if (!node.blocked_step && cursor.accept_keyword("at")) {
       node.blocked_step = parse_path(cursor, "the name of a step");
+    } else if (!node.cure && cursor.at("by", 1) && cursor.accept("cured")) {
+      cursor.next();
+      node.cure = parse_path(cursor, "the name of a remedy");
+    } else if (!node.needed_timeout && cursor.accept_keyword("needing")) {
+      node.needed_timeout = parse_path(cursor, "the name of a timeout");
     } else if (node.settings.empty() && cursor.accept_keyword("with")) {
       do {
         node.settings.push_back(parse_setting(cursor));

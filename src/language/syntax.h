@@ -281,6 +281,8 @@ struct Expect {
   std::optional<Expr> blocked_step;
   std::vector<Setting> settings;
   bool timed = false;
+  std::optional<Expr> cure;            ///< `cured by remedy`
+  std::optional<Expr> needed_timeout;  ///< `needing timeout`
 };
 
 struct Loop {

@@ -24,6 +24,7 @@ using TypeId = Id<struct TypeTag>;
 using StepId = Id<struct StepTag>;
 using ProcessId = Id<struct ProcessTag>;
 using PropertyId = Id<struct PropertyTag>;
+using RuleId = Id<struct RuleTag>;
 
 /// What every named thing keeps of its declaration.
 struct Declared {
@@ -64,6 +65,8 @@ struct Variable : Declared {
     Budget,    ///< How many faults of one `allow` have happened.
     Lock,      ///< An enumeration: "none", then the name of each process that can hold it.
     Queued,    ///< Whether a reconciler has an event to handle.
+    Cached,    ///< A field of an object, as a controller's cache has it.
+    Copy,      ///< What a controller's pass remembers of its cache, or a cache of the changes that it lacks.
   };
 
   Role role = Role::Data;
@@ -88,6 +91,9 @@ struct Effect {
   Span span;
 };
 
+/// A `refuse` line, for one action. Its name is the action's, and its instance is the one that refuses.
+struct Rule : Declared {};
+
 /// One part of a step's condition.
 struct Conjunct {
   enum class Origin {
@@ -104,6 +110,7 @@ struct Conjunct {
   ExprId condition;
   Span span;
   std::optional<InstanceId> required_by;  ///< Where a `needs` is written.
+  std::optional<RuleId> rule;             ///< Set if it says that this rule lets the step's write through.
 };
 
 /// Sets `queued` whenever the step changes the value of `watched`.
@@ -151,6 +158,10 @@ struct Step : Declared {
   std::optional<ProcessId> process;
   bool branch_outcome = false;
   bool from_scenario = false;  ///< Declared in the scenario's block.
+  /// It is taken not to recur for ever, so no fair loop has it. While it is enabled, its process still counts
+  /// as one that must get a turn. In all else it is like any own step.
+  bool is_transient = false;
+  std::optional<RuleId> refused_by;  ///< Of a refusal.
   /// Evaluated in order, up to the first that is false. One that is constantly false is kept.
   std::vector<Conjunct> guard;
   /// Run in order. They include the moves of `state`, of the position and of the fault's budget.
@@ -196,15 +207,21 @@ struct Setting {
   std::optional<Span> span;  ///< Absent on the command line.
 };
 
+/// A path as it is written, and the steps of this system that it names.
+struct NamedSteps {
+  std::string path;
+  std::vector<StepId> steps;
+};
+
 struct Expectation {
   Verdict verdict = Verdict::Ok;
   std::optional<std::string> property;
-  std::optional<std::string> blocked_step;  ///< A path through an array stands for any element.
+  std::optional<NamedSteps> blocked_step;  ///< Any one of them will do, as for the two below.
   std::vector<Setting> settings;
   Span span;
-  /// The steps of this system that `blocked_step` names, the copies of a sequence's step included.
-  std::vector<StepId> blocked_steps;
   bool timed = false;
+  std::optional<NamedSteps> cure;            ///< A remedy that must cure the hang by itself.
+  std::optional<NamedSteps> needed_timeout;  ///< A timeout that the pass must depend on.
 };
 
 /// How the system shows in an API server's audit log.
@@ -226,6 +243,7 @@ struct System {
   Table<StepId, Step> steps;
   Table<ProcessId, Process> processes;
   Table<PropertyId, Property> properties;
+  Table<RuleId, Rule> rules;
   std::vector<FaultBudget> fault_budgets;
   std::vector<Expectation> expectations;
 

@@ -249,8 +249,8 @@ TEST_CASE("options, scenarios and expectations") {
   REQUIRE(a.expectations.size() == 2);
   CHECK(a.expectations[0].settings.at(0).value == "2");
   CHECK((a.expectations[1].verdict == Verdict::Deadlock && a.expectations[1].property == "g"));
-  CHECK(a.expectations[1].blocked_step == "pods.exit");
-  CHECK(a.expectations[1].blocked_steps == std::vector{StepId(0), StepId(1)});
+  CHECK(a.expectations[1].blocked_step->path == "pods.exit");
+  CHECK(a.expectations[1].blocked_step->steps == std::vector{StepId(0), StepId(1)});
   const System b = spec.lower("b", {{"n", "2"}});
   CHECK((!b.weak_fairness && b.default_delay == Delay{0s, 30s}));
   CHECK(names_of(spec.lower("b", b.expectations[1].settings).properties) == Lines{"late"});

@@ -182,7 +182,9 @@ void Resolver::visit_audit(const syntax::Audit& audit, const Scope& scope) {
 }
 
 void Resolver::visit_expect(const syntax::Expect& expect, const Scope& scope) {
-  if (expect.blocked_step) use_step(*visit_labels(*expect.blocked_step, scope), scope);
+  for (const auto* step : {&expect.blocked_step, &expect.cure, &expect.needed_timeout}) {
+    if (*step) use_step(**step, scope);
+  }
   if (expect.property) {
     const Expr& path = *visit_labels(*expect.property, scope);
     Entries properties = find_in_spec(path.name, properties_, "property");

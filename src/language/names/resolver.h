@@ -170,7 +170,7 @@ class Resolver {
   void visit_arguments(const Expr& call, const Entries& callees, bool is_certain, const Scope& scope);
 
   // steps.cpp
-  void use_step(const Expr& path, const Scope& scope, const Name* second = nullptr);
+  void use_step(const Expr& labelled, const Scope& scope, const Name* second = nullptr);
   void resolve_step(const StepUse& use);
   std::vector<const Block*> with_sequences(const Block& block, Span span);
   static Candidates steps_to_suggest(const std::vector<const Block*>& blocks);

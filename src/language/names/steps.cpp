@@ -17,7 +17,8 @@ bool is_reconciler(const Declaration& declaration) {
 }  // namespace
 
 /// `second` is another step at the end of the same path.
-void Resolver::use_step(const Expr& path, const Scope& scope, const Name* second) {
+void Resolver::use_step(const Expr& labelled, const Scope& scope, const Name* second) {
+  const Expr& path = *visit_labels(labelled, scope);
   if (path.kind != Form::Name && path.kind != Form::Member) return;
   StepUse use{&path.name, &scope};
   if (path.kind == Form::Member) use.owners = resolve_path(path.operands[0], scope);

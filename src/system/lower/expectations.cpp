@@ -19,7 +19,7 @@ namespace {
 struct DeclaredNames {
   std::set<std::string_view> options;
   std::set<std::string_view> properties;
-  std::set<std::string_view> steps = {"sync", "wake", "requeue", "if"};
+  std::set<std::string_view> steps = {"sync", "wake", "requeue", "if", "start", "write_fails"};
 };
 
 void gather(Draft& draft, const Declarations& declared, DeclaredNames& words) {
@@ -65,9 +65,18 @@ class ExpectationWriter {
       expectation.property = path_text(draft_, *written.property);
       draft_.errors.attempt([&] { check_property(*written.property, is_exact); });
     }
-    if (written.blocked_step) {
-      expectation.blocked_step = path_text(draft_, *written.blocked_step);
-      draft_.errors.attempt([&] { find_steps(*written.blocked_step, *scoped.scope, is_exact, expectation); });
+    expectation.blocked_step = steps_named(written.blocked_step, *scoped.scope, is_exact);
+    expectation.cure = steps_named(written.cure, *scoped.scope, is_exact);
+    expectation.needed_timeout = steps_named(written.needed_timeout, *scoped.scope, is_exact);
+    if (written.cure) {
+      require_kind(*written.cure, *expectation.cure, Step::Kind::Remedy, "remedy");
+      if (written.verdict != Verdict::Deadlock && written.verdict != Verdict::Livelock)
+        draft_.errors.report(written.cure->span, "misplaced", "only a deadlock or a livelock can be cured");
+    }
+    if (written.needed_timeout) {
+      require_kind(*written.needed_timeout, *expectation.needed_timeout, Step::Kind::Timeout, "timeout");
+      if (written.verdict != Verdict::Ok)
+        draft_.errors.report(written.needed_timeout->span, "misplaced", "only 'ok' can need a timeout");
     }
     draft_.system.expectations.push_back(std::move(expectation));
   }
@@ -102,24 +111,29 @@ class ExpectationWriter {
     require_among(draft_, named.name, words_.properties, "property");
   }
 
-  void find_steps(const syntax::Expr& path, const Scope& scope, bool is_exact, Expectation& expectation) {
-    const bool has_labels = path.kind == syntax::Expr::Kind::Call;
-    const syntax::Expr& named = has_labels ? path.operands[0] : path;
-    // Without labels, it is the step's every copy.
-    const std::string labels = expectation.blocked_step->substr(path_text(draft_, named).size());
+  std::optional<NamedSteps> steps_named(const std::optional<syntax::Expr>& path, const Scope& scope,
+                                        bool is_exact) {
+    if (!path) return std::nullopt;
+    NamedSteps named{path_text(draft_, *path)};
     const auto find = [&] {
-      for (const StepTarget& reached : steps_at(draft_, named, scope)) {
-        const QualifiedName& name = draft_.system.steps[reached.step].path;
-        if (labels.empty() || name.text_after(name.without_arguments()) == labels)
-          expectation.blocked_steps.push_back(reached.step);
-      }
-      if (!expectation.blocked_steps.empty()) return;
-      draft_.errors.fail(path.span, "unknown-step",
-                         fmt::format("there is no step '{}' under these options", *expectation.blocked_step));
+      for (const StepTarget& reached : steps_at(draft_, *path, scope)) named.steps.push_back(reached.step);
+      if (!named.steps.empty()) return;
+      draft_.errors.fail(path->span, "unknown-step",
+                         fmt::format("there is no step '{}' under these options", named.path));
     };
-    if (is_exact) return find();
-    require_among(draft_, named.name, words_.steps, "step");
-    draft_.errors.attempt_quietly(find);
+    draft_.errors.attempt([&] {
+      if (is_exact) return find();
+      require_among(draft_, (path->kind == syntax::Expr::Kind::Call ? path->operands[0] : *path).name,
+                    words_.steps, "step");
+      draft_.errors.attempt_quietly(find);
+    });
+    return named;
+  }
+
+  void require_kind(const syntax::Expr& path, const NamedSteps& named, Step::Kind kind, std::string_view noun) {
+    const auto fits = [&](StepId step) { return draft_.system.steps[step].kind == kind; };
+    if (named.steps.empty() || std::ranges::any_of(named.steps, fits)) return;
+    draft_.errors.report(path.span, "type-mismatch", fmt::format("'{}' is not a {}", named.path, noun));
   }
 
   Draft& draft_;

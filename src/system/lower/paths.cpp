@@ -6,6 +6,9 @@
 #include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/wording.h"
+#include "base/phrases.h"
+
+#include <ranges>
 
 namespace unwedge::lower {
 namespace {
@@ -107,6 +110,33 @@ class StepFinder {
   std::vector<std::string> similar_;
 };
 
+/// `delete(project)`, as reports print it. A label is a name as it is written, or else whatever it stands for.
+std::vector<StepTarget> copies_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  const syntax::Expr& named = path.operands[0];
+  if (named.kind == Form::Call) draft.errors.fail(path.span, "unknown-step", "a step has one list of labels");
+  std::vector<StepTarget> steps = steps_at(draft, named, scope);
+  Labels labels;
+  for (const syntax::Expr& label : path.operands | std::views::drop(1)) {
+    std::optional<QualifiedName> name;
+    draft.errors.attempt_quietly([&] { name = argument_name(draft, evaluate(draft, label, scope)); });
+    labels.push_back(name ? *name : simple_name(path_text(draft, label)));
+  }
+  const std::string as_written = path_text(draft, path).substr(path_text(draft, named).size());
+  std::vector<std::string> copies;
+  std::erase_if(steps, [&](const StepTarget& reached) {
+    const QualifiedName& name = draft.system.steps[reached.step].path;
+    const QualifiedName bare = name.without_arguments();
+    copies.push_back(name.text());
+    return name.text_after(bare) != as_written && name.text() != bare.with_arguments(labels).text();
+  });
+  if (steps.empty() && !copies.empty()) {
+    draft.errors.fail(path.span, "unknown-step",
+                      fmt::format("there is no step '{}' under these options", path_text(draft, path)),
+                      "the steps of that name are " + listed(copies, 4));
+  }
+  return steps;
+}
+
 }  // namespace
 
 std::vector<PathTarget> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope) {
@@ -136,6 +166,7 @@ std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, con
 }
 
 std::vector<StepTarget> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  if (path.kind == Form::Call) return copies_at(draft, path, scope);
   StepFinder finder(draft, path.name);
   if (path.kind == Form::Name) {
     finder.search_outwards(scope);
@@ -144,8 +175,7 @@ std::vector<StepTarget> steps_at(Draft& draft, const syntax::Expr& path, const S
       finder.search_owner(owner, path.operands[0].span);
     }
   } else {
-    draft.errors.fail(path.span, "unknown-step", "expected a path that ends in the name of a step",
-                      "a step with a binder is named without it, and stands for all its copies");
+    draft.errors.fail(path.span, "unknown-step", "expected a path that ends in the name of a step");
   }
   return finder.found();
 }
