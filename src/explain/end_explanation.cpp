@@ -1,6 +1,8 @@
 #include "explain/end_explanation.h"
 
 #include "explain/narrate.h"
+#include "explain/refusals.h"
+#include "system/replay.h"
 
 namespace unwedge {
 
@@ -14,10 +16,18 @@ void add_waits(Waits waits, Explanation& reported) {
 
 void explain_waits_and_repeats(const System& system, const Hang& hang, const Path& path, WriteIndex& writes,
                                Explanation& reported) {
-  for (const StepId step : hang.steps_within()) reported.repeats.push_back(narrate(system, step));
+  for (const StepId step : hang.steps_within()) {
+    if (system.steps[step].role != StepRole::QueueWait) reported.repeats.push_back(narrate(system, step));
+  }
   if (hang.verdict() == Verdict::Deadlock) {
     const TraceHistory history(system, path);
-    add_waits(hang.waits(writes, &history), reported);
+    Waits waits = hang.waits(writes, &history);
+    // A timed trace would need a time for each further step.
+    if (!system.timed) {
+      for (TraceStep& step : way_to_refusal(system, replay(system, path).back(), waits))
+        reported.trace.push_back(std::move(step));
+    }
+    add_waits(std::move(waits), reported);
   } else {
     reported.unmet = reported.property->condition;
     reported.undone_by = names_of(system, hang.steps_undoing_goal());

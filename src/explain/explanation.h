@@ -42,7 +42,7 @@ struct StepRef {
 };
 
 struct TraceStep : StepRef {
-  enum class Kind { Step, Test, Fault, Timeout, Remedy };
+  enum class Kind { Step, Test, Fault, Timeout, Remedy, Refusal };
 
   Kind kind = Kind::Step;
   bool outcome = false;  ///< Of a Test: a process's `if`, whose description is its condition.
@@ -51,7 +51,8 @@ struct TraceStep : StepRef {
 };
 
 constexpr std::string_view name_of(TraceStep::Kind kind) {
-  constexpr std::array<std::string_view, 5> kNames = {"step", "test", "fault", "timeout", "remedy"};
+  constexpr std::array<std::string_view, 6> kNames = {"step",    "test",   "fault",
+                                                      "timeout", "remedy", "refusal"};
   return kNames[static_cast<std::size_t>(kind)];
 }
 
@@ -82,6 +83,7 @@ struct Wait : StepRef {
   WaitContext context;
   std::vector<QualifiedName> mentions;  ///< What `waits_for` and `context` name.
   Location condition_location;
+  std::string refusal;  ///< If a rule is what it waits for: who refuses which write, and why.
   std::vector<std::string>
       then;  ///< The steps that would follow it, to give the wait before it what it needs.
 };

@@ -5,25 +5,6 @@
 #include "explain/tuning.h"
 
 namespace unwedge {
-namespace {
-
-/// Adds the conditions that must all have the wanted truth, looking into `def`s.
-void add_conjuncts(Expressions& expressions, ExprId id, bool wanted, std::vector<ExprId>& parts) {
-  const Expr expr = expressions[id];
-  const bool divides = expr.op == Op::Not || expr.op == Op::Named || expr.op == (wanted ? Op::And : Op::Or);
-  if (!divides || parts.size() >= explain_limits::kMostConjuncts)
-    return parts.push_back(wanted ? id : expressions.negation(id));
-  for (const ExprId operand : expr.operands)
-    add_conjuncts(expressions, operand, wanted != (expr.op == Op::Not), parts);
-}
-
-}  // namespace
-
-std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition) {
-  std::vector<ExprId> parts;
-  add_conjuncts(expressions, condition, true, parts);
-  return parts;
-}
 
 bool is_wake_up(const ExplainContext& context, ExprId condition) {
   const Expr& expr = context.writes.expressions()[condition];

@@ -97,9 +97,6 @@ class LocalSearch {
   std::set<SymbolicValues> seen_;
 };
 
-/// The conditions that must all hold for this one to, looking into `def`s.
-std::vector<ExprId> conjuncts_of(Expressions& expressions, ExprId condition);
-
 /// Whether the condition is that a reconciler has been woken.
 bool is_wake_up(const ExplainContext& context, ExprId condition);
 

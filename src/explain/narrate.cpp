@@ -11,7 +11,8 @@ namespace {
 
 bool is_visible(const Variable& variable) {
   using Role = Variable::Role;
-  return variable.role == Role::Data || variable.role == Role::State || variable.role == Role::Lock;
+  return variable.role == Role::Data || variable.role == Role::State || variable.role == Role::Lock ||
+         variable.role == Role::Started || variable.role == Role::Cached;
 }
 
 Binding binding(const System& system, VariableId id, Value value) {
@@ -24,6 +25,7 @@ Binding binding(const System& system, VariableId id, Value value) {
 
 TraceStep::Kind kind_of(const Step& step) {
   using Kind = TraceStep::Kind;
+  if (step.role == StepRole::Refusal || step.role == StepRole::Conflict) return Kind::Refusal;
   switch (step.kind) {
     case Step::Kind::Ordinary:
       return Kind::Step;

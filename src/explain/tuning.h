@@ -45,7 +45,9 @@ constexpr std::size_t kMostPartsOfStep = 8;
 constexpr std::size_t kMostPricedOfProperty = 256;
 constexpr std::size_t kMostPricedOfStep = 16;
 constexpr std::size_t kMostAlternatives = 8;
-constexpr std::size_t kMostConjuncts = 64;
+/// Steps tried in the search for the attempt that a rule refuses, which is a pass or two from the trace's
+/// end.
+constexpr std::size_t kMostTriesForRefusal = 500'000;
 constexpr int kMostAlikeSteps = 3;
 
 // Expressions share their parts, so a walk over one can be exponential in its depth.

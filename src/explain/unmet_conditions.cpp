@@ -45,9 +45,14 @@ bool UnmetConditions::raise(ExprId condition, int price) {
 }
 
 std::optional<ExprId> UnmetConditions::source_of(VariableId variable) {
+  // A controller's cache is also filled when it starts, and emptied when it stops.
   const std::vector<StepId>& writers = writes_.writers(variable);
-  if (writers.size() != 1 || system_.steps[writers[0]].role != StepRole::Sync) return std::nullopt;
-  return writes_.outcome(writers[0]).at(variable);
+  const auto sync =
+      std::ranges::find(writers, StepRole::Sync, [&](StepId id) { return system_.steps[id].role; });
+  if (sync == writers.end() ||
+      (writers.size() > 1 && system_.variables[variable].role != Variable::Role::Cached))
+    return std::nullopt;
+  return writes_.outcome(*sync).at(variable);
 }
 
 /// A cache that is up to date waits for nothing, so whoever reads it waits for its source.

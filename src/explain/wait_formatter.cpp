@@ -117,8 +117,10 @@ ClaimedWait WaitFormatter::wait(const Link& into, const Link& out) {
   WaitContext& context = reported.context;
   context.is_constant = expressions_.constant_value(out.need.condition).has_value();
   context.lock_holders = lock_holders(out.need.condition);
+  wait.rule = out.requirement.rule;
+  if (wait.rule) reported.refusal = system_.rules[*wait.rule].description;
   if (context.is_constant) {
-    reported.waits_for = written(out.requirement.span);
+    reported.waits_for = written(out.requirement);
   } else if (context.lock_holders.empty()) {
     add_whole(out, reported);
   }
@@ -179,8 +181,7 @@ DeadEnd WaitFormatter::dead_end(const Link* waiter, const Link& link) {
   if (graph_.nodes[link.to].kind == WaitGraph::Node::Kind::Missed)
     return {condition(link), "that is true only at other times"};
   if (expressions_.constant_value(lacking)) {
-    return {waiter != nullptr ? written(link.requirement.span) : "false",
-            "with these options that is never true"};
+    return {waiter != nullptr ? written(link.requirement) : "false", "with these options that is never true"};
   }
   const std::vector<VariableId> variables = expressions_.variables_in({lacking});
   if (is_wake_up(context_, lacking)) {
@@ -207,8 +208,9 @@ const Process& WaitFormatter::process_of(StepId step) const {
 }
 
 /// Constants have folded the condition away, so only its source can say what it was.
-std::string WaitFormatter::written(Span span) const {
-  return syntax::one_line(*system_.sources, span);
+std::string WaitFormatter::written(const Conjunct& requirement) const {
+  const std::string text = syntax::one_line(*system_.sources, requirement.span);
+  return requirement.rule ? "!(" + text + ")" : text;
 }
 
 std::string WaitFormatter::outside_help(ExprId lacking, const std::vector<VariableId>& variables) {

@@ -52,7 +52,7 @@ class WaitFormatter {
   const std::string& step_name(std::size_t index) const;
   std::string step_number(std::size_t index) const;
   const Process& process_of(StepId step) const;
-  std::string written(Span span) const;
+  std::string written(const Conjunct& requirement) const;
   std::string outside_help(ExprId lacking, const std::vector<VariableId>& variables);
   bool is_ever_enabled(StepId step);
   bool was_true_at_start(ExprId condition) const;

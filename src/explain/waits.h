@@ -18,6 +18,7 @@ struct ClaimedWait {
   StepId step;
   ExprId condition;        ///< In the expressions of the Writes that were used.
   bool throughout = true;  ///< The condition is false in every state of the end.
+  std::optional<RuleId> rule;
 };
 
 /// Why a property stays false in an end.

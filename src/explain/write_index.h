@@ -1,32 +1,12 @@
 #pragma once
 
-#include <map>
 #include <unordered_map>
 #include <vector>
 
+#include "system/substitution.h"
 #include "system/system.h"
 
 namespace unwedge {
-
-/// An expression for each of some variables.
-using SymbolicValues = std::map<VariableId, ExprId>;
-
-/// Rewrites expressions with values in the place of variables.
-class Substitution {
- public:
-  /// Both must outlive this, and the values must not change.
-  Substitution(Expressions& expressions, const SymbolicValues& values)
-      : expressions_(expressions), values_(values) {}
-
-  ExprId operator()(ExprId expr);
-
- private:
-  ExprId rewrite(ExprId id);
-
-  Expressions& expressions_;
-  const SymbolicValues& values_;
-  std::unordered_map<ExprId, ExprId> done_;
-};
 
 /// Who can write what. It holds a copy of the system's expressions, with those that explanations build.
 class WriteIndex {
@@ -44,8 +24,6 @@ class WriteIndex {
   const SymbolicValues& outcome(StepId step);
 
  private:
-  void run(const std::vector<Effect>& effects, SymbolicValues& values);
-
   const System& system_;
   Expressions expressions_;
   Table<VariableId, std::vector<StepId>> writers_;

@@ -25,7 +25,7 @@ Verdict parse_verdict(Cursor& cursor) {
                   suggest(cursor.peek().text, names));
 }
 
-Expect::Setting parse_setting(Cursor& cursor) {
+Setting parse_setting(Cursor& cursor) {
   Name option = cursor.name("an option's name");
   cursor.expect("=");
   const Span first = cursor.peek().span;
@@ -78,6 +78,14 @@ void parse_step_clauses(Cursor& cursor, Step& step) {
   if (cursor.at("{")) step.effects = parse_effects(cursor);
 }
 
+std::vector<Setting> parse_settings(Cursor& cursor) {
+  std::vector<Setting> settings;
+  do {
+    settings.push_back(parse_setting(cursor));
+  } while (cursor.accept(","));
+  return settings;
+}
+
 Expect parse_expectation(Cursor& cursor) {
   const bool timed = cursor.accept("timed");
   Expect node{.verdict = parse_verdict(cursor), .timed = timed};
@@ -92,9 +100,7 @@ Expect parse_expectation(Cursor& cursor) {
     } else if (!node.needed_timeout && cursor.accept_keyword("needing")) {
       node.needed_timeout = parse_path(cursor, "the name of a timeout");
     } else if (node.settings.empty() && cursor.accept_keyword("with")) {
-      do {
-        node.settings.push_back(parse_setting(cursor));
-      } while (cursor.accept(","));
+      node.settings = parse_settings(cursor);
     } else {
       return node;
     }

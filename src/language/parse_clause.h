@@ -22,6 +22,7 @@ std::optional<Delay> parse_delay(Cursor& cursor);
 /// From a step's binders to its effects.
 void parse_step_clauses(Cursor& cursor, Step& step);
 /// What follows `expect`.
+std::vector<Setting> parse_settings(Cursor& cursor);
 Expect parse_expectation(Cursor& cursor);
 
 }  // namespace unwedge::syntax

@@ -17,13 +17,14 @@ enum BlockKind : unsigned {
   kScenario = 2,
   kComponent = 4,
   kFor = 8,
-  kProcess = 16,  ///< The outermost block of a process or a sequence.
-  kFlow = 32,     ///< A block inside one.
+  kProcess = 16,     ///< The outermost block of a process or a sequence.
+  kFlow = 32,        ///< A block inside one.
+  kController = 64,  ///< The outermost block of a controller.
 };
 constexpr unsigned kTop = kFile | kScenario;
 constexpr unsigned kDeclaring = kTop | kComponent;
 constexpr unsigned kWiring = kDeclaring | kFor;
-constexpr unsigned kRunning = kProcess | kFlow;
+constexpr unsigned kRunning = kProcess | kFlow | kController;
 
 /// A member whose first word has been taken.
 struct MemberStart {
@@ -33,7 +34,7 @@ struct MemberStart {
 
   std::string keyword() const { return member.name.text; }
   void read_name() const { member.name = cursor.name(fmt::format("a name after '{}'", member.name.text)); }
-  BlockKind inner() const { return place == kProcess ? kFlow : place; }
+  BlockKind inner() const { return (place & kRunning) != 0 ? kFlow : place; }
 };
 
 using Node = Member::Node;
@@ -81,7 +82,9 @@ Node parse_option(const MemberStart& start) {
 
 Node parse_var(const MemberStart& start) {
   start.read_name();
-  Var node{parse_annotation(start.cursor)};
+  Var node;
+  if (start.cursor.accept("of")) node.keeper = parse_path(start.cursor, "an object or a controller");
+  node.type = parse_annotation(start.cursor);
   if (!node.type && start.cursor.accept("in")) node.among = parse_expression(start.cursor);
   if (!start.cursor.accept("=")) start.cursor.expected("'=' and an initial value");
   node.initial = parse_initial(start.cursor);
@@ -103,7 +106,8 @@ Node parse_parameterised(const MemberStart& start) {
   const std::string keyword = start.keyword();
   start.read_name();
   std::vector<Parameter> parameters = parse_parameters(start.cursor);
-  if (keyword == "action") return Action{std::move(parameters), parse_effects(start.cursor)};
+  if (keyword == "action")
+    return Action{std::move(parameters), parse_clause(start.cursor, "when"), parse_effects(start.cursor)};
   if (keyword == "sequence") return Sequence{std::move(parameters), parse_block(start.cursor, kProcess)};
   return Component{std::move(parameters), parse_block(start.cursor, kComponent)};
 }
@@ -149,6 +153,63 @@ Node parse_process(const MemberStart& start) {
   return node;
 }
 
+Node parse_controller(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  start.read_name();
+  Process node{Process::Kind::Controller};
+  if (cursor.accept("(")) {
+    node.keys = parse_binder(cursor);
+    cursor.expect(")");
+  }
+  if (cursor.accept("in")) node.host = parse_path(cursor, "the pod that it runs in");
+  node.running = parse_clause(cursor, "while");
+  node.workers = parse_clause(cursor, "workers");
+  if (cursor.at("watches")) cursor.expected("'{'", "a controller's 'watches' lines stand inside its braces");
+  node.body = parse_block(cursor, kController);
+  return node;
+}
+
+Node parse_watch(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  Watch node;
+  if (cursor.at_word() && cursor.at("in", 1)) {
+    Binder binder = parse_binder(cursor);
+    node.binder = std::move(binder.name);
+    node.subjects.push_back(std::move(binder.domain));
+  } else {
+    do {
+      node.subjects.push_back(parse_expression(cursor));
+    } while (cursor.accept(","));
+  }
+  node.predicate = parse_clause(cursor, "when");
+  return node;
+}
+
+/// What follows a step, from its `or`.
+Step::Failure parse_failure(const MemberStart& start, const Step& step) {
+  Cursor& cursor = start.cursor;
+  const bool is_running = (start.place & kRunning) != 0;
+  const Span span = cursor.peek().span;
+  Step::Failure failure{.description = cursor.next().description, .is_refusal = cursor.at("refused")};
+  if (!is_running && !failure.is_refusal)
+    cursor.report(span, "misplaced", "'or fault' can only follow a step of a process");
+  if (failure.is_refusal && std::ranges::any_of(step.failures, &Step::Failure::is_refusal))
+    cursor.report(span, "misplaced", "a step can have only one 'or refused'");
+  if (failure.is_refusal && (step.kind == Step::Kind::Fault || step.kind == Step::Kind::Remedy))
+    cursor.report(span, "misplaced", "'or refused' cannot follow a fault or a remedy");
+  failure.name.span = cursor.peek().span;
+  failure.description += cursor.next().description;
+  if (!failure.is_refusal) failure.name = cursor.name("a name after 'fault'");
+  if (failure.is_refusal && cursor.accept_keyword("as")) failure.name = cursor.name("a name after 'as'");
+  if (!cursor.at("{")) return failure;
+  if (failure.is_refusal && !is_running) {
+    failure.effects = parse_effects(cursor);
+  } else {
+    failure.body = parse_block(cursor, kFlow);
+  }
+  return failure;
+}
+
 Node parse_step(const MemberStart& start) {
   Cursor& cursor = start.cursor;
   const std::string keyword = start.keyword();
@@ -163,15 +224,8 @@ Node parse_step(const MemberStart& start) {
             : keyword == "remedy" ? Step::Kind::Remedy
                                   : Step::Kind::Timeout};
   parse_step_clauses(cursor, step);
-  while (cursor.at("or") && cursor.at("fault", 1)) {
-    if ((start.place & kRunning) == 0) {
-      cursor.report(cursor.peek().span, "misplaced", "'or fault' can only follow a step of a process");
-    }
-    std::string description = cursor.next().description;
-    description += cursor.next().description;
-    step.failures.push_back({cursor.name("a name after 'fault'"), std::move(description)});
-    if (cursor.at("{")) step.failures.back().body = parse_block(cursor, kFlow);
-  }
+  while (cursor.at("or") && (cursor.at("fault", 1) || cursor.at("refused", 1)))
+    step.failures.push_back(parse_failure(start, step));
   return step;
 }
 
@@ -185,6 +239,20 @@ Node parse_property(const MemberStart& start) {
 Node parse_on(const MemberStart& start) {
   Expr path = parse_path(start.cursor, "the name of a step");
   return On{std::move(path), parse_effects(start.cursor)};
+}
+
+Node parse_refuse(const MemberStart& start) {
+  Expr path = parse_path(start.cursor, "the name of an action");
+  if (path.kind == Expr::Kind::Call)
+    start.cursor.fail(path.span, "syntax", "a rule names its action without brackets");
+  start.cursor.expect("when");
+  return Refuse{std::move(path), parse_expression(start.cursor)};
+}
+
+Node parse_alias(const MemberStart& start) {
+  Expr former = parse_path(start.cursor, "the former name");
+  start.cursor.expect("=");
+  return Alias{std::move(former), parse_path(start.cursor, "the present name")};
 }
 
 Node parse_allow(const MemberStart& start) {
@@ -238,10 +306,15 @@ Node parse_patch(const MemberStart& start) {
   return node;
 }
 
+bool continues_path(const Cursor& cursor) {
+  return cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1) || cursor.at("(", 1);
+}
+
 /// `skip needs (a || b)` and `move after 5s` are about steps with those names.
 bool names_a_step(const Cursor& cursor) {
-  const bool is_ambiguous = cursor.at("skip") || cursor.at("move") || cursor.at("automate");
-  return is_ambiguous && (cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1));
+  constexpr auto kAmbiguous =
+      std::to_array<std::string_view>({"skip", "move", "automate", "refuse", "alias", "set", "controller"});
+  return std::ranges::count(kAmbiguous, cursor.peek().text) > 0 && continues_path(cursor);
 }
 
 Node parse_check(const MemberStart& start) {
@@ -249,15 +322,23 @@ Node parse_check(const MemberStart& start) {
   return Timed{};
 }
 
+Members parse_branch(const MemberStart& start) {
+  Members members = parse_block(start.cursor, start.inner());
+  for (const Member& member : members) {
+    if (member.is<Set>()) start.cursor.report(member.name.span, "misplaced", "'set' cannot stand in an 'if'");
+  }
+  return members;
+}
+
 Node parse_if(const MemberStart& start) {
   If node{parse_expression(start.cursor)};
-  node.body = parse_block(start.cursor, start.inner());
+  node.body = parse_branch(start);
   if (!start.cursor.accept_keyword("else")) return node;
   const Cursor::Nested nested(start.cursor);
   if (start.cursor.at("if")) {
     node.otherwise.push_back(parse_member(start.cursor, start.inner()));
   } else {
-    node.otherwise = parse_block(start.cursor, start.inner());
+    node.otherwise = parse_branch(start);
   }
   return node;
 }
@@ -310,7 +391,7 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"sequence", kDeclaring, parse_parameterised},
     {"action", kDeclaring, parse_parameterised},
     {"states", kDeclaring, parse_states},
-    {"var", kDeclaring | kProcess, parse_var},
+    {"var", kDeclaring | kProcess | kController, parse_var},
     {"def", kDeclaring, parse_def},
     {"mutex", kDeclaring, parse_mutex},
     {"cache", kDeclaring, parse_cache},
@@ -320,6 +401,11 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"remedy", kWiring, parse_step},
     {"process", kDeclaring, parse_process},
     {"reconciler", kDeclaring, parse_process},
+    {"controller", kDeclaring, parse_controller},
+    {"watches", kController, parse_watch},
+    {"refuse", kWiring, parse_refuse},
+    {"alias", kDeclaring, parse_alias},
+    {"set", kScenario, [](const MemberStart& start) -> Node { return Set{parse_settings(start.cursor)}; }},
     {"invariant", kWiring, parse_property<Property::Kind::Invariant>},
     {"goal", kWiring, parse_property<Property::Kind::Goal>},
     {"recurring", kWiring, parse_property<Property::Kind::Recurring>},
@@ -364,6 +450,8 @@ std::string_view phrase_for(BlockKind place) {
       return "in a 'for' block";
     case kProcess:
       return "in a process";
+    case kController:
+      return "in a controller";
     case kFlow:
       break;
   }
@@ -373,9 +461,7 @@ std::string_view phrase_for(BlockKind place) {
 /// A member that begins with no keyword: an instance, a dependency or a delay.
 Node parse_unmarked(Cursor& cursor, Member& member, BlockKind place) {
   const bool is_running = (place & kRunning) != 0;
-  const bool is_path =
-      cursor.at_path() ||
-      (cursor.at_word() && (cursor.at("needs", 1) || cursor.at("after", 1) || cursor.at("[", 1)));
+  const bool is_path = cursor.at_path() || (cursor.at_word() && continues_path(cursor));
   if (is_running && is_path) {
     cursor.expected("a step", "effects go inside a step, as in 'step name { x = true }'");
   }

@@ -131,6 +131,7 @@ struct Var {
   std::optional<Expr> type;
   std::optional<Expr> among;  ///< What a reference may refer to.
   Expr initial;
+  std::optional<Expr> keeper;  ///< After `of`: the object or the controller that holds it.
 };
 
 struct Def {
@@ -141,6 +142,7 @@ struct Def {
 
 struct Action {
   std::vector<Parameter> parameters;
+  std::optional<Expr> when;
   std::vector<Effect> effects;
 };
 
@@ -164,11 +166,13 @@ struct Cache {
 struct Step {
   enum class Kind { Step, Fault, Remedy, Timeout };
 
-  /// `or fault name { body }`
+  /// `or fault name { body }`, or `or refused as name { body }`
   struct Failure {
-    Name name;
+    Name name;  ///< May be empty for a refusal.
     std::string description;
     Members body;
+    bool is_refusal = false;
+    std::vector<Effect> effects;  ///< In place of `body`, outside a process.
   };
 
   Kind kind = Kind::Step;
@@ -181,13 +185,24 @@ struct Step {
   std::vector<Failure> failures;
 };
 
+/// `watches subject, ... when predicate`, or `watches name in domain when predicate`
+struct Watch {
+  Name binder;  ///< May be empty.
+  std::vector<Expr> subjects;
+  std::optional<Expr> predicate;
+};
+
 struct Process {
-  enum class Kind { Process, Reconciler, Remedy };
+  enum class Kind { Process, Reconciler, Remedy, Controller };
 
   Kind kind = Kind::Process;
   std::vector<Expr> watches;
   std::optional<Expr> running;
   Members body;
+  // A controller's.
+  std::optional<Binder> keys;
+  std::optional<Expr> host;
+  std::optional<Expr> workers;
 };
 
 struct Property {
@@ -200,6 +215,18 @@ struct Property {
 struct Needs {
   Expr path;
   Expr condition;
+};
+
+/// `refuse path when condition`
+struct Refuse {
+  Expr path;
+  Expr condition;
+};
+
+/// `alias former = present`
+struct Alias {
+  Expr former;
+  Expr present;
 };
 
 struct On {
@@ -270,12 +297,17 @@ struct DefaultDelay {
   Delay delay;
 };
 
-struct Expect {
-  struct Setting {
-    Name option;
-    Name value;
-  };
+/// After `with` or `set`.
+struct Setting {
+  Name option;
+  Name value;
+};
 
+struct Set {
+  std::vector<Setting> settings;
+};
+
+struct Expect {
   Verdict verdict = Verdict::Ok;
   std::optional<Expr> property;
   std::optional<Expr> blocked_step;
@@ -318,7 +350,7 @@ struct Member {
   using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
                             Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
                             Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime,
-                            Patchable, Timed, Audit, Patch>;
+                            Patchable, Timed, Audit, Patch, Refuse, Alias, Set, Watch>;
 
   Span span;
   Name name;  ///< Its first word, if it declares no name.

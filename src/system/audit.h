@@ -3,6 +3,7 @@
 // A spec's `audit` lines: which objects of a cluster its instances are, and how its state and its steps show
 // in the writes to them. No check reads this, so it never changes a verdict.
 
+#include <map>
 #include <optional>
 #include <string>
 #include <utility>
@@ -99,5 +100,11 @@ struct AuditView {
   std::vector<AuditedAnswer> answers;
   std::vector<AuditedRemedy> remedies;
 };
+
+/// The name and the namespace under which a log has shown each object.
+using ObjectNames = std::map<ObjectId, std::pair<std::string, std::string>>;
+
+/// The remedy's description, with real names where they are known.
+std::string command_of(const AuditView& view, const AuditedRemedy& remedy, const ObjectNames& seen = {});
 
 }  // namespace unwedge

@@ -8,8 +8,8 @@ enum class StepRole {
   Test,     ///< One outcome of a process's `if`.
   Wake,     ///< A reconciler begins a pass.
   Requeue,
-  Sync,    ///< A cache catches up.
-  Bypass,  ///< It takes a process past what a `skip` or a `move` has taken away.
+  Sync,       ///< A cache catches up.
+  Bypass,     ///< It takes a process past what a `skip` or a `move` has taken away.
   Refusal,    ///< A rule refuses a step's write, and the writer handles the error.
   Conflict,   ///< An update from a stale copy fails.
   Start,      ///< A controller starts.

@@ -65,6 +65,7 @@ struct Variable : Declared {
     Budget,    ///< How many faults of one `allow` have happened.
     Lock,      ///< An enumeration: "none", then the name of each process that can hold it.
     Queued,    ///< Whether a reconciler has an event to handle.
+    Started,   ///< Whether a controller runs.
     Cached,    ///< A field of an object, as a controller's cache has it.
     Copy,      ///< What a controller's pass remembers of its cache, or a cache of the changes that it lacks.
   };
@@ -91,7 +92,8 @@ struct Effect {
   Span span;
 };
 
-/// A `refuse` line, for one action. Its name is the action's, and its instance is the one that refuses.
+/// A `refuse` line, for one action. Its name is the action's, its instance is the one that refuses, and its
+/// description says both.
 struct Rule : Declared {};
 
 /// One part of a step's condition.
@@ -224,6 +226,19 @@ struct Expectation {
   std::optional<NamedSteps> needed_timeout;  ///< A timeout that the pass must depend on.
 };
 
+/// An `alias`: what saved traces call a step, a variable or an instance.
+struct Alias {
+  std::string former;
+  std::string present;
+};
+
+/// A user's assignment to a variable that a library component keeps for itself.
+struct InnerWrite {
+  Span span;
+  std::string component;
+  std::vector<std::string> actions;  ///< The calls that change it properly, as the user would write them.
+};
+
 /// How the system shows in an API server's audit log.
 struct AuditView;
 
@@ -246,6 +261,8 @@ struct System {
   Table<RuleId, Rule> rules;
   std::vector<FaultBudget> fault_budgets;
   std::vector<Expectation> expectations;
+  std::vector<Alias> aliases;
+  std::vector<InnerWrite> inner_writes;
 
   /// What `fix` may change, with all that is inside. Empty if the spec does not say.
   std::vector<InstanceId> patchable;

@@ -32,7 +32,8 @@ TEST_CASE("a sequence is written out in its caller, and resolves names at home")
   CHECK(walk.take({"drainer.ask(pods[1])", "drainer.finish(pods[1])", "drainer.ask"}).enabled() ==
         Lines{"drainer.last"});
   CHECK(Lines{walk["asks"], walk["first"]} == Lines{"3", "2"});
-  CHECK(walk.system.steps[walk.system.expectations[0].blocked_step->steps.at(0)].name == "drainer.finish(pods[1])");
+  CHECK(walk.system.steps[walk.system.expectations[0].blocked_step->steps.at(0)].name ==
+        "drainer.finish(pods[1])");
 }
 
 TEST_CASE("'break' and 'continue' belong to the innermost 'for'") {

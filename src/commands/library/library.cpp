@@ -26,6 +26,7 @@ enum class Topic {
   Parts,
   Defs,
   Actions,
+  Rules,
   Sequences,
   Processes,
   Steps,
@@ -33,10 +34,10 @@ enum class Topic {
   Remedies,
   Properties
 };
-constexpr std::array<const char*, 13> kTitles = {"Parameters", "Options", "Types",   "States and variables",
-                                                 "Parts",      "Defs",    "Actions", "Sequences",
-                                                 "Processes",  "Steps",   "Faults",  "Remedies",
-                                                 "Properties"};
+constexpr std::array<const char*, 14> kTitles = {"Parameters", "Options",   "Types",   "States and variables",
+                                                 "Parts",      "Defs",      "Actions", "Rules",
+                                                 "Sequences",  "Processes", "Steps",   "Faults",
+                                                 "Remedies",   "Properties"};
 
 using Entries = std::map<Topic, std::vector<LibraryReference::Entry>>;
 
@@ -182,7 +183,10 @@ class Reader {
       if (const auto topic = topic_of_plain(member)) {
         if (!in_process) add(*topic, source(member.span));
       } else if (const auto* action = member.as<syntax::Action>()) {
-        add(Topic::Actions, signature(member, action->parameters));
+        add(Topic::Actions, signature(member, action->parameters) +
+                                (action->when ? " when " + source(action->when->span) : ""));
+      } else if (member.is<syntax::Refuse>()) {
+        add(Topic::Rules, source(member.span));
       } else if (const auto* sequence = member.as<syntax::Sequence>()) {
         add(Topic::Sequences, signature(member, sequence->parameters));
         within(sequence->body);
@@ -198,8 +202,9 @@ class Reader {
                                          : Topic::Steps,
             declaration_of(member, *step));
         for (const syntax::Step::Failure& failure : step->failures) {
-          entries[Topic::Faults].push_back(
-              {failure.name.text, failure.name.text, failure.description, condition});
+          if (!failure.name.text.empty())
+            entries[failure.is_refusal ? Topic::Steps : Topic::Faults].push_back(
+                {failure.name.text, failure.name.text, failure.description, condition});
           within(failure.body);
         }
       } else if (const auto* branch = member.as<syntax::If>()) {

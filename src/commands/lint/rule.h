@@ -14,6 +14,7 @@ enum class Rule {
   ConstantProperty,
   NoExpect,
   NeedsCircle,
+  InnerState,
   // These are errors in code that is used.
   UnknownName,
   UnknownMember,
@@ -28,8 +29,8 @@ enum class Rule {
 
 constexpr auto kRuleCodes = std::to_array<std::string_view>(
     {"never-written", "never-read", "never-enabled", "constant-property", "no-expect", "needs-circle",
-     "unknown-name", "unknown-member", "unknown-type", "unknown-argument", "unknown-step", "unknown-property",
-     "unknown-option", "type-mismatch", "names-not-checked"});
+     "inner-state", "unknown-name", "unknown-member", "unknown-type", "unknown-argument", "unknown-step",
+     "unknown-property", "unknown-option", "type-mismatch", "names-not-checked"});
 
 constexpr std::string_view code_of(Rule rule) {
   return kRuleCodes[static_cast<std::size_t>(rule)];

@@ -4,6 +4,7 @@
 
 #include "base/phrases.h"
 #include "commands/lint/circles.h"
+#include "commands/lint/inner_writes.h"
 #include "language/lexer.h"
 #include "system/audit.h"
 #include "system/describe.h"
@@ -25,6 +26,9 @@ class Reviewer {
     review_steps(review_circles());
     review_properties();
     review_scenario();
+    for (const InnerWrite& write : system_.inner_writes)
+      note(Rule::InnerState, write.span, true,
+           [&] { return Words{message_of(system_, write), hint_of(write)}; });
     return std::move(remarks_);
   }
 
@@ -76,7 +80,7 @@ class Reviewer {
     std::vector<ExprId> roots;
     for (const Step& step : system_.steps) {
       // A cache's own step only compares it with its source.
-      if (!is_cache_step(step)) {
+      if (step.role != StepRole::Sync) {
         for (const Conjunct& part : step.guard) roots.push_back(part.condition);
       }
       for (const Wakeup& wakeup : step.wakeups) roots.push_back(wakeup.watched);
@@ -175,14 +179,16 @@ class Reviewer {
   /// Every fault and remedy is taken to be possible, since another scenario may allow it.
   void review_steps(const std::set<StepId>& held_up) {
     const auto is_reviewed = [&](const Step& step) {
-      return step.kind != Step::Kind::Branch && is_open(Rule::NeverEnabled, step.span);
+      const bool is_supplied =
+          step.role == StepRole::Test || step.role == StepRole::Sync || step.role == StepRole::Start;
+      return !is_supplied && is_open(Rule::NeverEnabled, step.span);
     };
     if (std::ranges::none_of(system_.steps, is_reviewed)) return;
     const PossibleValues possible(system_, initial_values_of(system_), [](const Step&) { return true; });
     const std::set<std::pair<VariableId, Value>> later = positions_past_steps(possible);
     for (const StepId id : system_.steps.ids()) {
       const Step& step = system_.steps[id];
-      if (!is_reviewed(step) || is_cache_step(step)) continue;
+      if (!is_reviewed(step)) continue;
       if (step.process && !possible[step.guard[0].condition].has(1)) {
         const Expr& is_there = system_.expressions[step.guard[0].condition];
         if (later.contains(
@@ -201,12 +207,6 @@ class Reviewer {
                      reason_against(step, possible)};
       });
     }
-  }
-
-  /// A cache's own step is declared at the same place as its variables.
-  bool is_cache_step(const Step& step) const {
-    const std::optional<VariableId> target = step.effects.empty() ? std::nullopt : step.effects[0].target;
-    return !step.process && target && system_.variables[*target].span == step.span;
   }
 
   /// Only the types count. That a property holds because of what the steps do is what a check is for.

@@ -18,6 +18,7 @@ struct SavedTrace {
     std::optional<bool> outcome;  ///< Of a process's `if`.
     std::vector<Binding> changes;
     std::optional<std::int64_t> time;  ///< In nanoseconds. Each of the `steps` of a timed trace has one.
+    bool is_refusal = false;
   };
 
   std::string file;

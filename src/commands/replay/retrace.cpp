@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "base/duration.h"
 #include "base/phrases.h"
@@ -11,6 +12,7 @@
 #include "explain/narrate.h"
 #include "language/lexer.h"
 #include "system/describe.h"
+#include "system/tolerant.h"
 
 namespace unwedge {
 namespace {
@@ -23,6 +25,24 @@ Values as_text(const std::vector<Binding>& bindings) {
   Values values;
   for (const Binding& binding : bindings) values.emplace(binding.name, to_text(binding.value));
   return values;
+}
+
+/// What the spec now calls something that a saved trace names. The longest alias that fits applies.
+std::string present_name(const System& system, const std::string& saved) {
+  const Alias* best = nullptr;
+  for (const Alias& alias : system.aliases) {
+    const std::size_t length = alias.former.size();
+    const bool fits =
+        saved.starts_with(alias.former) &&
+        (saved.size() == length || std::string_view(".[(").find(saved[length]) != std::string_view::npos);
+    if (fits && (best == nullptr || length > best->former.size())) best = &alias;
+  }
+  return best != nullptr ? best->present + saved.substr(best->former.size()) : saved;
+}
+
+Values in_present_names(const System& system, std::vector<Binding> saved) {
+  for (Binding& binding : saved) binding.name = present_name(system, binding.name);
+  return as_text(saved);
 }
 
 /// "a = 1, b = 2" for what `these` has and `those` lacks.
@@ -48,6 +68,11 @@ class Retracer {
   Retracer(const System& system, const CheckOptions& options, Replay& replay)
       : system_(system), options_(options), replay_(replay), budget_(options.limits) {
     for (const StepId id : system.steps.ids()) by_name_[system.steps[id].name].push_back(id);
+    const Values known = in_present_names(system, replay.saved.start);
+    for (const Variable& variable : system.variables) {
+      if (!known.empty() && system.sources->is_built_in(variable.span.file) && !known.contains(variable.name))
+        newer_variables_.insert(variable.name);
+    }
   }
 
   std::vector<ReplayedPath> run() {
@@ -74,7 +99,7 @@ class Retracer {
 
   std::set<ReplayedPath> starts() {
     System narrowed{.variables = system_.variables};
-    for (const auto& [name, value] : as_text(replay_.saved.start)) {
+    for (const auto& [name, value] : in_present_names(system_, replay_.saved.start)) {
       const auto variable = std::ranges::find(narrowed.variables, name, &Variable::name);
       if (variable == narrowed.variables.end()) {
         replay_.divergence = {
@@ -107,9 +132,16 @@ class Retracer {
     std::set<ReplayedPath> next;
     std::optional<Mismatch> nearest;
     for (const StepId id : candidates_for(saved)) {
+      // A writer that only tries again has no step for its refusal.
+      const bool is_attempt = saved.is_refusal && system_.steps[id].role == StepRole::Written;
       for (const ReplayedPath& way : ways) {
-        if (auto mismatch = try_step(id, saved, way)) {
+        if (auto mismatch =
+                is_attempt ? try_refusal(system_.steps[id], way.last) : try_step(id, saved, way)) {
           if (!nearest || mismatch->progress > nearest->progress) nearest = std::move(mismatch);
+          continue;
+        }
+        if (is_attempt) {
+          add_way(next, way);
           continue;
         }
         ReplayedPath further{successor(system_, system_.steps[id], way.last),
@@ -123,7 +155,7 @@ class Retracer {
   }
 
   std::vector<StepId> candidates_for(const SavedStep& saved) const {
-    const auto named = by_name_.find(saved.name);
+    const auto named = by_name_.find(present_name(system_, saved.name));
     std::vector<StepId> steps = named == by_name_.end() ? std::vector<StepId>() : named->second;
     std::erase_if(steps, [&](StepId id) {
       const Step& step = system_.steps[id];
@@ -148,6 +180,17 @@ class Retracer {
     return {Kind::NoStep, "it no longer exists" + (hint.empty() ? "." : "; " + hint)};
   }
 
+  std::optional<Mismatch> try_refusal(Step attempt, const State& state) {
+    const bool is_refused = std::ranges::any_of(attempt.guard, [&](const Conjunct& part) {
+      return part.rule && !is_true(system_.expressions, part.condition, state);
+    });
+    std::erase_if(attempt.guard, [](const Conjunct& part) { return part.rule.has_value(); });
+    if (auto blocked = why_blocked(attempt, state)) return blocked;
+    if (is_refused) return std::nullopt;
+    return Mismatch{Mismatch::Progress::Taken,
+                    {Kind::OtherChanges, "it is no longer refused.", locate(attempt.span)}};
+  }
+
   std::optional<Mismatch> try_step(StepId id, const SavedStep& saved, const ReplayedPath& way) {
     const State& state = way.last;
     const Step& step = system_.steps[id];
@@ -167,8 +210,9 @@ class Retracer {
           {Kind::NotEnabled, fmt::format("it cannot fire at {}: {}.", duration_text(*saved.time), objection),
            locate(step.span)}};
     }
-    const Values now = as_text(narrate(system_, Path{state, {id}}).front().changes);
-    const Values before = as_text(saved.changes);
+    Values now = as_text(narrate(system_, Path{state, {id}}).front().changes);
+    std::erase_if(now, [&](const auto& change) { return newer_variables_.contains(change.first); });
+    const Values before = in_present_names(system_, saved.changes);
     if (now == before) return std::nullopt;
     std::string message = "it changes something else.";
     if (const std::string lost = only_in(before, now); !lost.empty()) message += " No longer: " + lost + ".";
@@ -186,7 +230,12 @@ class Retracer {
       if (conjunct.origin == Conjunct::Origin::Position) return elsewhere(step, state);
       if (conjunct.origin == Conjunct::Origin::Budget)
         return blocked("the fault's budget is used up", conjunct.span);
-      if (conjunct.origin == Conjunct::Origin::Branch) {
+      if (conjunct.rule) {
+        return Mismatch{Mismatch::Progress::Blocked,
+                        {Kind::NotEnabled, "it is now refused. " + system_.rules[*conjunct.rule].description,
+                         locate(conjunct.span)}};
+      }
+      if (step.role == StepRole::Test && conjunct.origin == Conjunct::Origin::Branch) {
         return blocked(fmt::format("the test {} is now {}", step.description, !step.branch_outcome),
                        conjunct.span);
       }
@@ -258,6 +307,7 @@ class Retracer {
   Replay& replay_;
   Budget budget_;
   std::map<std::string_view, std::vector<StepId>> by_name_;
+  std::set<std::string> newer_variables_;  ///< Those that the library has gained since the trace was saved.
   std::optional<System> without_timeouts_;
 };
 

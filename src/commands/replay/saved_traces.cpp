@@ -96,6 +96,7 @@ void add_steps(const Field& list, std::vector<SavedTrace::Step>& steps) {
     steps.push_back({step["step"].text(), step["description"].optional_text().value_or(""),
                      step["outcome"].is_null() ? std::nullopt : std::optional(step["outcome"].truth()),
                      step["changes"].bindings()});
+    steps.back().is_refusal = step["kind"].optional_text() == name_of(TraceStep::Kind::Refusal);
     if (!step["time_ns"].is_null()) steps.back().time = step["time_ns"].number();
   }
 }

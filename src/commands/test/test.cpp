@@ -46,10 +46,11 @@ std::string failure_of(const System& system, const Expectation& expectation, con
   };
   const auto same_line = std::ranges::find(system.expectations, expectation.span, &Expectation::span);
   // The steps are known only to the system that has the line's own settings.
-  if (same_line != system.expectations.end() && std::ranges::any_of(same_line->blocked_step->steps, is_blocked))
+  if (same_line != system.expectations.end() &&
+      std::ranges::any_of(same_line->blocked_step->steps, is_blocked))
     return "";
-  return fmt::format("expected {} to be blocked, but the blocked steps are: {}", expectation.blocked_step->path,
-                     blocked.empty() ? "none" : listed(blocked, 12));
+  return fmt::format("expected {} to be blocked, but the blocked steps are: {}",
+                     expectation.blocked_step->path, blocked.empty() ? "none" : listed(blocked, 12));
 }
 
 TestCase run_case(const System& system, const Expectation& expectation, CheckOptions options) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/lower_case.h"
 #include "kubernetes/audit/pattern.h"
 
 namespace unwedge::kubernetes::audit {
@@ -183,13 +184,21 @@ class EventReader {
   std::size_t line_bytes_ = 0;
 };
 
+/// The resource that a kind most likely has, by the rule that Kubernetes's own clients guess with.
+std::string plural_of(std::string_view kind) {
+  std::string name = lower_case(std::string(kind));
+  if (name.ends_with('y')) return name.substr(0, name.size() - 1) + "ies";
+  return name + (name.ends_with('s') ? "es" : "s");
+}
+
 }  // namespace
 
 bool is_kind_of(const AuditedObject& object, std::string_view resource, std::string_view group) {
   const std::string_view bound = object.resource;
-  if (!bound.starts_with(resource)) return false;
-  const std::string_view rest = bound.substr(resource.size());
-  return rest.empty() || (rest.starts_with('.') && rest.substr(1) == group);
+  const std::size_t dot = bound.find('.');
+  const std::string_view own = bound.substr(0, dot);
+  return (own == resource || plural_of(own) == resource) &&
+         (dot == std::string_view::npos || bound.substr(dot + 1) == group);
 }
 
 void for_each_write(LineReader& lines, const AuditView& view, AuditHistory& history,

@@ -110,8 +110,9 @@ class Printer {
   bool is_followed_by(std::size_t at, std::string_view symbol) const {
     return ahead_[at + 1].token != SIZE_MAX && pieces_[ahead_[at + 1].token].is(symbol);
   }
-  bool is_or_fault(std::size_t at) const {
-    return pieces_[at].is("or") && !pieces_[at].token->begins_operand && is_followed_by(at, "fault");
+  bool begins_failure(std::size_t at) const {
+    return pieces_[at].is("or") && !pieces_[at].token->begins_operand &&
+           (is_followed_by(at, "fault") || is_followed_by(at, "refused"));
   }
 
   void begin_line() {
@@ -136,7 +137,7 @@ class Printer {
     if (!frame.is_block)
       return frame.is_labelled ? std::max(frame.inner, frame.anchor + kLevel) : frame.inner;
     if (next.token->begins_item || !frame.has_items || next.is(";")) return frame.inner;
-    if (is_or_fault(ahead.token)) return frame.inner + kLevel;
+    if (begins_failure(ahead.token)) return frame.inner + kLevel;
     if (next.is("{") || last_is("}")) return frame.anchor;
     // The rest of a heading must not line up with the block below it.
     return frame.anchor + (ahead.block ? 2 * kLevel : kLevel);
@@ -169,7 +170,7 @@ class Printer {
     if (piece.token->begins_item) {
       frame.anchor = frame.inner;
       frame.has_items = true;
-    } else if (frame.is_block && is_or_fault(at_) && !line_has_token_) {
+    } else if (frame.is_block && begins_failure(at_) && !line_has_token_) {
       frame.anchor = indent_;
     } else if (!frame.is_block && (last_is(",") || last_is("("))) {
       frame.anchor = indent_;

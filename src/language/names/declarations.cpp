@@ -52,7 +52,9 @@ class Collector {
     if (is_remedy || member.is<syntax::Step, syntax::Lock>())
       declared_.steps[member.name.text].push_back(&member.name);
     if (const auto* step = member.as<syntax::Step>()) {
-      for (const auto& failure : step->failures) declared_.steps[failure.name.text].push_back(&failure.name);
+      for (const auto& failure : step->failures) {
+        if (!failure.name.text.empty()) declared_.steps[failure.name.text].push_back(&failure.name);
+      }
     }
     for (const syntax::Members* block : blocks_in(member)) {
       for (const syntax::Member& inner : *block) add_steps_and_properties(inner);
@@ -71,6 +73,16 @@ bool declares_name(const syntax::Member& member) {
   return member
       .is<syntax::Enum, syntax::States, syntax::Option, syntax::Component, syntax::Instance, syntax::Var,
           syntax::Def, syntax::Action, syntax::Sequence, syntax::Mutex, syntax::Cache, syntax::Process>();
+}
+
+bool is_controller(const syntax::Member& member) {
+  const auto* process = member.as<syntax::Process>();
+  return process != nullptr && process->kind == syntax::Process::Kind::Controller;
+}
+
+bool has_queue(const syntax::Member& member) {
+  const auto* process = member.as<syntax::Process>();
+  return is_controller(member) || (process != nullptr && process->kind == syntax::Process::Kind::Reconciler);
 }
 
 const std::vector<syntax::Name>* members_of(const Declaration& declaration) {

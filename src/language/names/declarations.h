@@ -50,6 +50,10 @@ struct Declarations {
 /// Steps, properties and scenarios have names of their own kinds, which no expression can use.
 bool declares_name(const syntax::Member& member);
 
+bool is_controller(const syntax::Member& member);
+/// Whether it is a reconciler or a controller.
+bool has_queue(const syntax::Member& member);
+
 /// Those of an enum or of `states`. Null for any other declaration.
 const std::vector<syntax::Name>* members_of(const Declaration& declaration);
 

@@ -12,12 +12,16 @@ namespace {
 /// A name with more types than this counts as having any.
 constexpr std::size_t kMostTypes = 16;
 
-/// `done` and `idle` of a process, and `held` of a mutex.
+/// `done` of a process, `idle` and `running` of a controller, and `held` of a mutex.
 bool is_built_in_member(const Declaration& owner, std::string_view name) {
   if (owner.as<syntax::Mutex>() != nullptr) return name == "held";
-  const auto* process = owner.as<syntax::Process>();
-  return process != nullptr &&
-         (name == "done" || (name == "idle" && process->kind == syntax::Process::Kind::Reconciler));
+  if (owner.as<syntax::Process>() == nullptr) return false;
+  return name == (is_controller(*owner.member) ? "running" : "done") ||
+         (name == "idle" && has_queue(*owner.member));
+}
+
+bool is_built_in_function(std::string_view name) {
+  return name == "len" || name == "oneof" || name == "instances" || name == "live" || name == "old";
 }
 
 bool is_callable(const Declaration& declaration) {
@@ -93,6 +97,8 @@ Resolver::Types Resolver::resolve_declaration(Entry& entry) {
   if (entry.parameter != nullptr) {
     types = resolve_type(entry.parameter->type, scope);
     visit(entry.parameter->fallback, scope, types);
+  } else if (entry.domain != nullptr) {
+    types = element_of(resolve(*entry.domain, scope));
   } else if (entry.source != nullptr) {
     types = resolve(*entry.source, scope);
     for (Type& type : types) type.cache = entry.member != nullptr ? &entry : nullptr;
@@ -154,6 +160,7 @@ Resolver::Types Resolver::resolve_type(const Expr& type, const Scope& scope) {
   if (type.kind != Form::Name) return unknown();
   const std::string& name = type.name.text;
   if (name == "bool" || name == "int" || name == "duration" || name == "string") return plain();
+  if (name == "action" && look_up(name, scope, true).empty()) return unknown();
   Types types;
   for (Entry* entry : resolve_type_name(type.name, scope))
     merge(types, {{entry->body != nullptr ? Type::Kind::Instance : Type::Kind::Enum, entry}});
@@ -192,8 +199,14 @@ Resolver::Types Resolver::resolve_form(const Expr& expr, const Scope& scope, con
     case Form::Group:
     case Form::Labelled:
       return resolve(operands[0], scope, like);
-    case Form::Member:
-      return resolve_member(resolve(operands[0], scope), expr.name);
+    case Form::Member: {
+      const Types owners = resolve(operands[0], scope);
+      const bool is_projection = std::ranges::any_of(owners, [](const Type& owner) {
+        return owner.kind == Type::Kind::Instance && owner.dimensions > 0;
+      });
+      return is_projection ? array_of(spread(resolve_member(spread(owners), expr.name)))
+                           : resolve_member(owners, expr.name);
+    }
     case Form::Index:
       visit(operands[1], scope);
       return element_of(resolve(operands[0], scope));
@@ -377,11 +390,14 @@ Resolver::Types Resolver::state_of(const Types& subject, Span span) {
 
 Resolver::Types Resolver::resolve_call(const Expr& call, const Scope& scope) {
   const Expr& callee = call.operands[0];
-  const bool is_built_in =
-      callee.kind == Form::Name && (callee.name.text == "len" || callee.name.text == "oneof");
-  if (is_built_in && look_up(callee.name.text, scope).empty()) {
-    for (const Expr& argument : call.operands | std::views::drop(1)) visit(argument, scope);
-    return callee.name.text == "len" ? plain() : unknown();
+  if (callee.kind == Form::Name && is_built_in_function(callee.name.text) &&
+      (program_.sources->is_built_in(call.span.file) || look_up(callee.name.text, scope).empty())) {
+    Types types = unknown();
+    for (const Expr& argument : call.operands | std::views::drop(1)) {
+      types = callee.name.text == "instances" ? array_of(resolve_type(argument, scope))
+                                              : resolve(argument, scope);
+    }
+    return callee.name.text == "len" ? plain() : callee.name.text == "oneof" ? unknown() : types;
   }
   const Types types = resolve(callee, scope);
   Entries callees;

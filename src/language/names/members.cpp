@@ -31,12 +31,16 @@ void Resolver::visit_declaration(Entry& entry) {
   const Scope& scope = *entry.scope;
   resolve_declaration(entry);
   for (Entry* child : entry.children) resolve_declaration(*child);
-  if (const auto* action = entry.as<syntax::Action>()) visit_effects(action->effects, scope);
+  if (const auto* action = entry.as<syntax::Action>()) {
+    visit(action->when, scope);
+    visit_effects(action->effects, scope);
+  }
+  if (const auto* var = entry.as<syntax::Var>()) visit(var->keeper, scope);
   if (const auto* cache = entry.as<syntax::Cache>(); cache != nullptr && cache->delay)
     visit_delay(*cache->delay, scope);
   if (const auto* process = entry.as<syntax::Process>()) {
     for (const Expr& watched : process->watches) resolve_path(watched, scope);
-    visit(process->running, scope);
+    for (const auto* clause : {&process->running, &process->host, &process->workers}) visit(*clause, scope);
   }
 }
 
@@ -44,6 +48,11 @@ void Resolver::visit_wiring(const Member& member, const Scope& scope) {
   if (const auto* needs = member.as<syntax::Needs>()) {
     use_step(needs->path, scope);
     visit(needs->condition, scope);
+  } else if (const auto* rule = member.as<syntax::Refuse>()) {
+    resolve_path(rule->path, scope);
+    visit(rule->condition, scope);
+  } else if (const auto* set = member.as<syntax::Set>()) {
+    visit_settings(set->settings);
   } else if (const auto* on = member.as<syntax::On>()) {
     use_step(on->path, scope);
     visit_effects(on->effects, scope);
@@ -77,6 +86,10 @@ void Resolver::visit_item(const Member& member, const Scope& scope) {
     visit_step(*step, scope);
   } else if (const auto* test = member.as<syntax::If>()) {
     visit(test->condition, scope);
+  } else if (const auto* watch = member.as<syntax::Watch>()) {
+    Types watched;
+    for (const Expr& subject : watch->subjects) watched = spread(resolve_path(subject, scope));
+    visit(watch->predicate, bind_new(scope, watch->binder, watched));
   } else if (const auto* lock = member.as<syntax::Lock>()) {
     visit(lock->mutex, scope);
   } else if (const auto* requeue = member.as<syntax::Requeue>(); requeue != nullptr && requeue->delay) {
@@ -106,6 +119,7 @@ void Resolver::visit_step(const syntax::Step& step, const Scope& outer) {
   visit(step.when, *scope);
   if (step.delay) visit_delay(*step.delay, *scope);
   visit_effects(step.effects, *scope);
+  for (const syntax::Step::Failure& failure : step.failures) visit_effects(failure.effects, *scope);
 }
 
 void Resolver::visit_effects(const std::vector<syntax::Effect>& effects, const Scope& scope) {
@@ -198,7 +212,11 @@ void Resolver::visit_expect(const syntax::Expect& expect, const Scope& scope) {
     });
     record(path.name, properties);
   }
-  for (const syntax::Expect::Setting& setting : expect.settings) {
+  visit_settings(expect.settings);
+}
+
+void Resolver::visit_settings(const std::vector<syntax::Setting>& settings) {
+  for (const syntax::Setting& setting : settings) {
     const Entries options = find_in_spec(setting.option, options_, "option");
     record(setting.option, options);
     Entries members;

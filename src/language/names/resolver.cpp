@@ -89,6 +89,7 @@ void Resolver::declare(const syntax::Members& members, const Scope& scope, const
     }
     if (const auto* step = member.as<syntax::Step>()) {
       for (const auto& failure : step->failures) {
+        if (failure.name.text.empty()) continue;
         const SymbolId id = add_entry(Symbol::Kind::Step, {&failure.name}, scope, parent).id;
         table_.symbols[id].description = failure.description;
       }
@@ -128,7 +129,14 @@ void Resolver::declare_contents(Entry& entry) {
   } else if (const auto* def = entry.as<syntax::Def>(); def != nullptr && def->parameters) {
     entry.scope = &declare_parameters(*def->parameters, entry, nullptr);
   } else if (const auto* process = entry.as<syntax::Process>()) {
-    entry.body = &add_block({&process->body}, &scope);
+    if (process->keys) {
+      Entry& key = add_entry(Symbol::Kind::Binder, {&process->keys->name}, scope, &entry);
+      key.domain = &process->keys->domain;
+      entry.children.push_back(&key);
+    }
+    entry.body =
+        &add_block({&process->body},
+                   process->keys ? &bind(scope, process->keys->name.text, *entry.children[0]) : &scope);
   } else if (const auto* scenario = entry.as<syntax::Scenario>()) {
     // It sees the file, and not the other scenarios.
     entry.body = &add_block({&scenario->body}, &scopes_.emplace_back(Scope{nullptr, top_}));

@@ -79,8 +79,9 @@ class Resolver {
     SymbolId id;
     const Scope* scope = nullptr;  ///< That of its type and its value.
     const Expr* source = nullptr;  ///< Of a cache's field.
+    const Expr* domain = nullptr;  ///< Of a controller's key.
     Block* body = nullptr;
-    Entries children;  ///< Its parameters, enum members or fields.
+    Entries children;  ///< Its parameters, enum members, fields or key.
     std::optional<Types> types;
   };
 
@@ -131,6 +132,7 @@ class Resolver {
   void visit_effects(const std::vector<syntax::Effect>& effects, const Scope& scope);
   void visit_delay(const syntax::Delay& delay, const Scope& scope);
   void visit_audit(const syntax::Audit& audit, const Scope& scope);
+  void visit_settings(const std::vector<syntax::Setting>& settings);
   void visit_expect(const syntax::Expect& expect, const Scope& scope);
   const Expr* visit_labels(const Expr& path, const Scope& scope);
   Entries find_in_spec(const Name& name, const std::map<std::string_view, Entries>& known,

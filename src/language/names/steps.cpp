@@ -7,14 +7,6 @@
 #include "language/names/resolver.h"
 
 namespace unwedge::names {
-namespace {
-
-bool is_reconciler(const Declaration& declaration) {
-  const auto* process = declaration.as<syntax::Process>();
-  return process != nullptr && process->kind == syntax::Process::Kind::Reconciler;
-}
-
-}  // namespace
 
 /// `second` is another step at the end of the same path.
 void Resolver::use_step(const Expr& labelled, const Scope& scope, const Name* second) {
@@ -54,7 +46,9 @@ void Resolver::resolve_step(const StepUse& use) {
       const bool is_process = owner.kind == Type::Kind::Itself && owner.of->member->is<syntax::Process>();
       const bool has_body = is_process || owner.kind == Type::Kind::Instance;
       if (has_body) search(*owner.of->body);
-      if (is_process && is_reconciler(*owner.of)) built_in.emplace_back("wake");
+      if (is_process && has_queue(*owner.of->member)) built_in.emplace_back("wake");
+      if (is_process && is_controller(*owner.of->member))
+        built_in.insert(built_in.end(), {"start", "sync", "write_fails"});
       if (owner.cache != nullptr) built_in.emplace_back("sync");
       const Entry* named = has_body ? owner.of : owner.cache;
       // An argument may be a cache, whatever its parameter's type.
@@ -96,7 +90,8 @@ Candidates Resolver::steps_to_suggest(const std::vector<const Block*>& blocks) {
     for (const auto& step : block->declared->steps) steps.emplace(step.first);
     for (const auto& [name, declarations] : block->declared->by_name) {
       if (declarations[0].as<syntax::Cache>() != nullptr) steps.insert(fmt::format("{}.sync", name));
-      if (is_reconciler(declarations[0])) steps.insert(fmt::format("{}.wake", name));
+      if (declarations[0].member != nullptr && has_queue(*declarations[0].member))
+        steps.insert(fmt::format("{}.wake", name));
     }
   }
   return {steps.begin(), steps.end()};

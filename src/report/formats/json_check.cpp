@@ -65,6 +65,7 @@ Json waits_json(const std::vector<Wait>& waits) {
                                                       : "order";
     if (wait.runs_in_vain) json["runs_in_vain"] = true;
     if (!context_text(wait).empty()) json["detail"] = context_text(wait);
+    if (!wait.refusal.empty()) json["refusal"] = wait.refusal;
     if (!wait.then.empty()) json["then"] = wait.then;
     return json;
   });

@@ -42,7 +42,7 @@ WaitChain chain_of(const Explanation& finding) {
     for (const Wait& wait : *waits) {
       // Only the name of a component that the wait does not name already is worth a second line.
       Wait shorter = wait;
-      if (wait.context.is_obvious) shorter.context = {};
+      if (wait.context.is_obvious && wait.refusal.empty()) shorter.context = {};
       shorter.context.destination.clear();
       chain.links.push_back({wait.name, wait.description, file_and_line(wait.location), wait.waits_for,
                              wait_phrase(wait), wait_phrase(shorter).plain(Medium::Terminal)});

@@ -143,7 +143,10 @@ std::string certainty_sentence(const Explanation& finding) {
 }
 
 Text wait_phrase(const Wait& wait) {
-  Text text = (wait.runs_in_vain ? "runs in vain, and waits for " : "waits for ") + code(wait.waits_for);
+  const char* const opening = !wait.refusal.empty() ? "is refused, and waits for "
+                              : wait.runs_in_vain   ? "runs in vain, and waits for "
+                                                    : "waits for ";
+  Text text = opening + code(wait.waits_for);
   if (wait.kind == Wait::Kind::Order) text = text + ", earlier in its process";
   if (wait.kind == Wait::Kind::Timing) text = text + ", never true at that point";
   const std::string context = context_text(wait);

@@ -3,11 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "system/lower/arguments.h"
 #include "system/lower/choices.h"
 #include "system/lower/declarations.h"
 #include "system/lower/evaluate.h"
+#include "system/lower/functions.h"
 #include "system/lower/names.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
@@ -40,6 +42,34 @@ Term member_of_process(Draft& draft, const ProcessVariables& process_vars, const
                          {process_vars.queued ? "idle" : "done"});
 }
 
+Term member_of_controller(Draft& draft, const Controller& controller, const syntax::Name& name) {
+  if (name.text == "running") return boolean(read(draft, controller.running));
+  if (name.text != "idle")
+    fail_member(draft, "the controller " + controller.symbol->name(), name, {"idle", "running"});
+  std::vector<ExprId> parts = {read(draft, controller.running)};
+  for (const ProcessVariables* key : controller.keys)
+    parts.push_back(member_of_process(draft, *key, name).expr);
+  draft.errors.charge(name.span, parts.size());
+  return boolean(draft.pool().all(parts));
+}
+
+/// That of each element. Arrays among them are joined.
+Term member_of_each(Draft& draft, const Term& array, const syntax::Name& name) {
+  const Term& sample = array.list->sample;
+  if (sample.kind != Kind::Instance && sample.kind != Kind::Missing)
+    draft.errors.fail(names::member_of_array(name));
+  std::vector<Term> members;
+  for (const Term& element : elements_of(draft, array, name.span)) {
+    const Term member = collapse(draft, member_of(draft, element, name), name.span);
+    if (member.kind == Kind::List) {
+      std::ranges::copy(elements_of(draft, member, name.span), std::back_inserter(members));
+    } else {
+      members.push_back(member);
+    }
+  }
+  return list_term(draft, std::move(members), name.span);
+}
+
 Term member_of_record(Draft& draft, const Term& record, const syntax::Name& name) {
   std::vector<std::string> known;
   for (const auto& field : record.symbol->declaration.as<syntax::Cache>()->fields) {
@@ -54,6 +84,8 @@ Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
     case Kind::Instance:
       return member_of_block(draft, *owner.block, owner.block->component->name.text, name);
     case Kind::Process:
+      if (owner.symbol->controller != nullptr)
+        return member_of_controller(draft, *owner.symbol->controller, name);
       return member_of_process(draft, *owner.symbol->process_vars, name);
     case Kind::Record:
       return member_of_record(draft, owner, name);
@@ -64,7 +96,7 @@ Term fixed_member(Draft& draft, const Term& owner, const syntax::Name& name) {
       draft.errors.fail(name.span, "always-none", fmt::format("'{}' is read through none", name.text),
                         "test it first, as in 'x != none && x.ready'");
     case Kind::List:
-      draft.errors.fail(names::member_of_array(name));
+      return member_of_each(draft, owner, name);
     case Kind::Boolean:
     case Kind::Integer:
     case Kind::Enumeration:
@@ -197,17 +229,7 @@ std::vector<Term> elements_of(Draft& draft, const Term& array, Span span) {
 
 Term call(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   const syntax::Expr& callee = expr.operands[0];
-  if (is_builtin_call(draft, expr, "oneof", scope)) {
-    draft.errors.fail(callee.span, "misplaced", "'oneof' can only be the initial value of a variable");
-  }
-  if (is_builtin_call(draft, expr, "len", scope)) {
-    if (expr.operands.size() != 2 || expr.operands[1].kind == Form::Labelled) {
-      draft.errors.fail(expr.span, "argument-count", "'len' takes one array");
-    }
-    return map_choice(draft, evaluate(draft, expr.operands[1], scope), expr.span, [&](const Term& array) {
-      return integer(draft.pool().constant(std::ssize(items_of(draft, array, expr.operands[1].span))));
-    });
-  }
+  if (const std::optional<Term> result = call_built_in(draft, expr, scope)) return *result;
   return map_choice(draft, locate(draft, callee, scope), expr.span, [&](const Term& each) {
     if (each.kind != Kind::Callable || each.symbol->declaration.as<syntax::Def>() == nullptr) {
       fail_type(draft, callee.span, "a def with parameters", each);

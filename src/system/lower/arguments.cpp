@@ -20,6 +20,11 @@ bool is_array(const syntax::Expr& type) {
   return type.kind == Form::Slice || type.kind == Form::Repeat;
 }
 
+bool names_a_type(Draft& draft, const syntax::Expr& type, const Scope& scope) {
+  const Referent referent = look_up(draft, type.name.text, scope);
+  return !draft.program.sources->is_built_in(type.span.file) && referent.is_known() && !referent.is_value();
+}
+
 /// Checks values against one written type.
 struct TypeCheck {
   Draft& draft;
@@ -56,6 +61,10 @@ struct TypeCheck {
       }
       fail_type(draft, span, "an instance of " + element_type.component->name.text, term);
     }
+    if (element_type.like.kind == Kind::Callable) {
+      if (!is_action(term)) fail_type(draft, span, "an action, such as pod.delete", term);
+      return;
+    }
     if (term.kind != element_type.like.kind || term.enumeration != element_type.like.enumeration) {
       fail_type(draft, span, type_phrase(element_type.like), term);
     }
@@ -83,6 +92,7 @@ ElementType element_type_of(Draft& draft, const syntax::Expr& type, const Scope&
   if (type.name.text == "int") return {{Kind::Integer}};
   if (type.name.text == "duration") return {{Kind::Duration}};
   if (type.name.text == "string") return {{Kind::String}};
+  if (type.name.text == "action" && !names_a_type(draft, type, scope)) return {{Kind::Callable}};
   const Symbol& symbol = look_up_type(draft, type.name, scope);
   const syntax::Member& member = *symbol.declaration.member;
   if (member.is<syntax::Component>()) return {{Kind::None}, &member};
@@ -142,7 +152,8 @@ std::vector<const syntax::Expr*> match_arguments(Draft& draft, const std::string
 
 bool is_builtin_call(Draft& draft, const syntax::Expr& expr, std::string_view name, const Scope& scope) {
   return expr.kind == Form::Call && expr.operands[0].kind == Form::Name &&
-         expr.operands[0].name.text == name && !look_up(draft, name, scope).is_known();
+         expr.operands[0].name.text == name &&
+         (draft.program.sources->is_built_in(expr.span.file) || !look_up(draft, name, scope).is_known());
 }
 
 Arguments::Arguments(Draft& draft, const Symbol& callee, const std::vector<syntax::Parameter>& parameters,
@@ -170,6 +181,10 @@ std::vector<Term> Arguments::terms() const {
   terms.reserve(spans_.size());
   for (const Scope& link : links_ | std::views::drop(1)) terms.push_back(link.bound);
   return terms;
+}
+
+void Arguments::change(const std::function<Term(const Term&)>& image) {
+  for (Scope& link : links_ | std::views::drop(1)) link.bound = image(link.bound);
 }
 
 Labels Arguments::names() const {

@@ -2,6 +2,7 @@
 
 // Written types, and the arguments that must fit them.
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +33,8 @@ void require_within(Draft& draft, Value value, Range range, Span span);
 std::vector<const syntax::Expr*> match_arguments(Draft& draft, const std::string& callee,
                                                  const std::vector<syntax::Parameter>& parameters,
                                                  const syntax::Expr& call);
-/// Whether this calls the built-in function, which any declaration of that name hides.
+/// Whether this calls the built-in function, which any declaration of that name hides, except from the
+/// library.
 bool is_builtin_call(Draft& draft, const syntax::Expr& expr, std::string_view name, const Scope& scope);
 
 /// The parameters of a def, an action or a sequence, bound for one call.
@@ -46,6 +48,7 @@ class Arguments {
   /// Where the callee is written, with the parameters added.
   const Scope& scope() const { return links_.back(); }
   std::vector<Term> terms() const;
+  void change(const std::function<Term(const Term&)>& image);
   /// As they stand in the name of a `def`.
   Labels names() const;
 

@@ -97,9 +97,10 @@ class AuditWriter {
     const auto steps = block.steps.find(member.name.text);
     if (steps == block.steps.end()) return;
     for (const StepId id : steps->second) {
-      const Step& step = draft_.system.steps[id];
-      if (step.path == name && step.span == member.name.span)
-        view_.remedies.push_back({id, pieces_of(member.description, *scoped.scope)});
+      Step& step = draft_.system.steps[id];
+      if (step.path != name || step.span != member.name.span) continue;
+      view_.remedies.push_back({id, pieces_of(member.description, *scoped.scope)});
+      step.description = command_of(view_, view_.remedies.back());
     }
   }
 
@@ -125,6 +126,8 @@ class AuditWriter {
       object.span = span;
       if (auto where = line.test("where")) object.where.push_back(std::move(*where));
       const auto [first, is_first] = objects_.emplace(instance, ObjectId(view_.objects.size()));
+      // A spec's own line comes first, and knows better than the library's.
+      if (!is_first && draft_.program.sources->is_built_in(span.file)) continue;
       if (!is_first) {
         draft_.errors.fail(span, "duplicate",
                            fmt::format("{} is bound twice", draft_.system.instances[instance].name),
@@ -216,6 +219,9 @@ void lower_audits(Draft& draft, const std::vector<ScopedMember>& members) {
     return scoped->member->as<syntax::Audit>()->form == syntax::Audit::Form::Object;
   };
   if (std::ranges::none_of(lines, binds)) return;
+  std::ranges::stable_partition(lines, [&](const ScopedMember* scoped) {
+    return binds(scoped) && !draft.program.sources->is_built_in(scoped->member->span.file);
+  });
   std::ranges::stable_partition(lines, binds);
   AuditWriter writer(draft);
   for (const ScopedMember* scoped : lines) draft.errors.attempt([&] { writer.write(*scoped); });

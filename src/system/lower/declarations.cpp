@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "language/limits.h"
+#include "system/lower/access.h"
 #include "system/lower/arguments.h"
 #include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
@@ -21,6 +22,13 @@ Term declare_parameter(Draft& draft, const Symbol& symbol) {
   const syntax::Parameter& parameter = *symbol.declaration.parameter;
   const syntax::Expr* argument =
       block.arguments[&parameter - block.component->as<syntax::Component>()->parameters.data()];
+  // A library component's optional part may be of a type that the spec has not imported.
+  const bool is_optional = parameter.fallback && parameter.fallback->kind == syntax::Expr::Kind::Name &&
+                           parameter.fallback->name.text == "none";
+  if (is_optional && draft.program.sources->is_built_in(parameter.name.span.file) &&
+      (argument == nullptr || evaluate(draft, *argument, *block.argument_scope).kind == Kind::None)) {
+    return read_only({Kind::None});
+  }
   return read_only(argument != nullptr
                        ? evaluate_as(draft, *argument, *block.argument_scope, parameter.type, block.scope)
                        : evaluate_as(draft, *parameter.fallback, block.scope, parameter.type, block.scope));
@@ -70,19 +78,42 @@ Term declare_instances(Draft& draft, Symbol& symbol) {
   return is_array ? list_term(draft, std::move(instances), value.span) : instances[0];
 }
 
-Term declare_process(Draft& draft, Symbol& symbol) {
+Term declare_process(Draft& draft, Symbol& symbol, const Scope& scope) {
   const auto& process = *symbol.declaration.as<syntax::Process>();
   ProcessVariables& process_vars = draft.process_vars.emplace_back(ProcessVariables{&symbol});
   symbol.process_vars = &process_vars;
-  process_vars.locals = &add_locals(draft, symbol, process.body, symbol.block->scope);
+  process_vars.locals = &add_locals(draft, symbol, process.body, scope);
   const QualifiedName& path = process_vars.locals->path;
   const auto add = [&](const QualifiedName& name, Variable::Role role, TypeId type, Value initial) {
     return add_variable(draft, symbol, {declared_as(name, "", symbol.span()), role, type, {0, 1}, {initial}});
   };
   process_vars.position = add(path, Variable::Role::Position, kIntegerType, 0);
   process_vars.done = add(path.member("done"), Variable::Role::Data, kBooleanType, 0);
-  if (process.kind == syntax::Process::Kind::Reconciler) {
+  if (names::has_queue(*symbol.declaration.member)) {
     process_vars.queued = add(path.member("queued"), Variable::Role::Queued, kBooleanType, 1);
+  }
+  return {.kind = Kind::Process, .symbol = &symbol};
+}
+
+Term declare_controller(Draft& draft, Symbol& symbol) {
+  Controller& controller = draft.controllers.emplace_back(Controller{&symbol});
+  symbol.controller = &controller;
+  const QualifiedName running = symbol.path().member("running");
+  controller.running = add_variable(
+      draft, symbol,
+      {declared_as(running, "", symbol.span()), Variable::Role::Started, kBooleanType, {0, 1}, {1}});
+  const auto add_key = [&](const Scope& scope, const Labels& labels) {
+    Symbol& key = draft.symbols.emplace_back(Symbol{
+        .block = symbol.block, .declaration = symbol.declaration, .controller = &controller, .key = labels});
+    declare_process(draft, key, scope);
+    controller.keys.push_back(key.process_vars);
+  };
+  const Scope& scope = symbol.block->scope;
+  if (const auto& keys = controller.written().keys) {
+    for (const Term& key : elements_of(draft, evaluate(draft, keys->domain, scope), keys->domain.span))
+      add_key(scope.with(keys->name.text, key), add_label(draft, {}, key, controller.keys.size()));
+  } else {
+    add_key(scope, {});
   }
   return {.kind = Kind::Process, .symbol = &symbol};
 }
@@ -98,7 +129,8 @@ Term declare(Draft& draft, Symbol& symbol) {
   if (member.is<syntax::Cache>()) return declare_cache(draft, symbol);
   if (member.is<syntax::Option>()) return declare_option(draft, symbol);
   if (member.is<syntax::Instance>()) return declare_instances(draft, symbol);
-  if (member.is<syntax::Process>()) return declare_process(draft, symbol);
+  if (names::is_controller(member)) return declare_controller(draft, symbol);
+  if (member.is<syntax::Process>()) return declare_process(draft, symbol, symbol.block->scope);
   if (member.is<syntax::Component>()) return {.kind = Kind::Type, .symbol = &symbol};
   if (member.is<syntax::Enum>()) {
     return {
@@ -120,6 +152,9 @@ Term define(Draft& draft, const Symbol& symbol, const QualifiedName& name, const
   const DefinitionId definition =
       draft.system.definitions.add({declared_as(name, description, symbol.span()), body.expr});
   draft.definition_owners.add(&symbol);
+  draft.definition_types.add(body.kind == Kind::Enumeration ? body.enumeration->type
+                             : body.kind == Kind::Boolean   ? kBooleanType
+                                                            : kIntegerType);
   if (!description.empty()) draft.described_definitions.emplace(definition, draft.keep(scope));
   return read_only({body.kind, draft.pool().named(definition, body.expr), body.enumeration});
 }

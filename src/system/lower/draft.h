@@ -3,6 +3,7 @@
 #include <deque>
 #include <map>
 #include <memory>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include "language/names/declarations.h"
 #include "language/program.h"
 #include "language/syntax.h"
+#include "system/lower/controller.h"
 #include "system/lower/error_log.h"
 #include "system/lower/scope.h"
 #include "system/lower/term.h"
@@ -36,6 +38,19 @@ struct Draft {
     Span span;
   };
 
+  /// A rule's condition, for the calls of its action.
+  struct Refusal {
+    RuleId rule;
+    ExprId condition;
+  };
+
+  /// What a mark among a step's effects stands for: see requests.h.
+  struct Request {
+    std::optional<Refusal> refusal;  ///< If absent, a controller writes to `object`.
+    Block* object = nullptr;
+    bool is_update = false;
+  };
+
   Draft(const syntax::Program& parsed, const std::vector<Setting>& chosen)
       : program(parsed), settings(chosen), errors(*parsed.sources) {}
 
@@ -52,6 +67,7 @@ struct Draft {
 
   const syntax::Program& program;
   const std::vector<Setting>& settings;
+  std::vector<Setting> scenario_settings;  ///< Its `set` lines, which take the place of the defaults.
   ErrorLog errors;
   System system;
   std::shared_ptr<AuditView> audit;
@@ -61,6 +77,7 @@ struct Draft {
   std::deque<Symbol> symbols;
   std::deque<List> lists;
   std::deque<ProcessVariables> process_vars;
+  std::deque<Controller> controllers;
   std::vector<std::string> strings;
   std::map<std::string, Value> string_numbers;
   std::map<const syntax::Members*, Declarations> declarations;
@@ -68,9 +85,18 @@ struct Draft {
   std::map<std::string, const Symbol*> options;
   std::size_t instance_count = 0;
   bool has_broken_process = false;
+  bool has_moves = false;
+  std::optional<Span> predicate;  ///< That of the `watches` line which is being evaluated.
+  std::optional<std::map<const syntax::Member*, Term>> instances;  ///< By component.
+
+  std::map<const Symbol*, std::vector<Refusal>> rules;  ///< By action.
+  std::vector<Request> requests;
+  std::map<StepId, std::vector<StepId>> refusals;  ///< The steps that stand for each one's failed attempts.
+  std::set<Span> outside_writes;                   ///< The assignments that inner_state.h has looked at.
 
   Table<VariableId, const Symbol*> variable_owners;
   Table<DefinitionId, const Symbol*> definition_owners;
+  Table<DefinitionId, TypeId> definition_types;
   /// Where descriptions were written. They are filled in last, since an argument may read what they describe.
   std::map<VariableId, const Scope*> described_variables;
   std::map<DefinitionId, const Scope*> described_definitions;
@@ -94,5 +120,9 @@ struct Draft {
 
 constexpr TypeId kBooleanType{0};
 constexpr TypeId kIntegerType{1};
+
+/// `live(x)` and `old(x)` are `x` under these names, until a controller reads them.
+constexpr DefinitionId kLive{UINT32_MAX};
+constexpr DefinitionId kOld{UINT32_MAX - 1};
 
 }  // namespace unwedge::lower

@@ -6,9 +6,16 @@
 #include "system/lower/arguments.h"
 #include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
+#include "system/lower/informers.h"
+#include "system/lower/inner_state.h"
 #include "system/lower/names.h"
+#include "system/lower/objects.h"
+#include "system/lower/requests.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
+
+#include <algorithm>
+#include <iterator>
 
 namespace unwedge::lower {
 namespace {
@@ -16,12 +23,35 @@ namespace {
 using Kind = Term::Kind;
 using Effects = std::vector<Effect>;
 
+void append(Effects& flat, Effects more) {
+  std::ranges::move(more, std::back_inserter(flat));
+}
+
 /// Lowers one written effect.
 struct EffectWriter {
   Draft& draft;
   const syntax::Effect& effect;
   const Scope& scope;
-  const ProcessVariables* running;
+  ProcessVariables* running;
+  bool is_in_action = false;
+
+  /// An action stands for the API server's work, so it reads the live state even for a controller.
+  bool reads_copy() const { return is_controllers() && !is_in_action; }
+  bool is_controllers() const { return running != nullptr && running->controller() != nullptr; }
+  ExprId as_read(ExprId expr) const { return reads_copy() ? read_from_copy(draft, *running, expr) : expr; }
+
+  /// The same for the references and indexes that pick a thing.
+  Term as_read(Term term) const {
+    if (term.kind != Kind::Choice || !reads_copy()) return term;
+    std::vector<Term> items = term.list->items;
+    for (Term& item : items) {
+      if (!item.variable) item = as_read(item);
+    }
+    return {.kind = Kind::Choice,
+            .expr = as_read(term.expr),
+            .list = make_list(draft, std::move(items), effect.span),
+            .read_only = term.read_only};
+  }
 
   Effects write() const {
     const ErrorLog::DepthGuard depth_guard(draft.errors, effect.span);
@@ -39,26 +69,30 @@ struct EffectWriter {
       case syntax::Effect::Kind::Requeue:
         if (running != nullptr && running->queued)
           return {assignment(draft, *running->queued, 1, effect.span)};
-        draft.errors.fail(effect.span, "misplaced", "'requeue' can only stand in a step of a reconciler");
+        draft.errors.fail(effect.span, "misplaced",
+                          "'requeue' can only stand in a step of a reconciler or a controller");
     }
     throw InternalError("an effect of no kind");
   }
 
   Effects on_pick(const syntax::Expr& path, Effects (EffectWriter::*act)(const Term&) const) const {
-    return act_on_choice(draft, locate(draft, path, scope), effect.span,
+    return act_on_choice(draft, as_read(locate(draft, path, scope)), effect.span,
                          [&](const Term& picked) { return (this->*act)(picked); });
   }
 
   Effects block(const std::vector<syntax::Effect>& effects, const Scope& inner) const {
     Effects flat;
-    add_effects(draft, effects, inner, running, flat);
+    for (const syntax::Effect& each : effects) {
+      draft.errors.attempt(
+          [&] { append(flat, EffectWriter{draft, each, inner, running, is_in_action}.write()); });
+    }
     return flat;
   }
 
   Effects assign() const {
     const Term target = locate(draft, effect.subject, scope);
     if (target.variable || target.kind != Kind::Choice) return assign_variable(target);
-    return act_on_choice(draft, target, effect.span,
+    return act_on_choice(draft, as_read(target), effect.span,
                          [&](const Term& picked) { return assign_variable(picked); });
   }
 
@@ -73,11 +107,19 @@ struct EffectWriter {
     const Term value = evaluate_like(draft, effect.value, scope, target);
     const ExprId flat =
         target.kind == Kind::Choice ? index_among(draft, *target.list, value, effect.value.span) : value.expr;
-    return {Effect{.target = target.variable, .expr = flat, .span = effect.span}};
+    note_inner_write(draft, effect, *target.variable);
+    // Whatever is added to an object from outside, such as a label, is changed by a request.
+    const Symbol& owner = *draft.variable_owners[*target.variable];
+    Effects effects;
+    if (owner.keeper != nullptr && owner.keeper != owner.block)
+      add_request(draft, *owner.keeper, kUpdateAction, effect.span, running, effects);
+    effects.push_back({.target = target.variable, .expr = as_read(flat), .span = effect.span});
+    if (reads_copy()) add_copy_update(draft, *running, *target.variable, effect.subject, effects);
+    return effects;
   }
 
   Effects branch() const {
-    const ExprId condition = condition_of(draft, effect.subject, scope);
+    const ExprId condition = as_read(condition_of(draft, effect.subject, scope));
     if (const auto value = draft.pool().constant_value(condition)) {
       return block(*value != 0 ? effect.body : effect.otherwise, scope);
     }
@@ -90,47 +132,74 @@ struct EffectWriter {
   Effects repeat(const Term& array) const {
     Effects flat;
     for (const Term& element : elements_of(draft, array, effect.subject.span)) {
-      add_effects(draft, effect.body, scope.with(effect.binder.text, element), running, flat);
+      append(flat, block(effect.body, scope.with(effect.binder.text, element)));
     }
     return flat;
   }
 
   Effects restart(const Term& process) const {
     if (process.kind != Kind::Process) fail_type(draft, effect.subject.span, "a process", process);
-    const ProcessVariables& process_vars = *process.symbol->process_vars;
-    Effects flat = {assignment(draft, process_vars.position, 0, effect.span)};
-    if (process_vars.queued) flat.push_back(assignment(draft, *process_vars.queued, 1, effect.span));
-    add_resets(draft, process_vars.all_locals, effect.span, flat);
-    for (const auto& [mutex, holder] : process_vars.holder_of) {
-      flat.push_back({std::nullopt,
-                      equals(draft, mutex, holder),
-                      {assignment(draft, mutex, 0, effect.span)},
-                      {},
-                      effect.span});
-    }
-    return flat;
+    // All that a controller loses follows from this: see controllers.h.
+    if (const Controller* controller = process.symbol->controller)
+      return {assignment(draft, controller->running, 0, effect.span)};
+    return restart_effects(draft, *process.symbol->process_vars, effect.span);
   }
 
   Effects perform(const Term& callee) const {
-    const auto* action =
-        callee.kind == Kind::Callable ? callee.symbol->declaration.as<syntax::Action>() : nullptr;
-    if (action == nullptr) fail_type(draft, effect.subject.operands[0].span, "an action", callee);
-    const Arguments arguments(draft, *callee.symbol, action->parameters, effect.subject, scope);
-    const CycleGuard cycle_guard(draft, *callee.symbol, effect.span);
-    return block(action->effects, arguments.scope());
+    if (!is_action(callee)) fail_type(draft, effect.subject.operands[0].span, "an action", callee);
+    Symbol& symbol = *callee.symbol;
+    const auto& action = *symbol.declaration.as<syntax::Action>();
+    Arguments arguments(draft, symbol, action.parameters, effect.subject, scope);
+    arguments.change([&](Term term) {
+      if (term.is_scalar()) term.expr = as_read(term.expr);
+      return as_read(term);
+    });
+    const CycleGuard cycle_guard(draft, symbol, effect.span);
+    Effects flat;
+    if (is_controllers() && symbol.name() == kUpdateAction)
+      flat.push_back(mark_of(draft, {.object = symbol.block, .is_update = reads_copy()}, effect.span));
+    const ExprId applies =
+        action.when ? condition_of(draft, *action.when, arguments.scope()) : draft.pool().constant(1);
+    if (draft.pool().constant_value(applies) == 0) return flat;
+    Effects body;
+    if (const auto rules = draft.rules.find(&symbol); rules != draft.rules.end()) {
+      for (const Draft::Refusal& refusal : rules->second)
+        body.push_back(mark_of(draft, {refusal}, effect.span));
+    }
+    append(body, EffectWriter{draft, effect, scope, running, true}.block(action.effects, arguments.scope()));
+    if (!draft.pool().constant_value(applies) && !body.empty())
+      body = {{std::nullopt, applies, body, {}, action.when->span}};
+    append(flat, std::move(body));
+    return flat;
   }
 };
 
 }  // namespace
 
 void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
-                 const ProcessVariables* running, std::vector<Effect>& flat) {
-  for (const syntax::Effect& effect : effects) {
-    draft.errors.attempt([&] {
-      for (Effect& written : EffectWriter{draft, effect, scope, running}.write())
-        flat.push_back(std::move(written));
-    });
-  }
+                 ProcessVariables* running, std::vector<Effect>& flat) {
+  for (const syntax::Effect& effect : effects)
+    draft.errors.attempt([&] { append(flat, EffectWriter{draft, effect, scope, running}.write()); });
+}
+
+void add_request(Draft& draft, Block& instance, std::string_view name, Span span, ProcessVariables* running,
+                 std::vector<Effect>& flat) {
+  Symbol* action = action_of(draft, instance, name);
+  // An object's `update` may itself assign one of its fields.
+  if (action == nullptr || action->is_open) return;
+  const syntax::Effect call{.kind = syntax::Effect::Kind::Call, .span = span, .subject = {.span = span}};
+  append(flat,
+         EffectWriter{draft, call, instance.scope, running, true}.perform(value_of(draft, *action, span)));
+}
+
+std::vector<Effect> restart_effects(Draft& draft, const ProcessVariables& process_vars, Span span) {
+  Effects flat = {assignment(draft, process_vars.position, 0, span)};
+  if (process_vars.queued) flat.push_back(assignment(draft, *process_vars.queued, 1, span));
+  add_resets(draft, process_vars.all_locals, span, flat);
+  for (const auto& [mutex, holder] : process_vars.holder_of)
+    flat.push_back(
+        {std::nullopt, equals(draft, mutex, holder), {assignment(draft, mutex, 0, span)}, {}, span});
+  return flat;
 }
 
 void add_resets(Draft& draft, const std::vector<VariableId>& variables, Span span,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string_view>
 #include <vector>
 
 #include "base/source.h"
@@ -10,9 +11,15 @@
 namespace unwedge::lower {
 
 /// Appends the effects to `flat`. `running` is the process whose step they belong to, if any.
-/// The processes that they restart must have been planned.
+/// The processes that they restart must have been planned. The result has the marks of requests.h.
 void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
-                 const ProcessVariables* running, std::vector<Effect>& flat);
+                 ProcessVariables* running, std::vector<Effect>& flat);
+/// The same for a call of the instance's action of that name, if it has one.
+void add_request(Draft& draft, Block& instance, std::string_view name, Span span, ProcessVariables* running,
+                 std::vector<Effect>& flat);
+
+/// Sends the process to its beginning, and queues it if it has a queue.
+std::vector<Effect> restart_effects(Draft& draft, const ProcessVariables& process_vars, Span span);
 
 /// Appends assignments of the variables' initial values.
 void add_resets(Draft& draft, const std::vector<VariableId>& variables, Span span, std::vector<Effect>& flat);

@@ -3,6 +3,7 @@
 #include "system/lower/access.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/names.h"
+#include "system/lower/options.h"
 #include "system/lower/wording.h"
 
 namespace unwedge::lower {
@@ -51,8 +52,18 @@ class Expander {
       std::size_t bytes = 0;
       for (const QualifiedName& label : at.labels) bytes += label.text().size() + 2;
       draft_.errors.charge(member.name.span, 1 + bytes / kBytesPerTerm);
+      if (names::is_controller(member)) add_controller(*find_in(draft_, block, member.name.text));
       scoped_.push_back(at);
     }
+  }
+
+  /// It counts as an instance, so that reports give it a lane of its own.
+  void add_controller(Symbol& symbol) {
+    value_of(draft_, symbol, symbol.span());
+    const std::string description =
+        describe(draft_, symbol.declaration.member->description, symbol.block->scope);
+    symbol.controller->id = draft_.system.instances.add(
+        {declared_as(symbol.path(), description, symbol.span(), symbol.block->id), "controller"});
   }
 
   void enter(Block& block) {
@@ -84,7 +95,10 @@ void open_file(Draft& draft, const syntax::Member* scenario) {
   draft.system.types.add({Type::Kind::Integer});
   draft.system.instances.add({});
   std::vector<const syntax::Members*> bodies = {&draft.program.files.front().members};
-  if (scenario != nullptr) bodies.push_back(&scenario->as<syntax::Scenario>()->body);
+  if (scenario != nullptr) {
+    bodies.push_back(&scenario->as<syntax::Scenario>()->body);
+    read_scenario_settings(draft, *bodies.back());
+  }
   add_block(draft, declarations_of(draft, bodies), nullptr, {});
 }
 

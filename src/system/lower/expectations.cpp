@@ -55,9 +55,8 @@ class ExpectationWriter {
   void write(const ScopedMember& scoped) {
     const auto& written = *scoped.member->as<syntax::Expect>();
     Expectation expectation{.verdict = written.verdict, .span = scoped.member->span, .timed = written.timed};
-    for (const syntax::Expect::Setting& setting : written.settings) {
-      const Span span{setting.option.span.file, setting.option.span.begin, setting.value.span.end};
-      expectation.settings.push_back({setting.option.text, setting.value.text, span});
+    for (const syntax::Setting& setting : written.settings) {
+      expectation.settings.push_back(setting_of(setting));
       draft_.errors.attempt([&] { check_setting(setting.option, expectation.settings.back()); });
     }
     const bool is_exact = is_whole_ && is_in_force(expectation);
@@ -84,7 +83,9 @@ class ExpectationWriter {
   void check_given_settings() {
     std::set<std::string_view> in_effect;
     for (const auto& option : draft_.options) in_effect.insert(option.first);
-    for (const Setting& setting : draft_.settings) {
+    std::vector<Setting> settings = draft_.settings;
+    settings.insert(settings.end(), draft_.scenario_settings.begin(), draft_.scenario_settings.end());
+    for (const Setting& setting : settings) {
       if (!setting.span || draft_.errors.any()) continue;
       draft_.errors.attempt([&] {
         require_among(draft_, {setting.name, *setting.span}, is_whole_ ? in_effect : words_.options,
@@ -130,7 +131,8 @@ class ExpectationWriter {
     return named;
   }
 
-  void require_kind(const syntax::Expr& path, const NamedSteps& named, Step::Kind kind, std::string_view noun) {
+  void require_kind(const syntax::Expr& path, const NamedSteps& named, Step::Kind kind,
+                    std::string_view noun) {
     const auto fits = [&](StepId step) { return draft_.system.steps[step].kind == kind; };
     if (named.steps.empty() || std::ranges::any_of(named.steps, fits)) return;
     draft_.errors.report(path.span, "type-mismatch", fmt::format("'{}' is not a {}", named.path, noun));

@@ -10,6 +10,7 @@
 #include "system/lower/choices.h"
 #include "system/lower/declarations.h"
 #include "system/lower/evaluate.h"
+#include "system/lower/informers.h"
 #include "system/lower/names.h"
 #include "system/lower/steps.h"
 #include "system/lower/variables.h"
@@ -81,10 +82,11 @@ class FlowBuilder {
     if (member.is<syntax::For>()) return repeat(member, context, at);
     if (member.is<syntax::Do>()) return run_sequence(member, context, at);
     if (member.is<syntax::Lock>()) return lock(member, context, at);
-    if (member.is<syntax::Var>()) return at;
+    if (member.is<syntax::Var, syntax::Watch>()) return at;
     if (member.is<syntax::Requeue>()) {
       if (!process_vars_.queued)
-        draft_.errors.fail(member.name.span, "misplaced", "'requeue' can only stand in a reconciler");
+        draft_.errors.fail(member.name.span, "misplaced",
+                           "'requeue' can only stand in a reconciler or a controller");
       jump(add_edge(FlowEdge::Kind::Requeue, member, context, at), end_, member.span);
     } else if (*member.as<syntax::Jump>() == syntax::Jump::Return) {
       jump(at, context.exit, member.span);
@@ -127,7 +129,8 @@ class FlowBuilder {
 
   PointId test(const syntax::Member& member, const Context& context, PointId at) {
     const auto& branch = *member.as<syntax::If>();
-    const ExprId condition = condition_of(draft_, branch.condition, *context.scope);
+    ExprId condition = condition_of(draft_, branch.condition, *context.scope);
+    if (process_vars_.controller() != nullptr) condition = read_from_copy(draft_, process_vars_, condition);
     if (const auto value = draft_.pool().constant_value(condition)) {
       return block(*value != 0 ? branch.body : branch.otherwise, context, at);
     }

@@ -1,16 +1,19 @@
 #include "system/lower/lower.h"
 
 #include "system/lower/audits.h"
+#include "system/lower/controllers.h"
 #include "system/lower/delays.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/expand.h"
 #include "system/lower/expectations.h"
+#include "system/lower/informers.h"
 #include "system/lower/names.h"
 #include "system/lower/options.h"
 #include "system/lower/patches.h"
 #include "system/lower/paths.h"
 #include "system/lower/processes.h"
 #include "system/lower/renumber.h"
+#include "system/lower/rules.h"
 #include "system/lower/steps.h"
 #include "system/lower/tracking.h"
 #include "system/lower/wiring.h"
@@ -43,6 +46,7 @@ class Passes {
     each(&Passes::settle_name);
     // A `restart` needs the locals and the mutexes of its process, wherever that is declared.
     each(&Passes::plan_process);
+    each(&Passes::file_rule);
     each(&Passes::write_member);
   }
 
@@ -55,6 +59,8 @@ class Passes {
 
   void settle_name(std::size_t place) {
     const syntax::Member& member = *members_[place].member;
+    if (const auto* patch = member.as<syntax::Patch>())
+      draft_.has_moves = draft_.has_moves || patch->is_move();
     if (!names::declares_name(member)) return;
     Symbol& symbol = *find_in(draft_, *members_[place].scope->block, member.name.text);
     symbol.place = place;
@@ -64,8 +70,29 @@ class Passes {
   }
 
   void plan_process(std::size_t place) {
-    if (symbols_[place] == nullptr || symbols_[place]->process_vars == nullptr) return;
-    flows_.emplace(place, plan_flow(draft_, *symbols_[place]->process_vars));
+    if (symbols_[place] == nullptr || !members_[place].member->is<syntax::Process>()) return;
+    const Symbol& symbol = *symbols_[place];
+    std::vector<std::pair<ProcessVariables*, Flow>> flows;
+    for (ProcessVariables* each :
+         symbol.controller != nullptr ? symbol.controller->keys : std::vector{symbol.process_vars}) {
+      each->symbol->place = place;
+      flows.emplace_back(each, plan_flow(draft_, *each));
+    }
+    flows_.emplace(place, std::move(flows));
+  }
+
+  void file_rule(std::size_t place) {
+    if (members_[place].member->is<syntax::Refuse>()) add_rule(draft_, members_[place]);
+  }
+
+  void write_process(const ScopedMember& scoped, Controller* controller,
+                     const std::vector<std::pair<ProcessVariables*, Flow>>& flows) {
+    if (controller != nullptr) draft_.errors.attempt([&] { open_controller(draft_, *controller); });
+    for (const auto& [process_vars, flow] : flows) {
+      lower_process(draft_, scoped, *process_vars, flow);
+      if (controller != nullptr) add_watches(draft_, *process_vars);
+    }
+    if (controller != nullptr) close_controller(draft_, *controller);
   }
 
   void write_member(std::size_t place) {
@@ -80,7 +107,7 @@ class Passes {
     if (member.is<syntax::Cache>() && symbols_[place] != nullptr)
       lower_cache_sync(draft_, scoped, *symbols_[place]);
     if (const auto flow = flows_.extract(place))
-      lower_process(draft_, scoped, *symbols_[place]->process_vars, flow.mapped());
+      write_process(scoped, symbols_[place]->controller, flow.mapped());
   }
 
   void write_property(const ScopedMember& scoped) {
@@ -113,7 +140,7 @@ class Passes {
   Draft& draft_;
   const std::vector<ScopedMember>& members_;
   std::vector<Symbol*> symbols_;
-  std::map<std::size_t, Flow> flows_;
+  std::map<std::size_t, std::vector<std::pair<ProcessVariables*, Flow>>> flows_;
   std::map<QualifiedName, Span> properties_;
   std::map<bool, Span> default_delays_;
 };
@@ -131,6 +158,16 @@ std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
     });
   }
   return kept;
+}
+
+void add_aliases(Draft& draft, const std::vector<ScopedMember>& members) {
+  for (const ScopedMember& scoped : members) {
+    const auto* alias = scoped.member->as<syntax::Alias>();
+    if (alias == nullptr) continue;
+    const QualifiedName& owner = scoped.scope->block->path;
+    draft.system.aliases.push_back({owner.member(path_text(draft, alias->former)).text(),
+                                    owner.member(path_text(draft, alias->present)).text()});
+  }
 }
 
 void fill_descriptions(Draft& draft) {
@@ -174,6 +211,9 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   Passes(draft, members).run();
   wire(draft, members);
   apply_patches(draft, members);
+  wire_controllers(draft);
+  check_reactions(draft);
+  add_aliases(draft, members);
   lower_audits(draft, members);
   lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
   check_skipped(draft);

@@ -36,7 +36,35 @@ std::optional<Value> parse_integer(std::string_view text, Range range) {
   return is_valid ? std::optional(value) : std::nullopt;
 }
 
+const Setting* last_for(const std::vector<Setting>& settings, const Symbol& option) {
+  const auto last = std::ranges::find(settings.rbegin(), settings.rend(), option.name(), &Setting::name);
+  return last == settings.rend() ? nullptr : &*last;
+}
+
+/// What the option is in this scenario unless it is given.
+Term usual_value(Draft& draft, const Symbol& option) {
+  const Setting* setting = last_for(draft.scenario_settings, option);
+  return setting != nullptr ? setting_value(draft, option, *setting) : default_of(draft, option);
+}
+
 }  // namespace
+
+Setting setting_of(const syntax::Setting& written) {
+  const Span span{written.option.span.file, written.option.span.begin, written.value.span.end};
+  return {written.option.text, written.value.text, span};
+}
+
+void read_scenario_settings(Draft& draft, const syntax::Members& body) {
+  for (const syntax::Member& member : body) {
+    if (const auto* set = member.as<syntax::Set>()) {
+      for (const syntax::Setting& written : set->settings) {
+        const auto first = std::ranges::find(draft.scenario_settings, written.option.text, &Setting::name);
+        if (first != draft.scenario_settings.end()) report_duplicate(draft, written.option, *first->span);
+        draft.scenario_settings.push_back(setting_of(written));
+      }
+    }
+  }
+}
 
 Term setting_value(Draft& draft, const Symbol& option, const Setting& setting) {
   Term term = default_of(draft, option);
@@ -75,9 +103,8 @@ Term setting_value(Draft& draft, const Symbol& option, const Setting& setting) {
 }
 
 Term declare_option(Draft& draft, Symbol& symbol) {
-  const auto last = std::find_if(draft.settings.rbegin(), draft.settings.rend(),
-                                 [&](const Setting& setting) { return setting.name == symbol.name(); });
-  return last == draft.settings.rend() ? default_of(draft, symbol) : setting_value(draft, symbol, *last);
+  const Setting* given = last_for(draft.settings, symbol);
+  return given != nullptr ? setting_value(draft, symbol, *given) : usual_value(draft, symbol);
 }
 
 void list_option(Draft& draft, Symbol& symbol) {
@@ -96,7 +123,7 @@ void list_option(Draft& draft, Symbol& symbol) {
       {{symbol.name(), symbol.declaration.member->description, symbol.span(), symbol.block->id},
        kind,
        *constant_text(draft, term),
-       term.expr == default_of(draft, symbol).expr});
+       term.expr == usual_value(draft, symbol).expr});
 }
 
 }  // namespace unwedge::lower

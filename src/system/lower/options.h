@@ -7,6 +7,9 @@
 
 namespace unwedge::lower {
 
+Setting setting_of(const syntax::Setting& written);
+/// Must come before any option is read.
+void read_scenario_settings(Draft& draft, const syntax::Members& body);
 /// The option's default, or the value of its last setting.
 Term declare_option(Draft& draft, Symbol& symbol);
 /// The value that a setting gives an option. Fails if the option cannot have it.

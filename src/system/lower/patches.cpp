@@ -189,8 +189,17 @@ class Patcher {
     if (draft_.pool().constant_value(moved.front().condition) != 1)
       refuse("are named through a reference, which 'move' cannot follow");
     const ProcessId process = *system_.steps[moved.front().step].process;
-    if (moves_from(process, old_position).size() != moved.size())
-      refuse("cannot be reordered: the first begins a branch of 'either', or has an 'or fault'");
+    // Its failed attempts go with it, if they end the pass.
+    std::vector<StepId> failures;
+    for (const StepTarget& each : moved) {
+      for (const StepId id : draft_.refusals[each.step]) {
+        if (position_after(system_, system_.steps[id]) == 0) failures.push_back(id);
+      }
+    }
+    if (moves_from(process, old_position).size() != moved.size() + failures.size())
+      refuse(
+          "cannot be reordered: the first begins a branch of 'either', or has an 'or fault' or an 'or "
+          "refused'");
 
     const VariableId variable = system_.processes[process].position;
     const Value added = ++system_.variables[variable].range.high;
@@ -213,6 +222,7 @@ class Patcher {
       start_at(system_.steps[each.step], from);
       lead_to(system_.steps[each.step], to, resets);
     }
+    for (const StepId id : failures) start_at(system_.steps[id], from);
     system_.steps.add(std::move(gap));
   }
 

@@ -2,11 +2,12 @@
 
 #include <fmt/core.h>
 
+#include "base/phrases.h"
 #include "system/lower/access.h"
 #include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
+#include "system/lower/names.h"
 #include "system/lower/wording.h"
-#include "base/phrases.h"
 
 #include <ranges>
 
@@ -91,9 +92,9 @@ class StepFinder {
   }
 
   const Declarations& declared_in_process(const Block& block, std::string_view prefix) const {
-    const ProcessVariables* process_vars =
-        block.symbols.at(prefix.substr(0, prefix.size() - 1))->process_vars;
-    return process_vars != nullptr ? *process_vars->locals->declared : nothing_;
+    const auto* process =
+        block.symbols.at(prefix.substr(0, prefix.size() - 1))->declaration.as<syntax::Process>();
+    return process != nullptr ? declarations_of(draft_, {&process->body}) : nothing_;
   }
 
   [[noreturn]] void fail(std::string_view owner) {
@@ -110,7 +111,8 @@ class StepFinder {
   std::vector<std::string> similar_;
 };
 
-/// `delete(project)`, as reports print it. A label is a name as it is written, or else whatever it stands for.
+/// `delete(project)`, as reports print it. A label is a name as it is written, or else whatever it stands
+/// for.
 std::vector<StepTarget> copies_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
   const syntax::Expr& named = path.operands[0];
   if (named.kind == Form::Call) draft.errors.fail(path.span, "unknown-step", "a step has one list of labels");
@@ -154,6 +156,10 @@ std::vector<PathTarget> follow_path(Draft& draft, const syntax::Expr& path, cons
     reached.push_back({evaluate(draft, path, scope), draft.pool().constant(1)});
   }
   return reached;
+}
+
+std::vector<PathTarget> leaves_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {
+  return owners_at(draft, path, scope, false);
 }
 
 std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope) {

@@ -23,6 +23,8 @@ struct StepTarget {
 };
 
 std::vector<PathTarget> follow_path(Draft& draft, const syntax::Expr& path, const Scope& scope);
+/// The same, with the arrays and references at its end opened too.
+std::vector<PathTarget> leaves_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 std::vector<InstanceId> instances_at(Draft& draft, const syntax::Expr& path, const Scope& scope);
 /// In order, and each once. A step that the options leave out is passed over; one declared nowhere fails.
 std::vector<StepTarget> steps_at(Draft& draft, const syntax::Expr& path, const Scope& scope);

@@ -35,7 +35,9 @@ class Renumberer {
     for (const VariableId id : in_declaration_order(draft_.variable_owners)) {
       if (draft_.stand_ins.contains(id)) continue;
       const Symbol& owner = *draft_.variable_owners[id];
-      old_variables[id].instance = owner.block->id;
+      const bool is_controllers =
+          owner.controller != nullptr && owner.declaration.member->is<syntax::Process>();
+      old_variables[id].instance = is_controllers ? owner.controller->id : owner.block->id;
       if (owner.process_vars != nullptr)
         old_variables[id].process = by_position.at(owner.process_vars->position);
       variables_[id] = system_.variables.add(std::move(old_variables[id]));
@@ -83,6 +85,7 @@ class Renumberer {
     operands.reserve(expr.operands.size());
     for (const ExprId operand : expr.operands) operands.push_back(copy(operand));
     if (expr.op == Op::Constant) return pool.constant(expr.value);
+    if (expr.op == Op::Named && expr.definition() == kLive) return operands[0];
     if (expr.op == Op::Named) return pool.named(definitions_[expr.definition()], operands[0]);
     if (expr.op != Op::Variable) return pool.apply(expr.op, operands);
     const auto stand_in = draft_.stand_ins.find(expr.variable());

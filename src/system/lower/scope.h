@@ -20,6 +20,7 @@ namespace unwedge::lower {
 using names::Declaration;
 using names::Declarations;
 
+struct Controller;
 struct ProcessVariables;
 
 /// The elements of the `for`s and binders around a member, which tell its copies apart.
@@ -48,6 +49,9 @@ struct Symbol {
   std::size_t place = 0;                     ///< Its rank in declaration order, which its variables share.
   ProcessVariables* process_vars = nullptr;  ///< For a process.
   bool is_open = false;
+  Controller* controller = nullptr;  ///< For a controller, the process of each of its keys, and its memory.
+  Labels key;                        ///< For such a process.
+  Block* keeper = nullptr;           ///< For a variable, the object after its `of`.
 
   const std::string& name() const { return declaration.name->text; }
   QualifiedName path() const;
@@ -70,13 +74,19 @@ struct Block {
   std::map<std::string_view, Symbol*> symbols;  ///< Null if the options leave the name out.
   std::map<const syntax::Expr*, std::pair<Resolution, bool>> conditions;
   std::map<std::string, std::vector<StepId>, std::less<>> steps;
+  std::vector<const Symbol*> fields;  ///< The variables that are declared to be `of` it.
 
   /// Whom to blame for work that no one expression causes.
   Span span() const { return owner != nullptr ? owner->span() : Span{}; }
 };
 
 inline QualifiedName Symbol::path() const {
-  return block->path.member(name());
+  const QualifiedName whole = block->path.member(name());
+  return key.empty() ? whole : whole.with_arguments(key);
+}
+
+inline bool is_action(const Term& term) {
+  return term.kind == Term::Kind::Callable && term.symbol->declaration.as<syntax::Action>() != nullptr;
 }
 
 /// The variables of a process.
@@ -88,6 +98,12 @@ struct ProcessVariables {
   std::optional<VariableId> queued;
   std::vector<VariableId> all_locals;     ///< Those of the sequences that it runs included.
   std::map<VariableId, Value> holder_of;  ///< For each mutex that it locks, the value that names it.
+
+  // Of a controller's key.
+  std::map<ExprId, VariableId> copies;        ///< What its pass has read, by the field's live value.
+  std::map<QualifiedName, VariableId> stale;  ///< By object: whether that has changed since it was read.
+
+  Controller* controller() const { return symbol->controller; }
 };
 
 /// A member that the options keep, with the names that it sees.

@@ -10,6 +10,7 @@
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/names.h"
+#include "system/lower/requests.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
 
@@ -92,7 +93,7 @@ void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, St
                 [&] { add_conjuncts(draft, *written.when, scope, Conjunct::Origin::When, step.guard); });
 }
 
-void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const ProcessVariables* running,
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, ProcessVariables* running,
               Step& step) {
   add_guard(draft, written, scope, step);
   draft.errors.attempt([&] {
@@ -115,6 +116,25 @@ StepId add_step(Draft& draft, Step step, Block& block, const std::string& key) {
   return id;
 }
 
+std::vector<Step> refusals_of(Draft& draft, const Step& attempt, const QualifiedName& name,
+                              const std::vector<Effect>& effects) {
+  std::vector<Step> refusals;
+  for (auto rule = attempt.guard.begin(); rule != attempt.guard.end(); ++rule) {
+    if (!rule->rule) continue;
+    Step& refusal = refusals.emplace_back(
+        Step{declared_as(name, draft.system.rules[*rule->rule].description, attempt.span), attempt.kind,
+             StepRole::Refusal, attempt.process});
+    refusal.from_scenario = attempt.from_scenario;
+    refusal.refused_by = rule->rule;
+    // The first rule that refuses is the one that answers.
+    refusal.guard.assign(attempt.guard.begin(), rule);
+    refusal.guard.push_back({Conjunct::Origin::When, draft.pool().negation(rule->condition), rule->span});
+    refusal.effects = effects;
+    refusal.delay = attempt.delay;
+  }
+  return refusals;
+}
+
 void lower_free_step(Draft& draft, const ScopedMember& scoped) {
   const syntax::Member& member = *scoped.member;
   const auto& written = *member.as<syntax::Step>();
@@ -125,7 +145,18 @@ void lower_free_step(Draft& draft, const ScopedMember& scoped) {
               kind_of(written)};
     step.from_scenario = scoped.from_scenario;
     add_body(draft, written, scope, nullptr, step);
-    add_step(draft, std::move(step), block, member.name.text);
+    settle_requests(draft, step);
+    const StepId id = add_step(draft, step, block, member.name.text);
+    for (const syntax::Step::Failure& handler : written.failures) {
+      std::vector<Effect> effects;
+      attempt_under(draft, step, [&] { add_effects(draft, handler.effects, scope, nullptr, effects); });
+      drop_refused(draft, effects);
+      const QualifiedName name = handler.name.text.empty()
+                                     ? step.path.member("refused")
+                                     : labelled(block.path.member(handler.name.text), labels);
+      for (Step& refusal : refusals_of(draft, step, name, effects))
+        draft.refusals[id].push_back(add_step(draft, std::move(refusal), block, handler.name.text));
+    }
   };
   for_each_binding(draft, written.binders, *scoped.scope, scoped.labels, add);
 }

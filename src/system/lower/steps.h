@@ -18,12 +18,16 @@ void for_each_binding(Draft& draft, const std::vector<syntax::Binder>& binders, 
 Step::Kind kind_of(const syntax::Step& written);
 /// Appends the `from` states and the `when` to the step's guard.
 void add_guard(Draft& draft, const syntax::Step& written, const Scope& scope, Step& step);
-/// Adds all that is written after the step's name.
-void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, const ProcessVariables* running,
+/// Adds all that is written after the step's name. The effects have the marks of requests.h.
+void add_body(Draft& draft, const syntax::Step& written, const Scope& scope, ProcessVariables* running,
               Step& step);
 
 /// Adds the step to the system, as one that `needs`, `on` and `allow` find in `block` under `key`.
 StepId add_step(Draft& draft, Step step, Block& block, const std::string& key);
+
+/// For each rule in the guard, a step that has the `effects` where that rule refuses the attempt.
+std::vector<Step> refusals_of(Draft& draft, const Step& attempt, const QualifiedName& name,
+                              const std::vector<Effect>& effects);
 
 void lower_free_step(Draft& draft, const ScopedMember& scoped);
 void lower_cache_sync(Draft& draft, const ScopedMember& scoped, const Symbol& cache);

@@ -4,6 +4,8 @@
 
 #include "system/interpreter.h"
 
+#include <algorithm>
+
 namespace unwedge::lower {
 namespace {
 
@@ -79,6 +81,12 @@ void add_wakeups(Draft& draft) {
       draft.errors.charge(step.span, watchers[id].size());
       woken.insert(watchers[id].begin(), watchers[id].end());
     }
+    // The reply to a controller's own write leaves its copy fresh.
+    std::erase_if(woken, [&](const Draft::Tracked* watch) {
+      return step.role == StepRole::Written &&
+             draft.system.variables[watch->variable].role == Variable::Role::Copy &&
+             std::ranges::count(step.effects, watch->variable, &Effect::target) > 0;
+    });
     for (const Draft::Tracked* watch : woken) step.wakeups.push_back({watch->source, watch->variable});
   }
 }

@@ -202,6 +202,26 @@ Term cache_of(Draft& draft, Symbol& symbol, const QualifiedName& name, Term sour
   return read_only(cache);
 }
 
+void give_to_keeper(Draft& draft, Symbol& symbol, const syntax::Expr& path, const Term& variables) {
+  if (symbol.block != symbol.block->instance)
+    draft.errors.fail(path.span, "misplaced", "a local variable cannot be 'of' anything, since it is reset");
+  const Term keeper = evaluate(draft, path, symbol.block->scope);
+  if (keeper.kind == Kind::Instance) {
+    symbol.keeper = keeper.block;
+    keeper.block->fields.push_back(&symbol);
+  } else if (keeper.kind == Kind::Process && keeper.symbol->controller != nullptr) {
+    symbol.controller = keeper.symbol->controller;
+    for (const VariableId variable : variables_of(variables)) {
+      if (draft.system.variables[variable].initial.size() > 1)
+        draft.errors.fail(symbol.span(), "misplaced",
+                          "a controller's memory cannot start as 'oneof', since it is reset");
+      symbol.controller->memory.push_back(variable);
+    }
+  } else {
+    fail_type(draft, path.span, "one particular instance, or a controller", keeper);
+  }
+}
+
 }  // namespace
 
 VariableId add_variable(Draft& draft, const Symbol& owner, Variable variable) {
@@ -234,8 +254,11 @@ Effect assignment(Draft& draft, VariableId variable, Value value, Span span) {
 
 Term declare_var(Draft& draft, Symbol& symbol) {
   const auto& var = *symbol.declaration.as<syntax::Var>();
-  return VariableAllocator(draft, symbol)
-      .allocate(symbol.path(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
+  const Term term =
+      VariableAllocator(draft, symbol)
+          .allocate(symbol.path(), var.type ? &*var.type : nullptr, var.initial, symbol.block->scope);
+  if (var.keeper) give_to_keeper(draft, symbol, *var.keeper, term);
+  return term;
 }
 
 Term declare_states(Draft& draft, Symbol& symbol) {

@@ -9,6 +9,7 @@
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"
+#include "system/lower/requests.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
 
@@ -48,6 +49,10 @@ void add_needs(Draft& draft, const syntax::Needs& needs, const Scope& scope) {
       conjunct.condition = draft.pool().any({draft.pool().negation(reached.condition), conjunct.condition});
       conjunct.required_by = scope.block->instance->id;
       draft.system.steps[reached.step].guard.push_back(conjunct);
+      // A step that is held back makes no attempt that could be refused.
+      if (const auto refusals = draft.refusals.find(reached.step); refusals != draft.refusals.end()) {
+        for (const StepId refusal : refusals->second) draft.system.steps[refusal].guard.push_back(conjunct);
+      }
     }
   }
 }
@@ -56,6 +61,7 @@ void add_reaction(Draft& draft, const syntax::On& on, const Scope& scope) {
   std::vector<StepTarget> steps;
   std::vector<Effect> effects;
   attempt_for(draft, on.path, scope, steps, [&] { add_effects(draft, on.effects, scope, nullptr, effects); });
+  drop_refused(draft, effects);
   if (effects.empty()) return;
   std::vector<const Effect*> assignments;
   const std::size_t size = gather_assignments(effects, assignments);
@@ -71,7 +77,7 @@ void add_reaction(Draft& draft, const syntax::On& on, const Scope& scope) {
 }
 
 /// The blocks of one step have no order, so they must not disagree about a variable.
-void check_reactions(Draft& draft, const Step& step) {
+void check_blocks(Draft& draft, const Step& step) {
   struct Writes {
     const Effect* first;
     const std::vector<Effect>* block;
@@ -186,8 +192,11 @@ void wire(Draft& draft, const std::vector<ScopedMember>& members) {
   }
   fault_budgets.grant();
   retime_steps(draft, members);
+}
+
+void check_reactions(Draft& draft) {
   for (const Step& step : draft.system.steps) {
-    if (step.reactions.size() > 1) check_reactions(draft, step);
+    if (step.reactions.size() > 1) check_blocks(draft, step);
   }
 }
 

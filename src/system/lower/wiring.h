@@ -11,5 +11,7 @@ namespace unwedge::lower {
 
 /// Every step must have been added.
 void wire(Draft& draft, const std::vector<ScopedMember>& members);
+/// Reports the steps whose `on` blocks disagree about a variable.
+void check_reactions(Draft& draft);
 
 }  // namespace unwedge::lower

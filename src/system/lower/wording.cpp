@@ -57,11 +57,10 @@ std::string type_phrase(const Term& term) {
     case Kind::Mutex:
       return "a mutex";
     case Kind::Process:
-      return "a process";
+      return term.symbol->controller != nullptr ? "a controller" : "a process";
     case Kind::Callable:
-      return term.symbol->declaration.as<syntax::Def>() != nullptr      ? "a def with parameters"
-             : term.symbol->declaration.as<syntax::Action>() != nullptr ? "an action"
-                                                                        : "a sequence";
+      if (term.symbol == nullptr || is_action(term)) return "an action";
+      return term.symbol->declaration.as<syntax::Def>() != nullptr ? "a def with parameters" : "a sequence";
     case Kind::Type:
       return term.enumeration != nullptr ? "an enum" : "a component";
   }
@@ -71,6 +70,7 @@ std::string type_phrase(const Term& term) {
 std::optional<std::string> constant_text(Draft& draft, const Term& term) {
   if (term.kind == Kind::Instance) return term.block->path.text();
   if (term.kind == Kind::None) return "none";
+  if (is_action(term)) return term.symbol->path().text();
   const auto value = term.is_scalar() ? draft.pool().constant_value(term.expr) : std::nullopt;
   if (!value) return std::nullopt;
   if (term.kind == Kind::Boolean) return *value != 0 ? "true" : "false";
@@ -125,9 +125,12 @@ std::string describe(Draft& draft, const std::string& description, const Scope& 
 }
 
 void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found) {
-  const bool lacks_unit = wanted == "a duration" && found.kind == Kind::Integer;
+  std::string hint;
+  if (wanted == "a duration" && found.kind == Kind::Integer) hint = "give it a unit, as in 30s";
+  if (found.kind == Kind::List)
+    hint = "pick one element with xs[0], or test them with xs.all(x, ...), exists or count";
   draft.errors.fail(span, "type-mismatch", fmt::format("expected {}, found {}", wanted, type_phrase(found)),
-                    lacks_unit ? "give it a unit, as in 30s" : "");
+                    hint);
 }
 
 std::string place_text(const Draft& draft, Span span) {

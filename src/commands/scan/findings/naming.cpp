@@ -184,6 +184,7 @@ Explanation Naming::named(Explanation finding, const Location& fallback) const {
     for (Wait& wait : *waits) {
       rename(wait, fallback);
       wait.waits_for = as_code(wait.waits_for);
+      wait.refusal = as_code(wait.refusal);
       WaitContext& context = wait.context;
       for (std::string* part : {&context.definition, &context.required_by, &context.restarts,
                                 &context.next_need, &context.destination})
