@@ -20,6 +20,7 @@ std::vector<VariableId> ProcessPlans::variables_of(ProcessId process) const {
   std::vector<VariableId> variables{declared.position};
   for (const VariableId id : written) {
     const Variable& variable = system.variables[id];
+    if (variable.role == Variable::Role::Copy && variable.process == process) variables.push_back(id);
     if (variable.role != Variable::Role::Data || variable.instance != declared.instance) continue;
     if (system.variables[id].process == process ||
         std::ranges::none_of(context_.writes.writers(id), is_outsider))

@@ -215,7 +215,8 @@ TEST_CASE("processes and wiring must make sense") {
       {"process p { fault f }",
        "[f] misplaced: a process cannot wait for a fault, which may never happen (write 'step ... or fault "
        "name', or begin a branch of 'either' with it)"},
-      {"process p { requeue }", "[requeue] misplaced: 'requeue' can only stand in a reconciler"},
+      {"process p { requeue }",
+       "[requeue] misplaced: 'requeue' can only stand in a reconciler or a controller"},
       {"var x = true step s on s { x = true } on s { x = false }",
        "[x = false] conflicting-writes: two 'on' blocks of s assign x, and not the same constant (the other "
        "is at t.uw:1:28)"},

@@ -59,15 +59,19 @@ Term member_of_each(Draft& draft, const Term& array, const syntax::Name& name) {
   if (sample.kind != Kind::Instance && sample.kind != Kind::Missing)
     draft.errors.fail(names::member_of_array(name));
   std::vector<Term> members;
+  bool is_joined = false;
   for (const Term& element : elements_of(draft, array, name.span)) {
     const Term member = collapse(draft, member_of(draft, element, name), name.span);
-    if (member.kind == Kind::List) {
+    is_joined = member.kind == Kind::List;
+    if (is_joined) {
       std::ranges::copy(elements_of(draft, member, name.span), std::back_inserter(members));
     } else {
       members.push_back(member);
     }
   }
-  return list_term(draft, std::move(members), name.span);
+  const Term list = list_term(draft, std::move(members), name.span);
+  draft.lists.back().is_joined = is_joined;
+  return list;
 }
 
 Term member_of_record(Draft& draft, const Term& record, const syntax::Name& name) {
@@ -205,6 +209,11 @@ Term element_of(Draft& draft, const Term& array, const syntax::Expr& index, cons
   const auto fixed = draft.pool().constant_value(position);
   return map_choice(draft, array, span, [&](const Term& each) {
     const std::vector<Term>& items = items_of(draft, each, span);
+    if (each.list->is_joined) {
+      draft.errors.fail(span, "type-mismatch",
+                        "these arrays are joined into one, so an index would be unclear",
+                        "pick the element first, as in hosts[0].pods[1]");
+    }
     if (items.empty() || (fixed && (*fixed < 0 || *fixed >= std::ssize(items)))) {
       if (array.kind == Kind::Choice) return Term{Kind::Missing};
       draft.errors.fail(index.span, "out-of-range",

@@ -6,6 +6,8 @@
 
 #include "language/lexer.h"
 #include "language/limits.h"
+#include "system/lower/access.h"
+#include "system/lower/choices.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/names.h"
 #include "system/lower/wording.h"
@@ -106,6 +108,9 @@ Term evaluate_as(Draft& draft, const syntax::Expr& value, const Scope& scope, co
   const ElementType element_type = element_type_of(draft, *element, type_scope);
   const Term term = evaluate(draft, value, scope, element_type.like.enumeration);
   TypeCheck{draft, element_type, type_scope, value.span}.check(term, type);
+  // As an argument it is an array like any other.
+  if (term.kind == Kind::List && term.list->is_joined)
+    return list_term(draft, elements_of(draft, term, value.span), value.span);
   return term;
 }
 

@@ -15,6 +15,7 @@ Step failure_of(const Step& attempt, const QualifiedName& name, std::string desc
   Step failure = attempt;
   static_cast<Declared&>(failure) = declared_as(name, std::move(description), attempt.span);
   failure.effects = effects;
+  failure.from_scenario = false;
   return failure;
 }
 
@@ -59,10 +60,7 @@ std::vector<Step> conflicts_of(Draft& draft, ProcessVariables& key, const Object
     // A writer could lose every race in a model, but a real one does not.
     conflict.is_transient = true;
     conflict.guard.push_back({Conjunct::Origin::When, is_stale, attempt.span});
-    // The flag is also set between passes, where an explanation must not take it for the obstacle.
-    const ExprId is_there = attempt.guard.front().condition;
-    attempt.guard.push_back(
-        {Conjunct::Origin::Branch, pool.negation(pool.all({is_there, is_stale})), attempt.span});
+    attempt.guard.push_back({Conjunct::Origin::Branch, pool.negation(is_stale), attempt.span});
   }
   return conflicts;
 }

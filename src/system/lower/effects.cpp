@@ -108,11 +108,13 @@ struct EffectWriter {
     const ExprId flat =
         target.kind == Kind::Choice ? index_among(draft, *target.list, value, effect.value.span) : value.expr;
     note_inner_write(draft, effect, *target.variable);
-    // Whatever is added to an object from outside, such as a label, is changed by a request.
-    const Symbol& owner = *draft.variable_owners[*target.variable];
     Effects effects;
-    if (owner.keeper != nullptr && owner.keeper != owner.block)
-      add_request(draft, *owner.keeper, kUpdateAction, effect.span, running, effects);
+    // To change an object's field from outside is a request.
+    if (Block* keeper = draft.variable_owners[*target.variable]->keeper) {
+      const QualifiedName& writer = scope.block->instance->path;
+      if (reads_copy() || (writer != keeper->path && !writer.is_within(keeper->path)))
+        add_request(draft, *keeper, kUpdateAction, effect.span, running, effects);
+    }
     effects.push_back({.target = target.variable, .expr = as_read(flat), .span = effect.span});
     if (reads_copy()) add_copy_update(draft, *running, *target.variable, effect.subject, effects);
     return effects;

@@ -1,5 +1,6 @@
 #include "system/lower/lower.h"
 
+#include "system/lower/aliases.h"
 #include "system/lower/audits.h"
 #include "system/lower/controllers.h"
 #include "system/lower/delays.h"
@@ -158,16 +159,6 @@ std::vector<const syntax::Member*> kept_scenarios(Draft& draft) {
     });
   }
   return kept;
-}
-
-void add_aliases(Draft& draft, const std::vector<ScopedMember>& members) {
-  for (const ScopedMember& scoped : members) {
-    const auto* alias = scoped.member->as<syntax::Alias>();
-    if (alias == nullptr) continue;
-    const QualifiedName& owner = scoped.scope->block->path;
-    draft.system.aliases.push_back({owner.member(path_text(draft, alias->former)).text(),
-                                    owner.member(path_text(draft, alias->present)).text()});
-  }
 }
 
 void fill_descriptions(Draft& draft) {

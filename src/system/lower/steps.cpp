@@ -124,7 +124,6 @@ std::vector<Step> refusals_of(Draft& draft, const Step& attempt, const Qualified
     Step& refusal = refusals.emplace_back(
         Step{declared_as(name, draft.system.rules[*rule->rule].description, attempt.span), attempt.kind,
              StepRole::Refusal, attempt.process});
-    refusal.from_scenario = attempt.from_scenario;
     refusal.refused_by = rule->rule;
     // The first rule that refuses is the one that answers.
     refusal.guard.assign(attempt.guard.begin(), rule);

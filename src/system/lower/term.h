@@ -61,6 +61,7 @@ struct List {
   /// Where each instance is, with none as null. Empty unless the items are distinct instances.
   std::map<const Block*, Value> positions;
   std::size_t depth = 1;
+  bool is_joined = false;  ///< It is `xs.name`, where that member is an array.
 };
 
 inline Term boolean(ExprId expr) {
