@@ -81,7 +81,10 @@ std::vector<TraceStep> narrate(const System& system, const Path& path) {
     trace.push_back(narrate(system, path.steps[index]));
     for (const VariableId variable : writes_of(system.steps[path.steps[index]])) {
       const Value value = states[index + 1][variable];
-      if (value != states[index][variable] && is_visible(system.variables[variable])) {
+      // A controller's start fills its whole cache and its stop empties it, which says nothing new.
+      const bool is_routine = system.variables[variable].role == Variable::Role::Cached &&
+                              system.steps[path.steps[index]].role != StepRole::Sync;
+      if (value != states[index][variable] && is_visible(system.variables[variable]) && !is_routine) {
         trace.back().changes.push_back(binding(system, variable, value));
       }
     }

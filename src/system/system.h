@@ -76,6 +76,9 @@ struct Variable : Declared {
   /// The initial states are every combination of these.
   std::vector<Value> initial;
   std::optional<ProcessId> process;  ///< Whose position, queue or local it is.
+  /// What a controller keeps about a key or an object has a second name, within that one's, so that symmetry
+  /// can move the two together.
+  QualifiedName name_in_subject;
 };
 
 /// A `def`.

@@ -224,9 +224,10 @@ void add_copy_update(Draft& draft, ProcessVariables& key, VariableId variable, c
 }
 
 VariableId cached_variable(Draft& draft, Controller& controller, Field& field) {
-  if (!field.cached)
-    field.cached =
-        add_like_field(draft, *controller.symbol, cache_name(controller), Variable::Role::Cached, field);
+  if (!field.cached) {
+    field.cached = add_like_field(draft, *controller.symbol, cache_name(controller), Variable::Role::Cached, field);
+    draft.system.variables[*field.cached].name_in_subject = field.name.member(controller.symbol->name());
+  }
   return *field.cached;
 }
 
@@ -234,6 +235,7 @@ VariableId behind_flag(Draft& draft, Controller& controller, CachedObject& objec
   if (!object.behind) {
     object.behind = add_flag(draft, *controller.symbol,
                              object.name.moved({}, cache_name(controller)).member("is_behind"), 0);
+    draft.system.variables[*object.behind].name_in_subject = object.name.member(controller.symbol->name());
   }
   return *object.behind;
 }
