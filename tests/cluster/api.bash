@@ -31,6 +31,15 @@ certify() {
   return 1
 }
 
+# Three in a row, below the range from which the kernel gives ports to clients.
+first_free_port() {
+  local port
+  while port=$((10000 + SRANDOM % 20000)); do
+    grep -qsE "$(printf ':(%04X|%04X|%04X) ' "$port" $((port + 1)) $((port + 2)))" /proc/net/tcp{,6} || break
+  done
+  echo "$port"
+}
+
 # is PATH FILTER: whether the jq filter is true of what the API server has at PATH.
 is() {
   local object

@@ -35,6 +35,7 @@ serve() {
   setpriv --pdeathsig KILL env -i PATH="$PATH" HOME="$CLUSTER" GOGC=200 "$@" </dev/null &>"$CLUSTER/$1.log" &
   servers[$1]=$!
   echo "$!" >"$CLUSTER/$1.pid"
+  printf '%s\n' "$@" >"$CLUSTER/$1.command"
 }
 
 # while_serving COMMAND...: the command, unless a server has exited, which ends the script.
@@ -47,15 +48,6 @@ while_serving() {
     exit 1
   done
   "$@" >/dev/null
-}
-
-# Three in a row, below the range from which the kernel gives ports to clients.
-first_free_port() {
-  local port
-  while port=$((10000 + SRANDOM % 20000)); do
-    grep -qsE "$(printf ':(%04X|%04X|%04X) ' "$port" $((port + 1)) $((port + 2)))" /proc/net/tcp{,6} || break
-  done
-  echo "$port"
 }
 
 # add_user FILE NAME GROUPS
@@ -84,6 +76,7 @@ make_credentials() {
   add_user admin admin system:masters
   add_user operator stand-in-operator system:masters,stand-ins
   add_user controller-manager system:kube-controller-manager control-plane
+  add_user second-manager second-controller-manager system:masters
   add_user scheduler system:kube-scheduler control-plane
 }
 

@@ -16,7 +16,7 @@ source "$suite/manifests.bash"
 
 setup() {
   cd "$BATS_TEST_TMPDIR" || return
-  ns='' children=() leftovers=()
+  ns='' children=() paused=() leftovers=()
   : >"$CLUSTER/orders"
   begin_slice
 }
@@ -25,6 +25,7 @@ setup() {
 teardown() {
   local path
   [[ ${BATS_TEST_COMPLETED:-} ]] || writes | tail -n 60
+  resume
   for path in "${children[@]}"; do stop_child "$path"; done
   [[ -z $ns ]] || leftovers+=(/apis/apps/v1/namespaces/"$ns"/{daemonsets,deployments,replicasets} "$pods")
   for path in "${leftovers[@]}"; do api admin DELETE "$path" '{"gracePeriodSeconds": 0}' >/dev/null || true; done
@@ -46,6 +47,17 @@ has_exited() { ! is_running "$1"; }
 stop_child() {
   ! is_running "$1" || kill "$1" 2>/dev/null || true
   wait "$1" 2>/dev/null || true
+}
+
+# pause PID: freezes a server of the suite's until `resume`, or the end of the test.
+pause() {
+  paused+=("$1")
+  kill -STOP "$1"
+}
+
+resume() {
+  ((${#paused[@]} == 0)) || kill -CONT "${paused[@]}"
+  paused=()
 }
 
 # stage NAME: makes the namespace $ns, whose pods are at $pods and whose widgets are at $widgets.
@@ -97,3 +109,16 @@ drain_succeeds() {
 
 # release PATH: the stand-in operator removes an object's finalizers.
 release() { api operator PATCH "$1" '{"metadata": {"finalizers": null}}' >/dev/null; }
+
+# refused CODE TEXT USER METHOD PATH [BODY]: the request fails with that code, and its message has the text.
+refused() {
+  local reply
+  reply=$(api "${@:3}") || true
+  jq -e --argjson code "$1" --arg text "$2" '.code == $code and (.message | contains($text))' <<<"$reply" >/dev/null &&
+    return
+  echo "expected $1 and \"$2\" for $4 $5, but got: $reply" >&2
+  return 1
+}
+
+# eviction POD: the body of a request to evict it.
+eviction() { echo "{\"apiVersion\": \"policy/v1\", \"kind\": \"Eviction\", \"metadata\": {\"name\": \"$1\"}}"; }
