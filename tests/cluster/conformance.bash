@@ -27,3 +27,11 @@ rejected() {
   judged 1 ".verdict == \"diverges\" and (.divergence.event | if .silence_seconds then \"silence\"
     else \"\(.user) \(.verb) \(.resource)/\(.subresource) \(.code)\" end | test(\"$1\"))" "${@:2}"
 }
+
+# expects SPEC [OPTION=VALUE...]: the `expect` lines of a file of specs/answers hold.
+expects() {
+  local report options=("${@:2}")
+  report=$("$UNWEDGE" test "$specs/answers/$1.uw" --threads 1 "${options[@]/#/--set=}" 2>&1) && return
+  printf 'the model differs from the cluster: %s\n%s\n' "$*" "$report" >&2
+  return 1
+}

@@ -76,7 +76,7 @@ make_credentials() {
   add_user admin admin system:masters
   add_user operator stand-in-operator system:masters,stand-ins
   add_user controller-manager system:kube-controller-manager control-plane
-  add_user second-manager second-controller-manager system:masters
+  add_user second-manager system:second-controller-manager system:masters
   add_user scheduler system:kube-scheduler control-plane
 }
 

@@ -4,82 +4,102 @@
 # shellcheck source=tests/cluster/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
 
-modified='the object has been modified'
-
-# The stand-in operator's copy of the object at $path is $copy.
 read_copy() { copy=$(api operator GET "$path"); }
 labelled() { jq ".metadata.labels.$1 = \"yes\"" <<<"$copy"; }
 label() { echo "{\"metadata\": {\"labels\": {\"$1\": \"yes\"}}}"; }
 annotate() { api admin PATCH "$path" "{\"metadata\": {\"annotations\": {\"note\": $1}}}" >/dev/null; }
 
-# each_kind FUNCTION: calls it for a new custom resource and a new pod, as $kind at $path. The pod's scheduler does not
-# exist, so nothing else writes to it.
-each_kind() {
-  for kind in widget pod; do
-    path=$widgets/data
-    [[ $kind == widget ]] || path=$pods/data
-    make_object
-    read_copy
-    "$1"
-  done
-}
-
+# The pod's scheduler does not exist, so nothing else writes to it.
 make_object() {
-  if [[ $kind == widget ]]; then widget data; else pod data 'schedulerName: none'; fi | create
+  api admin POST "${path%/*}" "$(jq -n --arg kind "$kind" --arg meanwhile "$meanwhile" '{
+    apiVersion: {Widget: "example.com/v1", Pod: "v1"}[$kind], kind: $kind,
+    metadata: {name: ($meanwhile | ascii_downcase),
+      finalizers: [select($meanwhile == "OwnDeletion") | "example.com/cleanup"]},
+    spec: {schedulerName: "none", containers: [{name: "main", image: "none"}]}}')"
 }
 
-after_a_change() {
-  annotate '"unread"'
-  refused 409 "$modified" operator PUT "$path" "$(labelled first)"
-  refused 409 "$modified" operator PUT "$path" "$copy"
-  annotate null
-  refused 409 "$modified" operator PUT "$path" "$(labelled first)"
+# What stale-copy.uw means by each. The stand-in operator has a $copy of the object at $path.
+happen() {
+  case $meanwhile in
+    NoOp) annotate null && api admin PUT "$path" "$copy" ;;
+    Change) annotate '"unread"' ;;
+    ChangeAndUndo) annotate '"unread"' && annotate null ;;
+    ChangeAndOwnPatch) annotate '"unread"' && copy=$(api operator PATCH "$path" "$(label first)") ;;
+    OwnUpdate) copy=$(api operator PUT "$path" "$(labelled first)") ;;
+    OwnDeletion) api operator DELETE "$path" ;;
+    Deletion) api admin DELETE "$path" ;;
+    Replacement) api admin DELETE "$path" && make_object ;;
+  esac >/dev/null
+}
 
-  annotate '"kept"'
-  refused 409 "$modified" operator PATCH "$path" "$(labelled first | jq '{metadata: .metadata | {labels, resourceVersion}}')"
-  api operator PATCH "$path" "$(label first)" >/dev/null
-  is "$path" '.metadata | .labels.first == "yes" and .annotations.note == "kept"'
+# write_gets CODE WRITE METHOD BODY: on the cluster. The model accepts the write exactly if the cluster does.
+write_gets() {
+  local answer=Accepted
+  if (($1 == 200)); then
+    api operator "$3" "$path" "$4" >/dev/null
+  else
+    refused "$1" '' operator "$3" "$path" "$4"
+    answer=Refused
+  fi
+  expects stale-copy "kind=$kind" "meanwhile=$meanwhile" "write=$2" "answer=$answer"
+}
+
+# after MEANWHILE UPDATE_CODE PATCH_CODE: what writes from an earlier copy get, for a custom resource and for a pod.
+after() {
+  meanwhile=$1
+  for kind in Widget Pod; do
+    path=$widgets/${1,,}
+    [[ $kind == Widget ]] || path=$pods/${1,,}
+    copy=$(make_object)
+    happen
+    write_gets "$2" EmptyUpdate PUT "$copy"
+    write_gets "$2" Update PUT "$(labelled second)"
+    write_gets "$3" Patch PATCH "$(label third)"
+  done
 }
 
 @test "after any change, even one that is undone, an update conflicts and a patch does not (stand-in operator)" {
   stage stale
-  each_kind after_a_change
+  after ChangeAndUndo 409 200
+  after OwnDeletion 409 200
+  after Change 409 200
+  is "$path" '.metadata | .labels == {third: "yes"} and .annotations.note == "unread"'
+  refused 409 'has been modified' operator PATCH "$path" \
+    "$(labelled second | jq '{metadata: .metadata | {labels, resourceVersion}}')"
 
   read_copy
   api admin PATCH "$path/status" '{"status": {"message": "unread"}}' >/dev/null
-  refused 409 "$modified" operator PUT "$path" "$(labelled second)"
+  refused 409 'has been modified' operator PUT "$path" "$(labelled second)"
 }
 
-after_no_change() {
-  annotate null
-  api admin PUT "$path" "$copy" >/dev/null
-  local reply
-  reply=$(api operator PUT "$path" "$(labelled first)")
-  refused 409 "$modified" operator PUT "$path" "$(labelled second)"
-  copy=$reply
-  api operator PUT "$path" "$(labelled second)" >/dev/null
-  is "$path" '.metadata.labels | .first == "yes" and .second == "yes"'
-}
-
-@test "a write that changes nothing leaves a copy fresh, and an update's reply is a fresh copy (stand-in operator)" {
+@test "a write that changes nothing leaves a copy fresh, and a write's reply is a fresh copy (stand-in operator)" {
   stage fresh
-  each_kind after_no_change
+  after NoOp 200 200
+  after OwnUpdate 200 200
+  after ChangeAndOwnPatch 200 200
 }
 
-after_a_deletion() {
-  api admin DELETE "$path" >/dev/null
-  refused 404 'not found' operator PUT "$path" "$(labelled first)"
-  refused 404 'not found' operator PATCH "$path" "$(label first)"
-
-  make_object
-  refused 409 'UID in precondition' operator PUT "$path" "$(labelled first)"
-  api operator PATCH "$path" "$(label first)" >/dev/null
-  is "$path" ".metadata | .labels.first == \"yes\" and .uid != $(jq .metadata.uid <<<"$copy")"
-}
-
-@test "no write finds an object that is gone, and only a patch lands on its successor (stand-in operator)" {
+@test "an update conflicts with an object's successor, and a patch lands on it (stand-in operator)" {
   stage successor
-  each_kind after_a_deletion
+  after Replacement 409 200
+  is "$path" ".metadata | .labels.third == \"yes\" and .uid != $(jq .metadata.uid <<<"$copy")"
+}
+
+@test "neither an update nor a patch finds an object that is gone (stand-in operator)" {
+  stage absent
+  after Deletion 404 404
+}
+
+@test "a second create, a late finalizer and a second deletion are errors (stand-in operator)" {
+  stage repeated
+  widget data 'finalizers: [example.com/cleanup]' | create
+  refused 409 'already exists' operator POST "$widgets" \
+    '{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "data"}}'
+  api operator DELETE "$widgets/data" >/dev/null
+  refused 422 'no new finalizers' operator PATCH "$widgets/data" \
+    '{"metadata": {"finalizers": ["example.com/cleanup", "example.com/late"]}}'
+  release "$widgets/data"
+  refused 404 'not found' operator DELETE "$widgets/data"
 }
 
 # It shares the first one's etcd and audit log. It serves watches of claims from etcd, so those survive a restart. The
@@ -161,4 +181,7 @@ remove_pod() { api admin DELETE "$pods/$1" '{"gracePeriodSeconds": 0}' >/dev/nul
   [[ $(manager_said 'Enqueuing PVCs for Pod' web .podUID) == "$old" ]]
   eventually delivered data "add $data update $data delete $data"
   save_log merged
+  for name in OfBrief DeletionOfWeb UpdateAcrossUids; do expects events "event=$name"; done
+  expects merged
+  conforms answers/merged merged
 }

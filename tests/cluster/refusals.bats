@@ -22,7 +22,7 @@ seconds_between() {
   ready web
   # While a pod is left, the controller touches no other kind.
   order finish closing/web
-  local closed='because it is being terminated'
+  local name closed='because it is being terminated'
   local new_widget='{"apiVersion": "example.com/v1", "kind": "Widget", "metadata": {"name": "late"}}'
 
   begin_run
@@ -51,6 +51,9 @@ seconds_between() {
   withdraw finish closing/web
   logged 'stand-in-kubelet patch pods/status web 200 * phase=Failed' 'stand-in-kubelet delete pods web 200'
   save_log closing
+  for name in CreatePod CreateObject Evict; do expects closing "request=$name" answer=Refused; done
+  for name in Update Patch PatchStatus Delete RemoveFinalizer; do expects closing "request=$name" answer=Accepted; done
+  expects namespace-delay
 }
 
 @test "two budgets with room refuse to evict a running pod, Ready or not, and no other (stand-in kubelet and operator)" {
@@ -79,6 +82,9 @@ seconds_between() {
   evict web
   logged 'stand-in-operator create pods/eviction web 201' 'stand-in-kubelet delete pods web 200'
   save_log two-budgets
+  for name in Pending Succeeded Failed Deleted; do expects two-budgets "pod=$name" answer=Accepted; done
+  expects two-budgets budgets=1 answer=Accepted
+  for name in Ready Unready; do expects two-budgets "pod=$name" answer=Refused; done
 }
 
 # deny RESOURCE OPERATION: a policy that refuses this in the run's namespace, for as long as that has the label `locked`.
@@ -115,6 +121,11 @@ lock() { api admin PATCH "/api/v1/namespaces/$ns" "{\"metadata\": {\"labels\": {
   lock null
   logged 'admin patch namespaces undeletable 200' 'stand-in-kubelet delete pods web 200'
   save_log undeletable
+  conforms undeletable undeletable
+  rejected 'delete pods/ 403' undeletable undeletable --set mistake=SparesTheKubelet
+  rejected 'pods/eviction 201' undeletable undeletable --set mistake=AlsoHoldsEvictions
+  expects denial denied=Delete request=Delete answer=Refused
+  expects denial denied=Delete request=Evict answer=Accepted
 }
 
 @test "a rule against eviction lets a deletion through (stand-in kubelet and operator)" {
@@ -131,4 +142,6 @@ lock() { api admin PATCH "/api/v1/namespaces/$ns" "{\"metadata\": {\"labels\": {
   api operator DELETE "$pods/web" >/dev/null
   logged 'stand-in-operator delete pods web 200 deleting' 'stand-in-kubelet delete pods web 200'
   save_log unevictable
+  expects denial denied=Evict request=Evict answer=Refused
+  expects denial denied=Evict request=Delete answer=Accepted
 }
