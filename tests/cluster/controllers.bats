@@ -55,6 +55,7 @@ after() {
     write_gets "$2" EmptyUpdate PUT "$copy"
     write_gets "$2" Update PUT "$(labelled second)"
     write_gets "$3" Patch PATCH "$(label third)"
+    [[ $1 != OwnDeletion ]] || release "$path"
   done
 }
 

@@ -50,6 +50,7 @@ seconds_between() {
   refuses_eviction 403 "$closed" web
   withdraw finish closing/web
   logged 'stand-in-kubelet patch pods/status web 200 * phase=Failed' 'stand-in-kubelet delete pods web 200'
+  eventually gone /api/v1/namespaces/closing
   save_log closing
   for name in CreatePod CreateObject Evict; do expects closing "request=$name" answer=Refused; done
   for name in Update Patch PatchStatus Delete RemoveFinalizer; do expects closing "request=$name" answer=Accepted; done
@@ -61,18 +62,18 @@ seconds_between() {
   add_node twice-1
   order start twice/pending && order ready twice/unready && order exit twice/succeeded && order finish twice/deleted
   local name budgets=/apis/policy/v1/namespaces/twice/poddisruptionbudgets
-  {
-    for name in web unready pending succeeded failed deleted; do pod "$name" 'nodeName: twice-1'; done
-    for name in first second; do
-      manifest policy/v1 PodDisruptionBudget "$name" '' \
-        'spec: {minAvailable: 0, selector: {}, unhealthyPodEvictionPolicy: AlwaysAllow}'
-    done
-  } | create
+  for name in web unready pending succeeded failed deleted; do pod "$name" 'nodeName: twice-1'; done | create
   for name in web failed deleted; do ready "$name"; done
   eventually is "$pods/unready" '.status.phase == "Running"'
   eventually is "$pods/succeeded" '.status.phase == "Succeeded"'
   api admin PATCH "$pods/failed/status" '{"status": {"phase": "Failed"}}' >/dev/null
   api admin DELETE "$pods/deleted" >/dev/null
+  # The budgets come last, since a change to a pod refreshes only one of them.
+  for name in first second; do
+    manifest policy/v1 PodDisruptionBudget "$name" '' \
+      'spec: {minAvailable: 0, selector: {}, unhealthyPodEvictionPolicy: AlwaysAllow}'
+  done | create
+  remove_afterwards "$budgets"
   eventually is "$budgets" 'all(.items[]; .status.disruptionsAllowed > 0)'
 
   begin_run
