@@ -101,13 +101,22 @@ Node parse_def(const MemberStart& start) {
   return node;
 }
 
+Action parse_action(Cursor& cursor, std::vector<Parameter> parameters) {
+  Action node{std::move(parameters), parse_clause(cursor, "when")};
+  if (node.when && cursor.accept("or")) {
+    cursor.expect("fails");
+    node.error = cursor.name("the name of an error, such as NotFound");
+  }
+  node.effects = parse_effects(cursor);
+  return node;
+}
+
 /// A component, a sequence or an action.
 Node parse_parameterised(const MemberStart& start) {
   const std::string keyword = start.keyword();
   start.read_name();
   std::vector<Parameter> parameters = parse_parameters(start.cursor);
-  if (keyword == "action")
-    return Action{std::move(parameters), parse_clause(start.cursor, "when"), parse_effects(start.cursor)};
+  if (keyword == "action") return parse_action(start.cursor, std::move(parameters));
   if (keyword == "sequence") return Sequence{std::move(parameters), parse_block(start.cursor, kProcess)};
   return Component{std::move(parameters), parse_block(start.cursor, kComponent)};
 }

@@ -143,6 +143,7 @@ struct Def {
 struct Action {
   std::vector<Parameter> parameters;
   std::optional<Expr> when;
+  std::optional<Name> error;  ///< After `or fails`: what a controller is told where `when` is false.
   std::vector<Effect> effects;
 };
 

@@ -184,7 +184,8 @@ class Reader {
         if (!in_process) add(*topic, source(member.span));
       } else if (const auto* action = member.as<syntax::Action>()) {
         add(Topic::Actions, signature(member, action->parameters) +
-                                (action->when ? " when " + source(action->when->span) : ""));
+                                (action->when ? " when " + source(action->when->span) : "") +
+                                (action->error ? " or fails " + action->error->text : ""));
       } else if (member.is<syntax::Refuse>()) {
         add(Topic::Rules, source(member.span));
       } else if (const auto* sequence = member.as<syntax::Sequence>()) {

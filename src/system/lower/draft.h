@@ -42,6 +42,9 @@ struct Draft {
   struct Refusal {
     RuleId rule;
     ExprId condition;
+    /// It applies only if it also held before the step. An update may follow the removal of the last
+    /// finalizer.
+    bool must_precede = false;
   };
 
   /// What a mark among a step's effects stands for: see requests.h.
@@ -90,6 +93,7 @@ struct Draft {
   std::optional<std::map<const syntax::Member*, Term>> instances;  ///< By component.
 
   std::map<const Symbol*, std::vector<Refusal>> rules;  ///< By action.
+  std::map<const Symbol*, RuleId> errors_of_actions;    ///< Those that `or fails` names.
   std::vector<Request> requests;
   std::map<StepId, std::vector<StepId>> refusals;  ///< The steps that stand for each one's failed attempts.
   std::set<Span> outside_writes;                   ///< The assignments that inner_state.h has looked at.

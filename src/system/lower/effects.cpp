@@ -11,6 +11,7 @@
 #include "system/lower/names.h"
 #include "system/lower/objects.h"
 #include "system/lower/requests.h"
+#include "system/lower/rules.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
 
@@ -162,6 +163,8 @@ struct EffectWriter {
       flat.push_back(mark_of(draft, {.object = symbol.block, .is_update = reads_copy()}, effect.span));
     const ExprId applies =
         action.when ? condition_of(draft, *action.when, arguments.scope()) : draft.pool().constant(1);
+    if (is_controllers() && action.error)
+      flat.push_back(mark_of(draft, {error_of(draft, symbol, applies)}, effect.span));
     if (draft.pool().constant_value(applies) == 0) return flat;
     Effects body;
     if (const auto rules = draft.rules.find(&symbol); rules != draft.rules.end()) {

@@ -225,7 +225,8 @@ void add_copy_update(Draft& draft, ProcessVariables& key, VariableId variable, c
 
 VariableId cached_variable(Draft& draft, Controller& controller, Field& field) {
   if (!field.cached) {
-    field.cached = add_like_field(draft, *controller.symbol, cache_name(controller), Variable::Role::Cached, field);
+    field.cached =
+        add_like_field(draft, *controller.symbol, cache_name(controller), Variable::Role::Cached, field);
     draft.system.variables[*field.cached].name_in_subject = field.name.member(controller.symbol->name());
   }
   return *field.cached;

@@ -39,7 +39,8 @@ class Renumberer {
           owner.controller != nullptr && owner.declaration.member->is<syntax::Process>();
       old_variables[id].instance = is_controllers ? owner.controller->id : owner.block->id;
       if (!owner.key.empty())
-        old_variables[id].name_in_subject = owner.key[0].member(old_variables[id].path.text(IndexStyle::Dropped));
+        old_variables[id].name_in_subject =
+            owner.key[0].member(old_variables[id].path.text(IndexStyle::Dropped));
       if (owner.process_vars != nullptr)
         old_variables[id].process = by_position.at(owner.process_vars->position);
       variables_[id] = system_.variables.add(std::move(old_variables[id]));

@@ -68,7 +68,10 @@ class RequestFinder {
   void note(const Draft::Request& request, Span span, const SymbolicValues& values) {
     const ExprId reached = pool_.all(path_);
     if (request.refusal) {
-      const ExprId refused = pool_.all({reached, Substitution(pool_, values)(request.refusal->condition)});
+      const ExprId before = request.refusal->condition;
+      const ExprId now = Substitution(pool_, values)(before);
+      const ExprId refused = pool_.all(
+          {reached, request.refusal->must_precede && now != before ? before : pool_.constant(1), now});
       std::vector<ExprId>& cases = refusals[request.refusal->rule];
       if (std::ranges::count(cases, refused) == 0) cases.push_back(refused);
       return;

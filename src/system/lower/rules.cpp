@@ -48,4 +48,16 @@ void add_rule(Draft& draft, const ScopedMember& scoped) {
   }
 }
 
+Draft::Refusal error_of(Draft& draft, const Symbol& action, ExprId applies) {
+  const auto [rule, is_new] = draft.errors_of_actions.try_emplace(&action);
+  if (is_new) {
+    const auto& written = *action.declaration.as<syntax::Action>();
+    const std::string description =
+        fmt::format("{}() fails with {}.", action.path().text(), written.error->text);
+    rule->second = draft.system.rules.add(
+        {declared_as(action.path(), description, written.when->span, action.block->id)});
+  }
+  return {rule->second, draft.pool().negation(applies), true};
+}
+
 }  // namespace unwedge::lower
