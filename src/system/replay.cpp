@@ -49,6 +49,10 @@ void confirm_end(const System& system, const Finding& finding, const State& entr
 void confirm_loop(const System& system, const Finding& finding, const State& start) {
   const std::vector<State> states = replay(system, {start, finding.loop});
   require(!finding.loop.empty() && states.back() == start, "the loop does not close");
+  for (const StepId step : finding.loop) {
+    require(system.steps[step].is_own() && !system.steps[step].is_transient,
+            system.steps[step].name + " cannot recur for ever");
+  }
   const Property& property = system.properties[*finding.property];
   const auto is_met = [&](const State& state) { return holds(system, property.condition, state); };
   require(property.kind == Property::Kind::Goal ? !is_met(start) : std::ranges::none_of(states, is_met),

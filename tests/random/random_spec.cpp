@@ -266,6 +266,21 @@ System lower_text(const std::string& text) {
   return Spec::from_text("test.uw", text).lower(std::nullopt);
 }
 
+System with_transient_steps(System system, std::uint64_t seed) {
+  std::mt19937_64 random(seed);
+  system.weak_fairness = true;
+  for (Step& step : system.steps) step.is_transient = step.is_own() && random() % 4 == 0;
+  if (system.steps.empty() || random() % 2 == 0) return system;
+  Step wait{declared_as(simple_name("queue_wait"), "", {})};
+  wait.role = StepRole::QueueWait;
+  wait.is_transient = true;
+  for (const Conjunct& part : system.steps[StepId(random() % system.steps.size())].guard) {
+    if (part.origin != Conjunct::Origin::Budget) wait.guard.push_back({.condition = part.condition});
+  }
+  system.steps.add(std::move(wait));
+  return system;
+}
+
 std::uint64_t seed_count(std::uint64_t usual) {
   const char* given = std::getenv("UNWEDGE_SEEDS");
   return given != nullptr ? std::stoull(given) : usual;

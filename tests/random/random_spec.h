@@ -17,6 +17,10 @@ std::string random_controller_spec(std::uint64_t seed);
 
 System lower_text(const std::string& text);
 
+/// The system under weak fairness, with about one own step in four transient, and perhaps with a transient
+/// step that changes nothing, as a key's wait for a worker is.
+System with_transient_steps(System system, std::uint64_t seed);
+
 /// How many seeds a property-based test tries: `usual`, or UNWEDGE_SEEDS for a longer run.
 std::uint64_t seed_count(std::uint64_t usual);
 

@@ -71,7 +71,7 @@ void Reference::take_steps(std::size_t node, bool timeouts) {
   std::ranges::sort(nodes_[node].edges);
 }
 
-Reference::Set Reference::closure(std::size_t from, bool with_timeouts, const Set* within) {
+Reference::Set Reference::closure(std::size_t from, bool with_timeouts, const Set* loop_within) {
   Set reached(kMostStates);
   reached[from] = true;
   for (std::vector<std::size_t> open{from}; !open.empty();) {
@@ -81,7 +81,7 @@ Reference::Set Reference::closure(std::size_t from, bool with_timeouts, const Se
     for (const auto& [id, to] : nodes_[node].edges) {
       const Step& step = system_.steps[id];
       if (!step.is_own() || (step.kind == Step::Kind::Timeout && !with_timeouts)) continue;
-      if (reached[to] || (within != nullptr && !(*within)[to])) continue;
+      if (reached[to] || (loop_within != nullptr && (step.is_transient || !(*loop_within)[to]))) continue;
       reached[to] = true;
       open.push_back(to);
     }
@@ -174,7 +174,7 @@ bool Reference::starves(PropertyId id, std::size_t node, const std::vector<Set>&
       const std::string actor =
           step.process ? system_.processes[*step.process].name : std::to_string(step_id.index);
       enabled.insert(actor);
-      if (on_loop(to)) took_a_turn.insert(actor);
+      if (on_loop(to) && !step.is_transient) took_a_turn.insert(actor);
     }
     for (const std::string& actor : enabled) ++enabled_in[actor];
   }
@@ -186,12 +186,12 @@ bool Reference::starves(PropertyId id, std::size_t node, const std::vector<Set>&
 void Reference::judge_fairness() {
   std::map<PropertyId, std::vector<Set>> reach;
   for (const PropertyId id : system_.properties.ids()) {
-    if (system_.properties[id].kind == Property::Kind::Goal) reach[id] = reach_;
-    if (system_.properties[id].kind != Property::Kind::Recurring) continue;
-    Set is_false(kMostStates);
-    for (const std::size_t node : order_) is_false[node] = !is_true(id, node);
+    const Property::Kind kind = system_.properties[id].kind;
+    if (kind != Property::Kind::Goal && kind != Property::Kind::Recurring) continue;
+    Set within(kMostStates);
+    for (const std::size_t node : order_) within[node] = kind == Property::Kind::Goal || !is_true(id, node);
     reach[id].resize(nodes_.size());
-    for (const std::size_t node : order_) reach[id][node] = closure(node, true, &is_false);
+    for (const std::size_t node : order_) reach[id][node] = closure(node, true, &within);
   }
   for (const std::size_t node : order_) {
     for (const auto& [id, sets] : reach) {

@@ -50,7 +50,8 @@ class Reference {
 
   std::size_t number(const State& state);
   void take_steps(std::size_t node, bool timeouts);
-  Set closure(std::size_t from, bool with_timeouts, const Set* within = nullptr);
+  /// With `loop_within`, it keeps to those states and to the steps that a fair loop may have.
+  Set closure(std::size_t from, bool with_timeouts, const Set* loop_within = nullptr);
   bool is_quiet(std::size_t node);
   bool search(const std::vector<State>& starts, bool keep_going);
   bool is_true(PropertyId id, std::size_t node) const;

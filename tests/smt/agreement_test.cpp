@@ -60,6 +60,21 @@ TEST_CASE("on random specs, the prover and the explorer agree, and z3 accepts th
   CHECK(verdicts.size() >= 6);
 }
 
+TEST_CASE("the prover too keeps transient steps out of fair loops") {
+  System system = lower_text(R"(
+    var on = false
+    var done = false
+    step up when !on && !done { on = true }
+    step down when on && !done { on = false }
+    step finish when on { done = true }
+    goal finished: done
+    fairness weak
+  )");
+  CHECK(proofs_of(system, {.patience = 1}).verdict() == Verdict::Starvation);
+  std::ranges::find(system.steps, "down", &Step::name)->is_transient = true;
+  CHECK(proofs_of(system, {.patience = 1}).verdict() == Verdict::Ok);
+}
+
 TEST_CASE("on the examples, the prover decides every expect line as the explorer does") {
   std::vector<Diagnostic> errors;
   const Selection selection{.paths = {"examples"}};

@@ -225,7 +225,8 @@ class Exporter {
       return rules + "  " + comment("not checked: reachable " + property.name) + "\n";
     std::string stuck = is_false;
     for (const Step& step : system_.steps) {
-      if (step.is_own()) stuck += " && (!" + guard(step) + ")";
+      // A key that waits for a worker changes nothing, so it is no way on.
+      if (step.is_own() && step.role != StepRole::QueueWait) stuck += " && (!" + guard(step) + ")";
     }
     return rules + alarm(stuck, property.name + ", checked only where no step is enabled");
   }

@@ -21,7 +21,7 @@ class ComponentWalk {
   bool is_closed(StateId state) const { return marks_[state.index] == kClosed; }
   void close(StateId state) { marks_[state.index] = kClosed; }
 
-  /// Follows the own edges into states that `follows` accepts, and gives the walk up at the first state
+  /// Follows the own edges that `follows` accepts, and gives the walk up at the first state
   /// with an own edge into one that `gives_up` accepts, or after one component if `only_one`.
   template <class Follows, class GivesUp>
   void walk(StateId root, Follows follows, GivesUp gives_up, bool only_one, const ComponentVisitor& visit) {
@@ -65,7 +65,7 @@ class ComponentWalk {
   std::optional<StateId> advance(Frame& frame, std::span<const Edge> edges, Follows follows) {
     while (frame.next_edge < edges.size()) {
       const Edge& edge = edges[frame.next_edge++];
-      if (!graph_.is_own(edge) || !follows(edge.to)) continue;
+      if (!graph_.is_own(edge) || !follows(edge)) continue;
       const std::uint32_t mark = marks_[edge.to.index];
       if (mark == kUnvisited) return edge.to;
       while (boundaries_.back() > mark) boundaries_.pop_back();
@@ -114,16 +114,16 @@ void for_each_end(StateGraph& graph, StateId first, const ComponentVisitor& visi
     const auto is_beyond = [&](StateId state) {
       return state > peak || state < first || !state_space.can_move[state.index] || walk.is_closed(state);
     };
-    walk.walk(peak, [](StateId) { return true; }, is_beyond, true, visit);
+    walk.walk(peak, [](const Edge&) { return true; }, is_beyond, true, visit);
   }
 }
 
 void for_each_component(StateGraph& graph, const std::vector<bool>& included, const ComponentVisitor& visit) {
   ComponentWalk walk(graph);
-  const auto is_included = [&](StateId state) { return included[state.index]; };
+  const auto follows = [&](const Edge& edge) { return graph.can_recur(edge) && included[edge.to.index]; };
   for (StateId root(0); root.index < included.size(); ++root.index) {
-    if (!is_included(root) || walk.is_closed(root)) continue;
-    walk.walk(root, is_included, [](StateId) { return false; }, false, visit);
+    if (!included[root.index] || walk.is_closed(root)) continue;
+    walk.walk(root, follows, [](StateId) { return false; }, false, visit);
   }
 }
 

@@ -23,6 +23,7 @@ using ComponentVisitor = std::function<void(std::span<const StateId>)>;
 void for_each_end(StateGraph& graph, StateId first, const ComponentVisitor& visit);
 
 /// Visits every component of the part of a complete graph that lies within `included`, by state.
+/// Transient steps are left out.
 void for_each_component(StateGraph& graph, const std::vector<bool>& included, const ComponentVisitor& visit);
 
 }  // namespace unwedge

@@ -65,7 +65,7 @@ class LoopFinder {
 
   bool is_fair(std::span<const StateId> members) {
     const auto stays = [&](const Edge& edge) {
-      return graph_.is_own(edge) && std::ranges::binary_search(members, edge.to);
+      return graph_.can_recur(edge) && std::ranges::binary_search(members, edge.to);
     };
     if (std::ranges::none_of(graph_.edges(members.front()), stays)) return false;
     std::set<std::size_t> owed = enabled_actors(members.front());
@@ -88,7 +88,7 @@ class LoopFinder {
     std::set<std::size_t> owed = enabled_actors(start);
     std::map<StateId, std::set<std::size_t>> enabled;
     for (const StateId state : best_members_) enabled[state] = enabled_actors(state);
-    const auto is_member = [&](StateId state) { return enabled.contains(state); };
+    const auto stays = [&](const Edge& edge) { return graph_.can_recur(edge) && enabled.contains(edge.to); };
     const auto settles = [&](const Edge& edge, std::size_t actor) {
       return actor_of(edge.step) == actor || !enabled[edge.to].contains(actor);
     };
@@ -96,7 +96,7 @@ class LoopFinder {
     std::vector<StepId> steps;
     StateId at = start;
     while (!owed.empty() || at != start) {
-      const auto walk = graph_.shortest_walk(at, is_member, [&](const Edge& edge) {
+      const auto walk = graph_.shortest_walk_along(at, stays, [&](const Edge& edge) {
         if (owed.empty()) return edge.to == start;
         return std::ranges::any_of(owed, [&](std::size_t actor) { return settles(edge, actor); });
       });

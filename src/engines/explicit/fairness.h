@@ -4,7 +4,8 @@
 // enabled throughout it takes a turn. A loop through all of a strongly connected component is as fair as
 // any loop within it, since more states can only disable an actor and more edges can only give it turns.
 // So it is enough to ask each component: those of the whole graph for a goal, and those of the states where
-// it is false for a `recurring` condition.
+// it is false for a `recurring` condition. A transient step is no edge of a component, but it does enable its
+// actor.
 
 #include <optional>
 #include <vector>

@@ -28,7 +28,8 @@ StepId step_between(const CompiledSystem& model, const State& state, const std::
   const auto leads_there = [&](StepId id) {
     const Step& step = system.steps[id];
     try {
-      return step.kind == system.steps[model_step].kind && guard_holds(system, step, state) &&
+      return step.kind == system.steps[model_step].kind &&
+             step.is_transient == system.steps[model_step].is_transient && guard_holds(system, step, state) &&
              model.layout().pack(successor(system, step, state)) == wanted;
     } catch (const EvaluationError&) {
       return false;

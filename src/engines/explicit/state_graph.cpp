@@ -13,7 +13,10 @@ StateGraph::StateGraph(const StateSpace& state_space)
           std::bit_width(std::min<std::size_t>(state_space.lanes_for(1), kWordBits)) - 1)),
       blocks_((state_space.expanded >> block_shift_) + 1, &state_space.budget),
       batch_(state_space.model, state_space.marks) {
-  for (const Step& step : state_space.system.steps) is_own_.add(step.is_own() ? 1 : 0);
+  for (const Step& step : state_space.system.steps) {
+    is_own_.add(step.is_own() ? 1 : 0);
+    can_recur_.add(step.is_own() && !step.is_transient ? 1 : 0);
+  }
 }
 
 std::span<const Edge> StateGraph::edges(StateId from) {
@@ -58,6 +61,12 @@ void StateGraph::forget_from(StateId first) {
 std::optional<std::vector<Edge>> StateGraph::shortest_walk(StateId from,
                                                            const std::function<bool(StateId)>& allowed,
                                                            const std::function<bool(const Edge&)>& wanted) {
+  return shortest_walk_along(from, [&](const Edge& edge) { return allowed(edge.to); }, wanted);
+}
+
+std::optional<std::vector<Edge>> StateGraph::shortest_walk_along(
+    StateId from, const std::function<bool(const Edge&)>& allowed,
+    const std::function<bool(const Edge&)>& wanted) {
   struct Visit {
     Edge edge;
     std::uint32_t previous = 0;
@@ -73,7 +82,7 @@ std::optional<std::vector<Edge>> StateGraph::shortest_walk(StateId from,
   for (std::uint32_t at = 0; at < queue.size(); ++at) {
     if (at % 4096 == 0) state_space_.budget.check_time();
     for (const Edge& edge : edges(queue[at].edge.to)) {
-      if (!is_own(edge) || !allowed(edge.to)) continue;
+      if (!is_own(edge) || !allowed(edge)) continue;
       if (wanted(edge)) {
         std::vector<Edge> walk{edge};
         for (std::uint32_t back = at; back != 0; back = queue[back].previous)

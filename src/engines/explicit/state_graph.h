@@ -31,10 +31,16 @@ class StateGraph {
   /// nothing. The span is valid until the next call.
   std::span<const Edge> edges(StateId from);
   bool is_own(const Edge& edge) const { return is_own_[edge.step] != 0; }
+  /// Whether a fair loop may have the edge.
+  bool can_recur(const Edge& edge) const { return can_recur_[edge.step] != 0; }
 
   /// A shortest walk by own steps that stays within `allowed` states and ends with a `wanted` edge.
   std::optional<std::vector<Edge>> shortest_walk(StateId from, const std::function<bool(StateId)>& allowed,
                                                  const std::function<bool(const Edge&)>& wanted);
+  /// The same along `allowed` edges.
+  std::optional<std::vector<Edge>> shortest_walk_along(StateId from,
+                                                       const std::function<bool(const Edge&)>& allowed,
+                                                       const std::function<bool(const Edge&)>& wanted);
 
   /// Gives back the memory of the states from this one on.
   void forget_from(StateId first);
@@ -49,6 +55,7 @@ class StateGraph {
 
   const StateSpace& state_space_;
   Table<StepId, std::uint8_t> is_own_;
+  Table<StepId, std::uint8_t> can_recur_;
   unsigned block_shift_;
   std::pmr::vector<std::optional<Block>> blocks_;
   std::size_t filled_end_ = 0;

@@ -50,7 +50,7 @@ Lasso lasso_for(const System& original, const Property& property) {
     closed.push_back(expressions.binary(Op::Equal, was, read(id)));
   }
   for (Step& step : system.steps) {
-    if (!step.is_own()) {
+    if (!step.is_own() || step.is_transient) {
       step.guard.push_back(when(before_loop));
     } else if (property.kind == Property::Kind::Recurring) {
       step.guard.push_back(when(expressions.any({before_loop, unmet})));

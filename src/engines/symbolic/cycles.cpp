@@ -107,6 +107,13 @@ void Cycles::go_back_to(const Facts& earlier) {
   unexamined_.clear();
 }
 
+void Cycles::leave_out_transient_steps() {
+  for (const StepId step : steps_) {
+    if (encoding_.system.steps[step].is_transient) narrow(step, Functions::kFalse);
+  }
+  settle();
+}
+
 bool Cycles::confine_to(const Set& set) {
   const auto progress = [&] {
     return std::ranges::count(facts_.conditions, Functions::kFalse) +

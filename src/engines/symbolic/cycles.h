@@ -41,6 +41,8 @@ class Cycles {
   /// From here on, only cycles that stay within the set count. False if no step or variable drops out by
   /// that.
   bool confine_to(const Set& set);
+  /// From here on, only cycles that have no transient step count.
+  void leave_out_transient_steps();
   const Facts& facts() const { return facts_; }
   void go_back_to(const Facts& earlier);
 

@@ -27,7 +27,7 @@ std::vector<VariableId> changing_variables(Encoding& encoding, std::span<const S
 
 }  // namespace
 
-Set without_transients(Encoding& encoding, Cycles& cycles, Transitions& prompt, const Set& closed) {
+Set calm_states(Encoding& encoding, Cycles& cycles, Transitions& prompt, const Set& closed) {
   Functions& functions = encoding.functions;
   std::vector<Function> irreversible;
   irreversible.reserve(encoding.prompt_steps.size());

@@ -11,7 +11,7 @@ namespace unwedge::symbolic {
 
 /// The states of a closed set from which no prompt step that is on no cycle can ever be taken. They are
 /// closed under the prompt steps, and hold every end of those.
-Set without_transients(Encoding& encoding, Cycles& cycles, Transitions& prompt, const Set& closed);
+Set calm_states(Encoding& encoding, Cycles& cycles, Transitions& prompt, const Set& closed);
 
 /// The states of the ends within a set that the transitions cannot leave.
 ///

@@ -150,6 +150,7 @@ class LoopSearch {
 
 std::optional<FairLoop> find_starving_loop(Encoding& encoding, Cycles& cycles, const Set& closed,
                                            const Set& quiet) {
+  cycles.leave_out_transient_steps();
   const Cycles::Facts facts = cycles.facts();
   std::vector<PropertyId> goals;
   for (const PropertyId id : encoding.system.properties.ids()) {

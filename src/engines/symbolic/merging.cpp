@@ -182,6 +182,8 @@ class Merger {
     for (const StepId outcome : outcomes) {
       std::vector<Conjunct>& guard = system_.steps[outcome].guard;
       guard.insert(guard.erase(guard.begin()), test.guard.begin(), test.guard.end());
+      // Only the test leads to the outcome, so a loop has both or neither.
+      if (test.is_transient) system_.steps[outcome].is_transient = true;
       updates_.erase(outcome);
     }
     test.kind = Step::Kind::DormantFault;

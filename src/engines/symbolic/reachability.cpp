@@ -90,8 +90,7 @@ const Reachability::Analysis& Reachability::analyse(const Set& states) {
   const Set closed = encoding_.without_fault_counts(states);
   cycles_->go_back_to(facts_everywhere_);
   cycles_->confine_to(closed);
-  const Set calm =
-      without_transients(encoding_, *cycles_, prompt_steps_ ? *prompt_steps_ : own_steps_, closed);
+  const Set calm = calm_states(encoding_, *cycles_, prompt_steps_ ? *prompt_steps_ : own_steps_, closed);
   return analyses_.emplace_back(Analysis{states, cycles_->facts(), calm});
 }
 

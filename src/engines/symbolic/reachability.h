@@ -69,7 +69,7 @@ class Reachability {
   struct Analysis {
     Set states;
     Cycles::Facts cycles;
-    Set calm;  ///< As without_transients gives it, and without fault counts.
+    Set calm;  ///< As calm_states gives it, and without fault counts.
   };
 
   Set close(const Set& seed);

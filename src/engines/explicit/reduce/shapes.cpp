@@ -175,8 +175,8 @@ Shape Shapes::Renamed::of(const Step& step) {
   std::vector<ExprId> guard;
   guard.reserve(step.guard.size());
   for (const Conjunct& conjunct : step.guard) guard.push_back(conjunct.condition);
-  std::vector<Shape> parts{kStep, static_cast<Shape>(step.kind), of_junction(Op::And, guard),
-                           of(step.effects)};
+  std::vector<Shape> parts{kStep, static_cast<Shape>(step.kind), static_cast<Shape>(step.is_transient),
+                           of_junction(Op::And, guard), of(step.effects)};
   const std::size_t unordered = parts.size();
   for (const auto& reaction : step.reactions) parts.push_back(of(reaction));
   for (const Wakeup& wakeup : step.wakeups) {
