@@ -25,6 +25,7 @@ struct Arguments {
   bool no_reduce = false;
   bool keep_going = false;
   bool stats = false;
+  bool strict = false;
 };
 
 }  // namespace unwedge::cli

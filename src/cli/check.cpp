@@ -19,7 +19,8 @@ void add_check(Commands& commands) {
       .paths()
       .selection()
       .formats(report::formats_for<CheckReport>())
-      .search();
+      .search()
+      .strict();
 }
 
 }  // namespace unwedge::cli

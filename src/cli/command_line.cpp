@@ -233,6 +233,10 @@ Command& Command::search() {
   return *this;
 }
 
+Command& Command::strict() {
+  return flag("--strict", arguments_.strict, "Fail a pass that needs luck, or was not checked for it");
+}
+
 Command& Command::repeatable(const std::string& flag, const std::string& type,
                              std::vector<std::string>& values, const std::string& help) {
   app_.add_option(flag, values, help + "; may be repeated")->type_name(type)->allow_extra_args(false);

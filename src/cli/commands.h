@@ -37,6 +37,7 @@ class Command {
   Command& engine();
   /// The last four, and every other flag of a check.
   Command& search();
+  Command& strict();
 
   Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,
                       const std::string& help);

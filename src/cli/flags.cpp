@@ -85,8 +85,10 @@ Selection selection_of(const Arguments& arguments) {
 
 CheckOptions check_options_of(const Arguments& arguments) {
   constexpr unsigned kMostThreads = 1024;  // More is a slip of the finger, and each has a stack.
-  CheckOptions options{
-      .reduce = !arguments.no_reduce, .keep_going = arguments.keep_going, .stats = arguments.stats};
+  CheckOptions options{.reduce = !arguments.no_reduce,
+                       .keep_going = arguments.keep_going,
+                       .stats = arguments.stats,
+                       .is_strict = arguments.strict};
   if (arguments.timed && arguments.engine == "symbolic")
     throw InputError("usage", "the symbolic engine knows no durations",
                      "leave out --timed or --engine symbolic");

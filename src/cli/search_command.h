@@ -40,6 +40,8 @@ inline ExitCode conclude(const CheckReport& checked) {
   for (const CheckResult& result : checked.results) {
     print_errors(result);
     code = worse(code, exit_code_of(result.verdict));
+    if (checked.is_strict && result.may_need_luck())
+      code = worse(code, result.luck == Luck::Needed ? ExitCode::Finding : ExitCode::Incomplete);
   }
   return code;
 }

@@ -17,7 +17,8 @@ ShardIdentity identity_of(const Arguments& arguments, const std::string& fingerp
           {"--max-states", arguments.max_states.value_or("")},
           {"--no-reduce", arguments.no_reduce},
           {"--keep-going", arguments.keep_going},
-          {"--stats", arguments.stats}};
+          {"--stats", arguments.stats},
+          {"--strict", arguments.strict}};
 }
 
 ExitCode conclude(const SimulationReport& simulated) {
@@ -42,8 +43,8 @@ ExitCode conclude(const TestReport& tested) {
   for (const TestCase& test : tested.cases) {
     if (test.passed()) continue;
     print_errors(test.result);
-    code = worse(code,
-                 test.result.verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(test.result.verdict));
+    const Verdict verdict = test.is_undecided ? Verdict::Incomplete : test.result.verdict;
+    code = worse(code, verdict == Verdict::Ok ? ExitCode::Finding : exit_code_of(verdict));
   }
   return code;
 }

@@ -36,7 +36,8 @@ void add_test(Commands& commands) {
       .selection()
       .value("--shard", "I/N", *shard, "Only this part of the lines; `merge` joins the JSON")
       .formats(report::formats_for<TestReport>())
-      .search();
+      .search()
+      .strict();
 }
 
 }  // namespace unwedge::cli

@@ -28,6 +28,8 @@ struct Query {
     AnyFinding,    ///< It only matters whether the verdict is Ok.
     EveryFinding,  ///< Go on past a violation, and cover every state whatever is found.
     GoodEnd,       ///< Only `can_end_well` is wanted. The system must have no fault that is allowed.
+    /// The system has weak fairness and is known to pass without it, so only starvation is looked for.
+    FairLoop,
   };
 
   Aim aim = Aim::Verdict;

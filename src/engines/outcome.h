@@ -41,6 +41,7 @@ struct Coverage {
 /// Whether a pass rests on luck: whether weak fairness would reject it.
 struct LuckCheck {
   bool is_checked = false;
+  std::optional<Limit> limit;  ///< What cut it short. An engine may also leave it to luck.h.
   std::optional<Finding> loop;
   double seconds = 0;  ///< For --stats alone.
 };

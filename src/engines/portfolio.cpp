@@ -4,6 +4,7 @@
 
 #include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
+#include "engines/luck.h"
 #include "engines/race.h"
 #include "engines/registry.h"
 #include "engines/runs/engine.h"
@@ -54,6 +55,7 @@ Outcome Portfolio::check(const Query& query) {
           limit_met_by([&] { outcome = is_first ? check_first(query) : check_follow_up(query); }))
     outcome.limit = limit;
   if (!is_first) return outcome;
+  complete_luck_check(system(), query, options_.threads, budget(), outcome);
   if (outcome.exploration && outcome.exploration->model()) {
     small_ = std::make_unique<ExplicitEngine>(*outcome.exploration, options_.threads);
   }
@@ -69,10 +71,7 @@ Outcome Portfolio::check_first(const Query& query) {
   // The explicit engine's reductions start with the tries below.
   if (options_.forced && (options_.forced != EngineKind::Explicit || !options_.reduce))
     return check_with(*options_.forced, system(), options_, query, budget());
-  if (std::optional<Outcome> outcome = check_if_small(query)) {
-    check_luck(query, *outcome);
-    return std::move(*outcome);
-  }
+  if (std::optional<Outcome> outcome = check_if_small(query)) return std::move(*outcome);
   if (options_.forced == EngineKind::Explicit)
     return check_simplified(system(), query, options_.threads, budget());
   return check_large(query);
@@ -160,13 +159,6 @@ Outcome Portfolio::settle_precedence(const Query& query, Outcome found) {
 
 Outcome Portfolio::race(const Query& query, bool with_runs) {
   return unwedge::race(system(), query, options_.threads, with_runs ? runs_.get() : nullptr, budget());
-}
-
-void Portfolio::check_luck(const Query& query, Outcome& pass) {
-  if (!lacks_luck_check(system(), query, pass) || options_.forced) return;
-  const Stopwatch stopwatch;
-  pass.luck = SymbolicEngine(system(), {}, budget()).check(bounded(query, tuning::kWorkForLuckAlone)).luck;
-  pass.luck.seconds = stopwatch.seconds();
 }
 
 void Portfolio::add_covered_stages(const Query& query, Outcome& outcome) {

@@ -7,6 +7,7 @@
 // 2. Seeded runs then look for a likely finding.
 // 3. The symbolic engine and the explicit one, with its reductions, race. The one that needs less work wins.
 //    More runs are played on the way.
+// 4. A pass is checked for luck, if its engine could not do that: see luck.h.
 
 #include <cstdint>
 #include <memory>
@@ -45,7 +46,6 @@ class Portfolio : public Engine {
   /// The verdict of a finding from runs, once the exhaustive engines have had a try at a worse one.
   Outcome settle_precedence(const Query& query, Outcome found);
   Outcome race(const Query& query, bool with_runs);
-  void check_luck(const Query& query, Outcome& pass);
   void add_covered_stages(const Query& query, Outcome& outcome);
 
   EngineOptions options_;

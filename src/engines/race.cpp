@@ -2,13 +2,11 @@
 
 #include <algorithm>
 
-#include "base/diagnostic.h"
 #include "engines/background_check.h"
 #include "engines/explicit/engine.h"
 #include "engines/simplify.h"
 #include "engines/symbolic/engine.h"
 #include "engines/tuning.h"
-#include "system/end_verdict.h"
 
 namespace unwedge {
 namespace {
@@ -43,16 +41,15 @@ class Race {
           return check_simplified(system_, query, std::max(threads_ - 1, 1U), own);
         },
         limits, threads_ > 1);
-    explicit_->allow(next_comparison_);
+    explicit_->allow(explicit_work());
 
     Query query = query_;
     query.on_progress = [this](const Progress& progress) { on_symbolic_progress(progress); };
     try {
       symbolic_ = SymbolicEngine(system_, {}, budget_).check(query);
     } catch (const Beaten&) {
-      return winner_->verdict == Verdict::Ok ? with_luck() : std::move(*winner_);
+      return std::move(*winner_);
     }
-    if (winner_) return with_luck();
     if (has_answer(query_, symbolic_)) return std::move(symbolic_);
     if (!ends_command(symbolic_.limit)) {
       if (const auto limit = limit_met_by([&] { leave_to_explicit(); })) symbolic_.limit = limit;
@@ -75,19 +72,15 @@ class Race {
       both.states_covered = progress.states_covered;
       query_.on_progress(both);
     }
-    if (winner_ && progress.work > winner_->work + tuning::kWorkForLuckAlone) throw Beaten();
-    if (winner_ || progress.work < next_comparison_) return;
+    if (progress.work < next_comparison_) return;
     const std::uint64_t since_last = next_comparison_ / 5;
-    const Outcome* other = explicit_->outcome_within(next_comparison_, budget_);
+    const Outcome* other = explicit_->outcome_within(explicit_work(), budget_);
     if (other != nullptr && has_answer(query_, *other)) {
       winner_ = *other;
-      since_win_ = {};
-      // The symbolic engine alone can check so large a pass for luck, so it goes on.
-      if (!lacks_luck_check(system_, query_, *winner_)) throw Beaten();
-      return;
+      throw Beaten();
     }
     next_comparison_ += next_comparison_ / 4;
-    explicit_->allow(next_comparison_);
+    explicit_->allow(explicit_work());
     if (runs_ == nullptr || since_last < tuning::kLeastWorkBetweenRuns) return;
     Query query = query_;
     query.most_work = since_last / tuning::kShareOfRuns;
@@ -98,15 +91,9 @@ class Race {
     throw Beaten();
   }
 
-  /// The explicit engine's pass, with whatever the symbolic one has found out about luck since.
-  Outcome with_luck() {
-    if (symbolic_.verdict < Verdict::Ok)
-      throw InternalError("the engines disagree; --engine explicit --no-reduce gives the right verdict");
-    if (lacks_luck_check(system_, query_, *winner_)) {
-      winner_->luck = std::move(symbolic_.luck);
-      winner_->luck.seconds = since_win_.seconds();
-    }
-    return std::move(*winner_);
+  /// How far the explicit engine may go until the next comparison.
+  std::uint64_t explicit_work() const {
+    return next_comparison_ / (query_.aim == Query::Aim::FairLoop ? tuning::kShareOfExplicitInLuck : 1);
   }
 
   void leave_to_explicit() {
@@ -134,18 +121,12 @@ class Race {
   std::uint64_t next_comparison_ = tuning::kFirstComparison;
   Outcome symbolic_;
   std::optional<Outcome> winner_;
-  Stopwatch since_win_;
   std::size_t explicit_memory_ = 0;
   Charge reserved_;
   std::optional<BackgroundCheck> explicit_;
 };
 
 }  // namespace
-
-bool lacks_luck_check(const System& system, const Query& query, const Outcome& outcome) {
-  return outcome.verdict == Verdict::Ok && query.examines_pass && !outcome.luck.is_checked &&
-         !system.weak_fairness && has_end_property(system);
-}
 
 Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget) {
   // A background check that has lost by then need not begin.

@@ -7,9 +7,6 @@
 
 namespace unwedge {
 
-/// Whether this is a pass that the query wants checked for luck, and that has not been.
-bool lacks_luck_check(const System& system, const Query& query, const Outcome& outcome);
-
 /// The explicit engine with every reduction, on the simplified system. The outcome keeps no states.
 Outcome check_simplified(const System& system, const Query& query, unsigned threads, Budget& budget);
 

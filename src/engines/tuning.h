@@ -42,8 +42,9 @@ constexpr std::uint64_t kShareOfRuns = 20;
 constexpr std::uint64_t kLeastWorkBetweenRuns = Work::kSecond / 4;
 /// The explicit engine's share of the memory. It has it all again if it is left alone and runs out.
 constexpr std::size_t kExplicitFifths = 2;
-/// Where the explicit engine has passed a system, the symbolic one may take this long to check it for luck.
-constexpr std::uint64_t kWorkForLuckAlone = 60 * Work::kSecond;
+/// In a search for luck the explicit engine has no symmetry or partial order, and seldom wins. So it gets one
+/// part in this many of the symbolic engine's work.
+constexpr std::uint64_t kShareOfExplicitInLuck = 8;
 
 // The explicit engine
 
@@ -54,7 +55,8 @@ constexpr std::size_t kSmallSystem = 300'000;
 constexpr std::uint64_t kMostWorkIfSmall = 2 * Work::kSecond;
 /// After reductions, each end takes searches of its own to make whole.
 constexpr std::size_t kMostReducedEnds = 300;
-/// Looking for luck takes every edge of the graph, which costs several times the search.
+/// Looking for luck takes every edge of the graph, which costs several times the search. Past this
+/// size, the symbolic engine gets a try at it.
 constexpr std::size_t kMostStatesForLuck = 200'000;
 /// For finding the whole of an end. What slicing dropped may make it far larger than all that was searched.
 constexpr std::uint64_t kWorkToSettle = 8'000'000;
@@ -102,8 +104,6 @@ constexpr std::uint64_t kWorkForShortestPath = Work::kSecond / 2;
 constexpr std::size_t kMostEndsListed = 20;
 /// After a violation, the later stages are searched only to find the nearest, as the explicit engine does.
 constexpr std::uint64_t kWorkAfterViolation = Work::kSecond / 2;
-/// Luck may take this much, or as much as ten checks.
-constexpr std::uint64_t kLeastWorkForLuck = 60 * Work::kSecond;
 /// The ways back take time with the cube of a variable's values.
 constexpr std::size_t kMostValuesForCycles = 64;
 /// 512 MB. A check has two large caches at most, and should fit in 4 GB.

@@ -2,6 +2,7 @@
 
 #include "base/diagnostic.h"
 #include "engines/explicit/engine.h"
+#include "engines/luck.h"
 #include "engines/race.h"
 #include "engines/runs/engine.h"
 #include "engines/simplify.h"
@@ -128,6 +129,20 @@ TEST_CASE("dropping constants and merging tests changes no verdict of either eng
                difference_in_verdict(system, plain, check_simplified(system, query, 1, budget));
       });
   CHECK(merged * 20 > tally.checked);
+}
+
+TEST_CASE("a search for luck alone finds what the explorer does in its whole graph") {
+  const Query query{.examines_pass = true};
+  std::size_t lucky = 0;
+  compare_on_random_specs(900, query, [&](const System& system, const Outcome& plain, Budget& budget) {
+    if (plain.verdict != Verdict::Ok) return std::string();
+    Outcome pass = plain;
+    pass.luck = {};
+    complete_luck_check(system, query, 1, budget, pass);
+    lucky += pass.luck.loop ? 1 : 0;
+    return difference_in_verdict(system, plain, pass);
+  });
+  CHECK(lucky >= 5);
 }
 
 TEST_CASE("past a violation, the symbolic engine lists real findings and counts every state") {

@@ -99,6 +99,27 @@ TEST_CASE("zones agree with a check that counts every nanosecond") {
   CHECK(accelerated >= 50);
 }
 
+TEST_CASE("where the durations rule nothing out, a timed pass may need luck exactly if a plain one does") {
+  std::map<Luck, int> lucks;
+  for (std::uint64_t seed = 0; seed < seed_count(600); ++seed) {
+    const std::string text = random_spec(seed);
+    INFO("seed " << seed << "\n" << text);
+    System system = seed % 2 == 0 ? lower_text(text) : with_transient_steps(lower_text(text), seed);
+    if (has_timeouts(system)) continue;
+    system.weak_fairness = false;
+    for (Step& step : system.steps) step.delay = Delay{.latest = Delay::kNoLimit};
+    const CheckOptions options{
+        .limits = {.max_states = 2000}, .reduce = false, .in_full = false, .checks_luck = true};
+    const std::optional<Luck> plain = check(system, options).luck;
+    if (!plain) continue;
+    ++lucks[*plain];
+    system.timed = true;
+    REQUIRE(check(system, options).luck == (plain == Luck::Needed ? Luck::NotChecked : Luck::NotNeeded));
+  }
+  CHECK(lucks[Luck::Needed] >= 5);
+  CHECK(lucks[Luck::NotNeeded] >= 5);
+}
+
 TEST_CASE("the simulator reaches only states that a timed check does, at times that it allows") {
   int compared = 0;
   int narrowed_by_time = 0;

@@ -113,7 +113,7 @@ CheckResult check(const System& system, const CheckOptions& options) {
   Portfolio engine(system, {options.engine, options.reduce, options.threads}, budget);
   const Outcome outcome =
       engine.check({.aim = options.keep_going ? Query::Aim::EveryFinding : Query::Aim::Verdict,
-                    .examines_pass = options.in_full,
+                    .examines_pass = options.in_full || options.checks_luck,
                     .needs_fired_steps = options.stats,
                     .on_progress = options.on_progress});
   CheckResult result = describe_check(system);
@@ -133,13 +133,15 @@ CheckResult check(const System& system, const CheckOptions& options) {
       result.witnesses.push_back({system.properties[witness.property].name, narrate(system, witness.path)});
     result.warnings = doubts_about_pass(engine, outcome);
   }
+  if (result.verdict == Verdict::Ok && (options.in_full || options.checks_luck))
+    add_luck(system, outcome.luck, result);
   if (options.stats)
     result.stats = stats_of(system, outcome, options, std::chrono::steady_clock::now() - started);
   return result;
 }
 
 CheckReport check_all(const Selection& selection, const CheckOptions& options) {
-  CheckReport report;
+  CheckReport report{.is_strict = options.is_strict};
   std::set<std::string> files;
   for (const Input& input : load_inputs(selection, report.errors)) {
     if (input.is_import_only()) continue;

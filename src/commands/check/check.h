@@ -20,6 +20,10 @@ struct CheckOptions {
   bool stats = false;
   /// Whether to work out more than the verdict, the trace and the waits.
   bool in_full = true;
+  /// Whether to check a pass for luck even so.
+  bool checks_luck = false;
+  /// A pass counts only if it is known to need no luck.
+  bool is_strict = false;
   ProgressListener on_progress;
 };
 

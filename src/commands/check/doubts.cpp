@@ -9,6 +9,8 @@
 #include "base/phrases.h"
 #include "engines/explicit/exploration.h"
 #include "engines/follow_ups.h"
+#include "engines/timed/luck.h"
+#include "system/end_verdict.h"
 #include "system/replay.h"
 
 namespace unwedge {
@@ -29,6 +31,12 @@ std::vector<std::string> distinct_names(const System& system, const std::vector<
     if (step.kind != Step::Kind::Branch && std::ranges::count(names, name) == 0) names.push_back(name);
   }
   return names;
+}
+
+std::string loop_phrase(const System& system, const std::vector<StepId>& steps, const Property& property) {
+  const std::vector<std::string> names = distinct_names(system, steps);
+  return fmt::format("{} can repeat for ever while {} goes unmet",
+                     names.empty() ? "a test" : listed(names, 8), property.name);
 }
 
 /// Checks changed copies of a system that has passed.
@@ -64,22 +72,6 @@ bool was_never_false(VariantChecker& variants, const Outcome& pass, PropertyId i
   System variant = variants.system();
   variant.properties[id].kind = Property::Kind::Invariant;
   return variants.verdict_on(variant) == Verdict::Ok;
-}
-
-void doubt_luck(const System& system, const LuckCheck& luck, Warnings& warnings) {
-  if (!luck.is_checked) {
-    warnings.push_back(
-        {"luck-not-checked",
-         "Whether this passes only by luck was not checked, to save time. --fairness weak checks it."});
-  }
-  if (!luck.loop) return;
-  confirm(system, *luck.loop);
-  const Property& property = system.properties[*luck.loop->property];
-  warnings.push_back({"passes-by-luck",
-                      fmt::format("This passes by luck: {} can repeat for ever while {} goes unmet. Run with "
-                                  "--fairness weak to see the loop.",
-                                  listed(distinct_names(system, luck.loop->loop), 8), property.name),
-                      system.sources->locate(property.span)});
 }
 
 struct DecisiveTimeouts {
@@ -186,12 +178,46 @@ std::vector<Warning> doubts_about_triggers(const System& system, const Table<Ste
   return warnings;
 }
 
+void add_luck(const System& system, const LuckCheck& luck, CheckResult& result) {
+  if (!has_end_property(system) || system.weak_fairness || (luck.is_checked && !luck.loop)) {
+    result.luck = Luck::NotNeeded;
+  } else if (luck.loop) {
+    confirm(system, *luck.loop);
+    const Property& property = system.properties[*luck.loop->property];
+    result.luck = Luck::Needed;
+    result.warnings.push_back(
+        {kPassesByLuck,
+         fmt::format("This passes by luck: {}. Run with --fairness weak to see the loop.",
+                     loop_phrase(system, luck.loop->loop, property)),
+         system.sources->locate(property.span)});
+  } else {
+    result.luck = Luck::NotChecked;
+    result.warnings.push_back(
+        {kLuckNotChecked, stopped_by(luck.limit.value_or(Limit::Effort)) +
+                              " before it was known whether this passes only by luck."});
+  }
+}
+
+void add_timed_luck(const timed::Reachability& reach, CheckResult& result) {
+  const System& system = reach.places().system();
+  std::optional<timed::PossibleLoop> loop;
+  const std::optional<Limit> limit = limit_met_by([&] { loop = timed::find_possible_loop(reach); });
+  if (!loop) return add_luck(system, {.is_checked = !limit, .limit = limit}, result);
+  const Property& property = system.properties[loop->property];
+  result.luck = Luck::NotChecked;
+  result.warnings.push_back(
+      {kLuckNotChecked,
+       fmt::format(
+           "This may pass by luck: {}, unless the durations rule that out. A timed check cannot tell.",
+           loop_phrase(system, loop->steps, property)),
+       system.sources->locate(property.span)});
+}
+
 std::vector<Warning> doubts_about_pass(Engine& engine, const Outcome& pass) {
   const System& system = engine.system();
   VariantChecker variants(engine, pass);
   Warnings warnings = doubts_about_triggers(
       system, pass.coverage.fired, [&](PropertyId id) { return was_never_false(variants, pass, id); });
-  if (has_end_property(system) && !system.weak_fairness) doubt_luck(system, pass.luck, warnings);
   doubt_timeouts(variants, pass, warnings);
   return warnings;
 }

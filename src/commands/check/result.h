@@ -2,9 +2,11 @@
 
 // What a check found. Every format is rendered from this alone.
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/diagnostic.h"
@@ -38,6 +40,19 @@ struct Incomplete {
   std::optional<std::int64_t> ok_with_faults;
 };
 
+/// Whether a pass rests on luck.
+enum class Luck { NotNeeded, Needed, NotChecked };
+
+/// As JSON has it.
+constexpr std::string_view name_of(Luck luck) {
+  constexpr std::array<std::string_view, 3> kNames = {"not_needed", "needed", "not_checked"};
+  return kNames[static_cast<std::size_t>(luck)];
+}
+
+/// The codes of the warnings that say more about the last two.
+constexpr const char* kPassesByLuck = "passes-by-luck";
+constexpr const char* kLuckNotChecked = "luck-not-checked";
+
 struct ReductionNote {
   std::string name;
   bool applied = false;
@@ -67,6 +82,7 @@ struct CheckResult {
       proofs;  ///< One for each property if the result is from `prove`, and otherwise none.
 
   Verdict verdict = Verdict::Incomplete;
+  std::optional<Luck> luck;  ///< Only of a pass, and not from `prove`.
   EngineKind engine = EngineKind::Explicit;
   std::uint64_t states = 0;  ///< At most the largest signed number.
   std::string states_exact;  ///< In digits. If it is empty, `states` is exact.
@@ -77,6 +93,9 @@ struct CheckResult {
   std::vector<WitnessTrace> witnesses;  ///< For each `reachable` property that is.
   std::vector<Warning> warnings;
   std::optional<Stats> stats;
+
+  /// Whether it is a pass that --strict rejects.
+  bool may_need_luck() const { return luck == Luck::Needed || luck == Luck::NotChecked; }
 };
 
 /// What `check` has to say. A file with errors does not keep the others from being checked.
@@ -84,6 +103,7 @@ struct CheckReport {
   std::vector<CheckResult> results;
   std::vector<Diagnostic> errors;
   std::vector<std::string> files;  ///< Those that `lint` read, with or without errors.
+  bool is_strict = false;          ///< A pass counts only if it is known to need no luck.
 };
 
 }  // namespace unwedge

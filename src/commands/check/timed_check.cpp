@@ -91,6 +91,8 @@ CheckResult check_timed(const System& system, const CheckOptions& options, Check
       result.findings.push_back(explanation_of(exploration, found, result.warnings));
     }
     if (exploration.verdict() == Verdict::Ok && options.in_full) add_timed_pass(system, exploration, result);
+    if (exploration.verdict() == Verdict::Ok && (options.in_full || options.checks_luck))
+      add_timed_luck(*exploration.reach(), result);
   } catch (const LimitReached& reached) {
     limit = limit.value_or(reached.limit);
   }

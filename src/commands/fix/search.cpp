@@ -207,7 +207,7 @@ class Search {
     std::optional<std::vector<CheckResult>> results = checker_->confirm(changes, edits);
     if (!results) return std::nullopt;
     Repair repair{changes, std::move(edits), std::move(*results)};
-    for (const char* code : {"passes-by-luck", "needs-timeout", "needs-long-timeout"}) {
+    for (const char* code : {kPassesByLuck, kLuckNotChecked, "needs-timeout", "needs-long-timeout"}) {
       const auto is_doubted = [&](const CheckResult& result) {
         return std::ranges::count(result.warnings, code, &Warning::code) > 0;
       };

@@ -72,10 +72,14 @@ TestCase case_in(const Json& json) {
   TestCase test{expect.at("text"), location_in(expect), verdict_named(expect.at("verdict"))};
   if (!json.at("passed").get<bool>()) json.at("failure").get_to(test.failure);
   if (test.passed() != json.at("passed").get<bool>()) throw std::invalid_argument("a failure has no reason");
+  test.is_undecided = json.value("undecided", false);
   CheckResult& result = test.result;
   json.at("file").get_to(result.file);
   if (!json.at("scenario").is_null()) result.scenario = json.at("scenario").get<std::string>();
   result.verdict = verdict_named(json.at("verdict"));
+  for (const Luck luck : {Luck::NotNeeded, Luck::Needed, Luck::NotChecked}) {
+    if (json.at("luck") == std::string(name_of(luck))) result.luck = luck;
+  }
   if (json.at("engine").get<std::string>() == name_of(EngineKind::Runs)) result.engine = EngineKind::Runs;
   result.states = restored_count(json.at("states"));
   json.at("states_exact").get_to(result.states_exact);

@@ -15,6 +15,7 @@ struct TestCase {
   Verdict expected = Verdict::Ok;
   std::string failure;  ///< Why it does not hold. Empty if it does.
   CheckResult result;
+  bool is_undecided = false;  ///< It has the verdict, but the rest of the line could not be worked out.
 
   bool passed() const { return failure.empty(); }
 };

@@ -2,12 +2,11 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-#include <set>
 #include <sstream>
 
 #include "base/phrases.h"
 #include "commands/fingerprint.h"
+#include "commands/test/expectation.h"
 
 namespace unwedge {
 namespace {
@@ -19,48 +18,17 @@ std::string on_one_line(std::string_view text) {
   return line;
 }
 
-std::vector<std::string> blocked_steps(const Explanation& finding) {
-  std::vector<std::string> blocked;
-  for (const auto* waits : {&finding.lead_in, &finding.cycle, &finding.also_blocked}) {
-    for (const Wait& wait : *waits) {
-      blocked.push_back(wait.name);
-      blocked.insert(blocked.end(), wait.then.begin(), wait.then.end());
-    }
-  }
-  blocked.insert(blocked.end(), finding.needs_luck.begin(), finding.needs_luck.end());
-  std::set<std::string> listed;
-  std::erase_if(blocked, [&](const std::string& name) { return !listed.insert(name).second; });
-  return blocked;
-}
-
-std::string failure_of(const System& system, const Expectation& expectation, const CheckResult& result) {
-  if (result.verdict != expectation.verdict) {
-    return fmt::format("expected {}, but the verdict is {}", name_of(expectation.verdict),
-                       name_of(result.verdict));
-  }
-  if (!expectation.blocked_step) return "";
-  const std::vector<std::string> blocked =
-      result.findings.empty() ? std::vector<std::string>() : blocked_steps(result.findings.front());
-  const auto is_blocked = [&](StepId step) {
-    return std::ranges::count(blocked, system.steps[step].name) > 0;
-  };
-  const auto same_line = std::ranges::find(system.expectations, expectation.span, &Expectation::span);
-  // The steps are known only to the system that has the line's own settings.
-  if (same_line != system.expectations.end() &&
-      std::ranges::any_of(same_line->blocked_step->steps, is_blocked))
-    return "";
-  return fmt::format("expected {} to be blocked, but the blocked steps are: {}",
-                     expectation.blocked_step->path, blocked.empty() ? "none" : listed(blocked, 12));
-}
-
 TestCase run_case(const System& system, const Expectation& expectation, CheckOptions options) {
-  // Only a failure is read by anyone, and a pass is the common case.
-  const bool in_full = std::exchange(options.in_full, false);
+  // Only a failure is read by anyone, and a pass is the common case. Remedies are tried only in full.
+  const bool in_full = std::exchange(options.in_full, expectation.cure.has_value());
+  options.checks_luck = true;
   TestCase test{on_one_line(system.sources->text(expectation.span)), system.sources->locate(expectation.span),
                 expectation.verdict};
   test.result = check(system, options);
-  test.failure = failure_of(system, expectation, test.result);
-  if (in_full && !test.passed() && !test.result.incomplete) {
+  ExpectationFailure failure = failure_of(system, expectation, test.result, options);
+  test.failure = std::move(failure.reason);
+  test.is_undecided = failure.is_undecided;
+  if (in_full && !options.in_full && !test.is_undecided && !test.passed() && !test.result.incomplete) {
     options.in_full = true;
     if (CheckResult full = check(system, options); !full.incomplete) test.result = std::move(full);
   }

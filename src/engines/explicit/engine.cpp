@@ -142,10 +142,11 @@ void ExplicitEngine::check_luck(const std::shared_ptr<Exploration>& exploration,
   const auto whole =
       exploration->reductions() == Reductions() ? exploration : explore_unreduced(*exploration, query);
   if (!whole || whole->states() > tuning::kMostStatesForLuck) return;
-  limit_met_by([&] {
+  const std::optional<Limit> limit = limit_met_by([&] {
     if (const auto loop = find_starving_loop(whole->graph())) luck.loop = whole->finding_in(*loop);
     luck.is_checked = true;
   });
+  if (ends_command(limit)) luck.limit = limit;
 }
 
 Outcome ExplicitEngine::check(const Query& query) {

@@ -80,6 +80,8 @@ Outcome SymbolicEngine::check(const Query& query) {
   if (limit && (outcome.verdict != Verdict::Ok || outcome.witnesses.size() < witnesses)) {
     outcome.limit = limit;
     outcome.verdict = Verdict::Incomplete;
+  } else {
+    outcome.luck.limit = limit;
   }
   if (simplified) simplified->restore(outcome, budget());
   for (Finding& finding : outcome.findings) {

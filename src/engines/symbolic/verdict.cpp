@@ -44,6 +44,12 @@ class Decision {
     coverage_.is_exhaustive = true;
   }
 
+  void find_fair_loop() {
+    while (!starvation_ && add_stage()) starvation_ = find_starvation(reachable_.stages().size() - 1);
+    if (starvation_) outcome_.findings = {*starvation_};
+    outcome_.verdict = starvation_ ? Verdict::Starvation : Verdict::Ok;
+  }
+
   void find_verdict(const std::function<bool()>& may_stop_at_hang) {
     const bool lists_all = query_.aim == Query::Aim::EveryFinding;
     while (!coverage_.is_exhaustive) {
@@ -230,11 +236,9 @@ class Decision {
     }
     if (system_.weak_fairness || !has_end_property(system_)) return;
     const Stopwatch stopwatch;
-    outcome_.luck.is_checked =
-        encoding_.work.attempt(std::max(tuning::kLeastWorkForLuck, 10 * encoding_.work.done()), [&] {
-          for (std::size_t stage = 0; stage < reachable_.stages().size() && !outcome_.luck.loop; ++stage)
-            outcome_.luck.loop = find_starvation(stage);
-        });
+    for (std::size_t stage = 0; stage < reachable_.stages().size() && !outcome_.luck.loop; ++stage)
+      outcome_.luck.loop = find_starvation(stage);
+    outcome_.luck.is_checked = true;
     outcome_.luck.seconds = stopwatch.seconds();
   }
 
@@ -261,6 +265,7 @@ void decide(Encoding& encoding, const Query& query, const std::function<bool()>&
             Outcome& outcome) {
   Decision decision(encoding, query, outcome);
   if (query.aim == Query::Aim::GoodEnd) return decision.find_good_end();
+  if (query.aim == Query::Aim::FairLoop) return decision.find_fair_loop();
   decision.find_verdict(may_stop_at_hang);
 }
 

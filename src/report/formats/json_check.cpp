@@ -172,6 +172,7 @@ Json json_of(const CheckResult& result) {
   json["scenario"] = nullable(result.scenario);
   json["options"] = object_of(result.options);
   json["verdict"] = name_of(result.verdict);
+  json["luck"] = result.luck ? Json(name_of(*result.luck)) : Json();
   add_coverage(json, result);
   add_finding(json, result.findings.empty() ? Explanation() : result.findings[0]);
   for (std::size_t index = 1; index < result.findings.size(); ++index) {
@@ -229,6 +230,7 @@ Json json_of(const TestReport& report) {
     add_location(result["expect"], test.location);
     result["passed"] = test.passed();
     if (!test.passed()) result["failure"] = test.failure;
+    if (test.is_undecided) result["undecided"] = true;
     return result;
   });
   json["errors"] = json_of(report.errors);

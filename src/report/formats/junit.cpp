@@ -59,6 +59,7 @@ Case case_of(const TestCase& test) {
   entry.name = (test.result.scenario ? *test.result.scenario + ": " : "") + test.expectation;
   entry.line = test.location.line;
   entry.message = test.failure;
+  if (test.is_undecided) entry.outcome = CaseOutcome::Error;
   if (entry.outcome == CaseOutcome::Pass) entry.details.clear();
   return entry;
 }
@@ -112,8 +113,12 @@ std::string junit_document(std::vector<Case> cases, const std::vector<Diagnostic
 std::string as_junit(const CheckReport& report) {
   std::vector<Case> cases;
   cases.reserve(report.results.size());
-  for (const CheckResult& result : report.results)
-    cases.push_back(case_of(result, result.verdict == Verdict::Ok));
+  for (const CheckResult& result : report.results) {
+    Case& entry = cases.emplace_back(case_of(result, result.verdict == Verdict::Ok));
+    if (!report.is_strict || !result.may_need_luck()) continue;
+    entry.outcome = result.luck == Luck::Needed ? CaseOutcome::Failure : CaseOutcome::Error;
+    entry.type = result.luck == Luck::Needed ? kPassesByLuck : kLuckNotChecked;
+  }
   return junit_document(std::move(cases), report.errors);
 }
 

@@ -79,27 +79,33 @@ std::string explanation(const Explanation& finding) {
 
 class SpecLog {
  public:
+  explicit SpecLog(bool is_strict = false) : is_strict_(is_strict) {}
+
   void add(const CheckResult& result) {
     if (result.incomplete) add_result(rule_of(Verdict::Incomplete), result, limit_sentence(result), {});
     for (const Explanation& finding : result.findings) {
       const auto where = finding.error ? finding.error->location : finding.property->location;
       add_trace(add_result(rule_of(finding.verdict), result, explanation(finding), where), finding);
     }
-    for (const Warning& warning : result.warnings) {
-      add_result({warning.code, "warning", "A doubt about a result: " + warning.code}, result,
-                 warning.message, warning.location);
-    }
+    for (const Warning& warning : result.warnings) add_warning(result, warning);
   }
 
   void add(const TestCase& test) {
-    if (test.passed()) return;
     const CheckResult& result = test.result;
+    if (test.passed()) {
+      for (const Warning& warning : result.warnings) {
+        if (is_about_luck(warning)) add_warning(result, warning);
+      }
+      return;
+    }
     std::string text = test.failure + ".";
     if (result.incomplete) text += " " + limit_sentence(result);
     if (!result.findings.empty()) text += " " + explanation(result.findings.front());
     const SarifRule failed{"failed-expectation", "error", "An expect line does not hold"};
-    Json& json =
-        add_result(result.incomplete ? rule_of(Verdict::Incomplete) : failed, result, text, test.location);
+    for (const Warning& warning : result.warnings)
+      text += is_about_luck(warning) ? " " + warning.message : "";
+    Json& json = add_result(result.incomplete || test.is_undecided ? rule_of(Verdict::Incomplete) : failed,
+                            result, text, test.location);
     if (!result.findings.empty()) add_trace(json, result.findings.front());
   }
 
@@ -123,6 +129,16 @@ class SpecLog {
   }
 
  private:
+  static bool is_about_luck(const Warning& warning) {
+    return warning.code == kPassesByLuck || warning.code == kLuckNotChecked;
+  }
+
+  void add_warning(const CheckResult& result, const Warning& warning) {
+    const char* level = is_strict_ && is_about_luck(warning) ? "error" : "warning";
+    add_result({warning.code, level, "A doubt about a result: " + warning.code}, result, warning.message,
+               warning.location);
+  }
+
   /// It is placed in the checked file if it has no place of its own that the user can open.
   Json& add_result(const SarifRule& rule, const CheckResult& result, const std::string& text,
                    const std::optional<Location>& where) {
@@ -178,20 +194,21 @@ class SpecLog {
     }
   }
 
+  bool is_strict_;
   SourceLines lines_;
   SarifLog log_;
 };
 
 template <class Items>
-std::string log_of(const Items& items, const std::vector<Diagnostic>& errors) {
-  SpecLog log;
+std::string log_of(const Items& items, const std::vector<Diagnostic>& errors, bool is_strict = false) {
+  SpecLog log(is_strict);
   for (const Diagnostic& error : errors) log.add(error);
   for (const auto& item : items) log.add(item);
   return log.text(errors.empty());
 }
 
 std::string check_sarif(const CheckReport& report) {
-  return log_of(report.results, report.errors);
+  return log_of(report.results, report.errors, report.is_strict);
 }
 
 std::string test_sarif(const TestReport& report) {

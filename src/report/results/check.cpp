@@ -113,15 +113,18 @@ Section stats_section(const CheckResult& result) {
 /// Those that are not ok come first, and are the last to be cut.
 Section overview_of(const std::vector<CheckResult>& results) {
   Table table{.header = {"Verdict", "Check", "Summary"}, .cut = Table::Cut::End};
-  for (const bool is_ok : {false, true}) {
+  for (const Tone tone : {Tone::Bad, Tone::Warning, Tone::Good}) {
     for (const CheckResult& result : results) {
-      if ((result.verdict == Verdict::Ok) == is_ok)
-        table.rows.push_back({name_of(result.verdict), subject(result), summary_sentence(result)});
+      const Status status = status_of(result);
+      if ((result.verdict == Verdict::Ok ? status.tone : Tone::Bad) == tone)
+        table.rows.push_back({status.word, subject(result), summary_sentence(result)});
     }
   }
-  return {fmt::format("{} of {} ok", std::ranges::count(results, Verdict::Ok, &CheckResult::verdict),
-                      counted(results.size(), "check")),
-          {std::move(table)}};
+  const auto lucky = std::ranges::count(results, Luck::Needed, &CheckResult::luck);
+  return {
+      fmt::format("{} of {} ok{}", std::ranges::count(results, Verdict::Ok, &CheckResult::verdict),
+                  counted(results.size(), "check"), lucky > 0 ? fmt::format(", {} only by luck", lucky) : ""),
+      {std::move(table)}};
 }
 
 }  // namespace
@@ -138,7 +141,7 @@ Section section_of(const CheckResult& result) {
   blocks.push_back(warnings_of(result.warnings));
   if (result.stats) blocks.emplace_back(stats_section(result));
   blocks.push_back(page_only({Section{"Reproduce", {Commands{{reproducing_command(result)}}}}}));
-  return {subject(result), std::move(blocks), Section::Frame::Open, status_of(result.verdict)};
+  return {subject(result), std::move(blocks), Section::Frame::Open, status_of(result)};
 }
 
 std::string text_of(const CheckResult& result) {
@@ -150,7 +153,7 @@ Document document_of(const CheckReport& report) {
   for (const CheckResult& result : report.results) results.sections.push_back(section_of(result));
   Document document{"unwedge: " + counted(report.results.size(), "check"), {errors_of(report.errors)}};
   if (report.results.size() == 1)
-    document.title = fmt::format("{}: {}", name_of(report.results[0].verdict), subject(report.results[0]));
+    document.title = fmt::format("{}: {}", status_of(report.results[0]).word, subject(report.results[0]));
   document.blocks.emplace_back(std::move(results));
   return document;
 }

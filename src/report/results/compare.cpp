@@ -46,14 +46,21 @@ std::string compare_conclusion(const CompareReport& report) {
   if (!report.holds()) return "Undecided: a limit ended a check of the proposal. This is not a pass.";
   const bool is_doubted = std::ranges::any_of(
       report.scenarios, [](const Comparison& comparison) { return !comparison.doubts.empty(); });
-  return is_doubted
-             ? "The proposal is ok in every scenario, but read the doubts: it may pass for the wrong reason."
-             : "The proposal is ok in every scenario.";
+  const auto has_luck = [&](Luck luck) {
+    return std::ranges::any_of(
+        report.scenarios, [&](const Comparison& comparison) { return comparison.proposal->luck == luck; });
+  };
+  const std::string luck = has_luck(Luck::Needed)       ? ", but not without luck"
+                           : has_luck(Luck::NotChecked) ? ", but luck was not checked in all"
+                                                        : "";
+  const std::string ok = "The proposal is ok in every scenario" + luck;
+  if (!is_doubted) return ok + ".";
+  return ok + (luck.empty() ? ", but read" : ". Read") + " the doubts: it may pass for the wrong reason.";
 }
 
 Table summary_table(const CompareReport& report) {
   const auto verdict = [](const std::optional<CheckResult>& result) {
-    return result ? badge(status_of(result->verdict)) : "-";
+    return result ? badge(status_of(*result)) : "-";
   };
   Table table{{"Scenario", "Baseline", "Proposal", "Outcome"}};
   for (const Comparison& comparison : report.scenarios) {

@@ -22,7 +22,7 @@ Sentences problems(const FixReport& report) {
   Sentences lines;
   lines.reserve(report.baseline.size());
   for (const CheckResult& result : report.baseline) {
-    lines.push_back(fmt::format("{}: {}{}", subject(result), name_of(result.verdict),
+    lines.push_back(fmt::format("{}: {}{}", subject(result), status_of(result).word,
                                 result.findings.empty() ? "" : ". " + headline(result.findings.front())));
   }
   return lines;

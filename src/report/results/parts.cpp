@@ -13,6 +13,12 @@ Status status_of(Verdict verdict) {
   return {std::string(name_of(verdict)), tone};
 }
 
+Status status_of(const CheckResult& result) {
+  if (!result.may_need_luck()) return status_of(result.verdict);
+  return {result.luck == Luck::Needed ? "ok, but only by luck" : "ok, but luck was not checked",
+          Tone::Warning};
+}
+
 Paragraph headline_of(std::string sentence, const std::string& rest) {
   return {strong(std::move(sentence)) + (rest.empty() ? "" : " " + rest), Paragraph::Role::Headline};
 }

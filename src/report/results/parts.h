@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "base/diagnostic.h"
+#include "commands/check/result.h"
 #include "language/verdict.h"
 #include "report/document/document.h"
 #include "report/document/inline.h"
@@ -13,6 +14,8 @@
 namespace unwedge::report {
 
 Status status_of(Verdict verdict);
+/// The verdict, and of a pass whether it takes luck: "ok, but only by luck".
+Status status_of(const CheckResult& result);
 /// The answer of a report, in a sentence.
 Paragraph headline_of(std::string sentence, const std::string& rest = "");
 Paragraph caution(Text text);

@@ -88,6 +88,9 @@ std::string subject(const CheckResult& result) {
 
 std::string summary_sentence(const CheckResult& result) {
   if (!result.findings.empty()) return headline(result.findings.front());
+  if (result.luck == Luck::Needed)
+    return "Success always stays possible, but a loop can put it off for ever.";
+  if (result.luck == Luck::NotChecked) return "Success always stays possible, but it may take luck.";
   return result.verdict == Verdict::Ok ? "Every property holds." : "The check did not finish.";
 }
 

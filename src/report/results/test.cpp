@@ -23,9 +23,10 @@ Blocks case_lines(const TestReport& report) {
     const std::string title = subject({.file = result.file, .scenario = result.scenario});
     if (title != std::exchange(last_title, title)) lines.emplace_back(unwrapped(title));
     lines.emplace_back(
-        unwrapped(fmt::format("  {}  {} ({}{})", test.passed() ? "pass" : "FAIL", test.expectation,
+        unwrapped(fmt::format("  {}  {} ({}{}){}", test.passed() ? "pass" : "FAIL", test.expectation,
                               result.engine == EngineKind::Runs ? "found by a run" : states_phrase(result),
-                              result.stats ? fmt::format(", {:.3f}s", result.stats->seconds) : "")));
+                              result.stats ? fmt::format(", {:.3f}s", result.stats->seconds) : "",
+                              result.may_need_luck() ? ": " + status_of(result).word : "")));
   }
   return lines;
 }
@@ -38,7 +39,7 @@ Table case_table(const TestReport& report) {
       if (test.passed() != has_passed) continue;
       table.rows.push_back({has_passed ? "pass" : strong("FAIL"), file_and_line(test.location),
                             test.result.scenario.value_or(""), code(test.expectation),
-                            badge(status_of(test.result.verdict))});
+                            badge(status_of(test.result))});
     }
   }
   return table;
@@ -46,9 +47,12 @@ Table case_table(const TestReport& report) {
 
 Document test_document(const TestReport& report, Block (*explain)(const CheckResult&)) {
   const auto passed = std::ranges::count_if(report.cases, &TestCase::passed);
+  const auto lucky = std::ranges::count_if(
+      report.cases, [](const TestCase& test) { return test.passed() && test.result.luck == Luck::Needed; });
   const std::string totals =
-      fmt::format("{} passed, {} failed{}", passed, std::ssize(report.cases) - passed,
-                  report.errors.empty() ? "" : ", " + counted(report.errors.size(), "error"));
+      fmt::format("{} passed, {} failed{}{}", passed, std::ssize(report.cases) - passed,
+                  report.errors.empty() ? "" : ", " + counted(report.errors.size(), "error"),
+                  lucky > 0 ? fmt::format("; {} passed only by luck", lucky) : "");
   Blocks blocks{terminal_only(case_lines(report)),
                 page_only({Section{totals, {case_table(report)}, Section::Frame::Open}}),
                 errors_of(report.errors)};
