@@ -114,11 +114,12 @@ void Cycles::leave_out_transient_steps() {
   settle();
 }
 
+std::size_t Cycles::progress() const {
+  return std::ranges::count(facts_.conditions, Functions::kFalse) +
+         std::ranges::count(facts_.is_frozen, true);
+}
+
 bool Cycles::confine_to(const Set& set) {
-  const auto progress = [&] {
-    return std::ranges::count(facts_.conditions, Functions::kFalse) +
-           std::ranges::count(facts_.is_frozen, true);
-  };
   const auto before = progress();
   std::optional<LocalValueMasks> neighbourhoods;
   for (const StepId step : steps_) {
@@ -131,6 +132,36 @@ bool Cycles::confine_to(const Set& set) {
     } else {
       narrow(step, Functions::kFalse);
     }
+  }
+  settle();
+  return progress() != before;
+}
+
+bool Cycles::confine_changes_to(const Set& set) {
+  const auto before = progress();
+  struct Source {
+    StepId step;
+    Function has_value;
+  };
+  std::vector<Source> sources;
+  std::vector<Function> occurrences;
+  for (const StepId step : steps_) {
+    if (!may_ever_repeat(step)) continue;
+    for (const auto& [variable, value] : assigned_[step]) {
+      const std::vector<Value>& values = levels_.domains()[variable].values;
+      if (is_frozen(variable) || values.size() > tuning::kMostValuesForCycles) continue;
+      for (const Value old : values) {
+        const Function has_value = functions_.has_value(translator_.variable(variable), old);
+        const Function from_there = functions_.both(has_value, facts_.conditions[step]);
+        if (from_there == Functions::kFalse) continue;
+        sources.push_back({step, has_value});
+        occurrences.push_back(to_encoding(from_there));
+      }
+    }
+  }
+  const std::vector<bool> occurs = encoding_.hold_somewhere(set, occurrences);
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    if (!occurs[at]) narrow(sources[at].step, functions_.negation(sources[at].has_value));
   }
   settle();
   return progress() != before;

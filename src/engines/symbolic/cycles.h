@@ -41,6 +41,8 @@ class Cycles {
   /// From here on, only cycles that stay within the set count. False if no step or variable drops out by
   /// that.
   bool confine_to(const Set& set);
+  /// The same by the values that each step overwrites, however far they are from its guard. It costs more.
+  bool confine_changes_to(const Set& set);
   /// From here on, only cycles that have no transient step count.
   void leave_out_transient_steps();
   const Facts& facts() const { return facts_; }
@@ -52,6 +54,8 @@ class Cycles {
   bool is_frozen(VariableId variable) const { return facts_.is_frozen[levels_.level_of(variable)]; }
 
  private:
+  /// How many steps and variables have dropped out.
+  std::size_t progress() const;
   void settle();
   void examine(VariableId variable);
   void narrow(StepId step, Function condition);

@@ -34,15 +34,17 @@ class LoopSearch {
       before = states;
       do {
         states = without_idle_actors(states);
-      } while (!states.empty() && cycles_.confine_to(states));
+      } while (!states.empty() && (cycles_.confine_to(states) || cycles_.confine_changes_to(states)));
       if (states.empty()) break;
       Transitions& moves = moves_.emplace(encoding_, own_steps_, quiet_, restriction());
       states = moves.backward(unmet_in(states), states);
       states = moves.backward(moves.predecessors(states, states), states);
       // Not needed for the result, but it wears an acyclic part down from both sides.
       states = moves.forward(moves.successors(states), states);
-      for (std::size_t at = 0; at < actors_.size() && !states.empty(); ++at)
-        states = moves.backward(paused(actors_[at], states) | taking_turn(actors_[at], states), states);
+      for (std::size_t at = 0; at < actors_.size() && !states.empty(); ++at) {
+        const Set pauses = paused(actors_[at], states);
+        if (pauses != states) states = moves.backward(pauses | taking_turn(actors_[at], states), states);
+      }
     }
     if (states.empty()) return std::nullopt;
 

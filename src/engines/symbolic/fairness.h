@@ -3,6 +3,9 @@
 // Weak fairness, as explicit/fairness.h defines it, by the fixed point of Emerson and Lei: drop every state
 // that cannot reach the unmet property, a move, and for each actor a turn or a pause, without leaving what is
 // left. Then every terminal component of what remains is a fair loop, and every fair loop remains.
+//
+// That is slow on a whole stage, so each round first drops what cycles.h rules out, again and again. In a
+// controller that polls, little more than its own position and queue is then left to go round.
 
 #include <optional>
 
