@@ -11,6 +11,7 @@
 #include "commands/check/doubts.h"
 #include "commands/check/reduction_notes.h"
 #include "commands/check/timed_check.h"
+#include "commands/lint/inner_writes.h"
 #include "commands/lint/unknown_names.h"
 #include "engines/explicit/exploration.h"
 #include "engines/portfolio.h"
@@ -147,6 +148,8 @@ CheckReport check_all(const Selection& selection, const CheckOptions& options) {
     if (input.is_import_only()) continue;
     try {
       report.results.push_back(check(input.system, options));
+      std::ranges::move(lint::warnings_of_inner_writes(input.system),
+                        std::back_inserter(report.results.back().warnings));
       // A file's scenarios share its names, so only the first result has these.
       if (files.insert(input.system.file).second)
         std::ranges::move(lint::warnings_of_unknown_names(input.spec),

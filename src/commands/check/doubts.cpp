@@ -139,7 +139,11 @@ std::vector<StepId> unfired_steps(const System& system, const Table<StepId, bool
   std::vector<StepId> unfired;
   for (const StepId id : system.steps.ids()) {
     const Step& step = system.steps[id];
-    if (step.is_explored() && step.kind != Step::Kind::Branch && accounted_for.insert(step.name).second) {
+    // No one wrote these, so that they never fire says nothing about the spec.
+    const bool is_supplied = step.role == StepRole::Test || step.role == StepRole::Refusal ||
+                             step.role == StepRole::Conflict || step.role == StepRole::Start ||
+                             step.role == StepRole::QueueWait;
+    if (step.is_explored() && !is_supplied && accounted_for.insert(step.name).second) {
       unfired.push_back(id);
     }
   }

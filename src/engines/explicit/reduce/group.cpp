@@ -60,8 +60,10 @@ bool names_instances(const System& system, const Variable& variable) {
 std::optional<Group> make_group(const System& system, const std::string& name, const MemberPaths& members) {
   const Places places(members);
   auto variables = align<VariableId>(
-      places, members.size(), system.variables.size(),
-      [&](std::size_t index) -> const QualifiedName& { return system.variables[VariableId(index)].path; });
+      places, members.size(), system.variables.size(), [&](std::size_t index) -> const QualifiedName& {
+        const Variable& variable = system.variables[VariableId(index)];
+        return variable.name_in_subject.empty() ? variable.path : variable.name_in_subject;
+      });
   if (!variables) return std::nullopt;
   Group group{name, std::move(*variables)};
 
