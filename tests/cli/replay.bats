@@ -162,3 +162,14 @@ END
   exits 0 replay "$project/scenarios/kmm-drain.uw" "$project/tests/cli/saved/library-kmm-drain-0.1.0.json" --format json
   json '[.replays[].finding_stands]' '[true]'
 }
+
+# One finding to a line, cut down to what replay reads.
+@test "what release 0.1.0 found in each shipped scenario still replays" {
+  local saved=$project/tests/cli/saved/scenarios-0.1.0.jsonl file
+  jq --slurp '{schema: 1, results: .}' "$saved" >result.json
+  for file in $(jq -r .file "$saved" | uniq); do
+    jq --arg file "$file" '.results |= map(select(.file == $file))' result.json >one.json
+    exits 0 replay "$project/$file" one.json --format json
+    json '[.replays[].finding_stands]' "$(jq -c '[.results[] | true]' one.json)"
+  done
+}
