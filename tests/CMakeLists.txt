@@ -40,7 +40,8 @@ set_tests_properties(report PROPERTIES ENVIRONMENT UNWEDGE=$<TARGET_FILE:unwedge
 
 add_test(NAME layers COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/layers.sh WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 
-add_test(NAME model COMMAND unwedge test tests/model WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+unwedge_tests(model random_specs unwedge_engines)
+add_test(NAME model_specs COMMAND unwedge test tests/model WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 add_test(NAME model_remedies COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/remedies.sh $<TARGET_FILE:unwedge>)
 add_test(NAME model_guide COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/model/guide.sh $<TARGET_FILE:unwedge>
   WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -66,7 +66,7 @@ class Fleet {
     const int count = crowded ? 2 * modelled_nodes
                               : std::min(running, placement.one_per_node ? modelled_nodes : kMostModelled);
     declare(name, workload, placement, count);
-    std::vector<std::string> budgets;
+    int budgets = 0;
     for (const DisruptionBudget& disruption_budget : cluster_.disruption_budgets_of(workload)) {
       const int spare = std::max(0, disruption_budget.disruptions - (workload.replicas - running));
       const int modelled_spare = spare >= running ? count
@@ -77,10 +77,8 @@ class Fleet {
       }
       const std::string budget =
           builder_.name({Part::Role::Budget, disruption_budget.budget, workload.object->name});
-      builder_.line("{} = ReplicaBudget({}, min_available: {}{})", budget, name, count - modelled_spare,
-                    budgets.empty() ? "" : ", overlaps: " + list_of(budgets));
-      budgets.push_back(budget);
-      if (budgets.size() == kMostModelled) break;
+      builder_.line("{} = ReplicaBudget({}, min_available: {})", budget, name, count - modelled_spare);
+      if (++budgets == kMostModelled) break;
     }
     return name;
   }
@@ -103,6 +101,9 @@ class Fleet {
     question_.assume(gate.interception.assumption);
     if (!gate.steps.empty()) {
       builder_.line("{}.{} needs {}", pods, gate.steps, admits);
+      // Budgets spare a pod that has not started, and webhooks do not.
+      if (gate.hazard == Hazard::EvictionRefused)
+        builder_.line("{}.places.evict_pending needs {}", pods, admits);
       return admits;
     }
     builder_.import("kubernetes/lease");
