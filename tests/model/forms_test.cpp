@@ -81,6 +81,7 @@ std::vector<std::string> only_in(const Behaviour& one, const Behaviour& other) {
 /// `Cluster` is made from dice, and writes itself in both forms.
 template <class Cluster>
 void hold_together(std::uint64_t usual_seeds) {
+  const std::vector<std::string> nothing;  // A comparison prints the sights that differ.
   std::map<Verdict, int> verdicts;
   for (std::uint64_t seed = 0; seed < seed_count(usual_seeds); ++seed) {
     Dice dice(seed);
@@ -90,8 +91,8 @@ void hold_together(std::uint64_t usual_seeds) {
     const Behaviour counted = behaviour_of(cluster.counted() + sights);
     const Behaviour pod_by_pod = behaviour_of(cluster.pod_by_pod() + sights);
     CHECK(name_of(counted.verdict) == name_of(pod_by_pod.verdict));
-    CHECK(only_in(counted, pod_by_pod) == std::vector<std::string>());
-    CHECK(only_in(pod_by_pod, counted) == std::vector<std::string>());
+    CHECK(only_in(counted, pod_by_pod) == nothing);
+    CHECK(only_in(pod_by_pod, counted) == nothing);
     CHECK(!counted.sights.empty());
     ++verdicts[counted.verdict];
   }
