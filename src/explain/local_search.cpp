@@ -110,7 +110,8 @@ std::optional<PlanStep> LocalSearch::residue(StepId step, const std::vector<Conj
   PlanStep move{step};
   for (Conjunct requirement : requirements) {
     // A step that constants disable may still be the one that everything waits for.
-    const bool is_disabled = expressions_.constant_value(requirement.condition) == 0;
+    const bool is_disabled = expressions_.constant_value(requirement.condition) == 0 ||
+                             (requirement.rule && context_.system.rules[*requirement.rule].refuses_always);
     requirement.condition = substitute(requirement.condition);
     const auto value = expressions_.constant_value(requirement.condition);
     if (value == 0 && !is_disabled) return std::nullopt;
@@ -128,8 +129,8 @@ void LocalSearch::assess(const Node& from, PlanStep& move) {
     if (context_.end.ever(requirement.condition)) continue;
     move.unmet.push_back(requirement);
     if (expressions_.constant_value(requirement.condition)) {
-      // A `when` that constants make false belongs to a feature that is not in use.
-      move.price += 4 * price::kDormant;
+      // A `when` that constants make false belongs to a feature that is not in use. A rule does not.
+      move.price += requirement.rule ? price::kLost : 4 * price::kDormant;
       move.is_hopeless = true;
     } else if (is_wake_up(context_, requirement.condition)) {
       ++move.price;

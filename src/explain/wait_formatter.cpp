@@ -209,8 +209,10 @@ const Process& WaitFormatter::process_of(StepId step) const {
 
 /// Constants have folded the condition away, so only its source can say what it was.
 std::string WaitFormatter::written(const Conjunct& requirement) const {
-  const std::string text = syntax::one_line(*system_.sources, requirement.span);
-  return requirement.rule ? "!(" + text + ")" : text;
+  if (!requirement.rule) return syntax::one_line(*system_.sources, requirement.span);
+  const Rule& rule = system_.rules[*requirement.rule];
+  const std::string& refuser = system_.instances[rule.instance].name;
+  return fmt::format("{} to allow {}()", refuser.empty() ? "a rule" : refuser, rule.name);
 }
 
 std::string WaitFormatter::outside_help(ExprId lacking, const std::vector<VariableId>& variables) {

@@ -97,7 +97,9 @@ struct Effect {
 
 /// A `refuse` line, for one action. Its name is the action's, its instance is the one that refuses, and its
 /// description says both.
-struct Rule : Declared {};
+struct Rule : Declared {
+  bool refuses_always = false;  ///< Constants have decided its condition.
+};
 
 /// One part of a step's condition.
 struct Conjunct {

@@ -43,7 +43,8 @@ void add_rule(Draft& draft, const ScopedMember& scoped) {
                     action.path().text(), reason.empty() ? "" : " ", reason);
     draft.errors.charge(written.path.span, 4 + description.size() / kBytesPerTerm);
     const RuleId rule =
-        draft.system.rules.add({declared_as(action.path(), description, written.condition.span, refuser.id)});
+        draft.system.rules.add({declared_as(action.path(), description, written.condition.span, refuser.id),
+                                draft.pool().constant_value(applies) == 1});
     draft.rules[&action].push_back({rule, applies});
   }
 }
