@@ -21,8 +21,9 @@ std::optional<Expr> parse_clause(Cursor& cursor, std::string_view keyword);
 std::optional<Delay> parse_delay(Cursor& cursor);
 /// From a step's binders to its effects.
 void parse_step_clauses(Cursor& cursor, Step& step);
-/// What follows `expect`.
+/// `name = value, ...`
 std::vector<Setting> parse_settings(Cursor& cursor);
+/// What follows `expect`.
 Expect parse_expectation(Cursor& cursor);
 
 }  // namespace unwedge::syntax

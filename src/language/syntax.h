@@ -76,6 +76,10 @@ struct Parameter {
   Name name;
   Expr type;
   std::optional<Expr> fallback;
+
+  bool defaults_to_none() const {
+    return fallback && fallback->kind == Expr::Kind::Name && fallback->name.text == "none";
+  }
 };
 
 struct Delay {

@@ -126,7 +126,7 @@ TEST_CASE("every unknown name is reported, in code that nothing uses too") {
       Resolved(R"(component Node(zone: int = 0) { states Ready, Gone  var up = true  step boot }
     component Unused(node: Node, nodes: []Node, other: Nod) {
       own = Node(zoen: 1)
-      def a = ndoe.up || node.pu || nodes.up || node is Redy || other.anything is Anything
+      def a = ndoe.up || node.pu || [true].up || node is Redy || other.anything is Anything
       node.bot needs node.boot
       if false { step wait after exponentail(1s) }
     })")

@@ -95,7 +95,12 @@ Resolver::Types Resolver::resolve_declaration(Entry& entry) {
   if (entry.as<syntax::States>() != nullptr) return {{Type::Kind::Enum, &entry}};
   Types types;
   if (entry.parameter != nullptr) {
-    types = resolve_type(entry.parameter->type, scope);
+    // A library component's optional part may be of a type that the spec has not imported.
+    const Name& type = entry.parameter->type.name;
+    const bool is_absent = entry.parameter->defaults_to_none() &&
+                           program_.sources->is_built_in(type.span.file) &&
+                           look_up(type.text, scope, true).empty();
+    types = is_absent ? unknown() : resolve_type(entry.parameter->type, scope);
     visit(entry.parameter->fallback, scope, types);
   } else if (entry.domain != nullptr) {
     types = element_of(resolve(*entry.domain, scope));

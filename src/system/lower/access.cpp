@@ -241,6 +241,10 @@ Term call(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   if (const std::optional<Term> result = call_built_in(draft, expr, scope)) return *result;
   return map_choice(draft, locate(draft, callee, scope), expr.span, [&](const Term& each) {
     if (each.kind != Kind::Callable || each.symbol->declaration.as<syntax::Def>() == nullptr) {
+      if (each.kind == Kind::Type && each.enumeration == nullptr) {
+        draft.errors.fail(callee.span, "type-mismatch", "an instance cannot be made inside an expression",
+                          "declare it first, as in 'node = Node()', and pass its name");
+      }
       fail_type(draft, callee.span, "a def with parameters", each);
     }
     return call_def(draft, *each.symbol, expr, scope);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "system/lower/effects.h"
+#include "system/lower/functions.h"
 #include "system/lower/informers.h"
 #include "system/lower/objects.h"
 #include "system/lower/variables.h"
@@ -29,7 +30,14 @@ bool add_host_request(Draft& draft, ProcessVariables& key, Step& step) {
         (effect.target && draft.variable_owners[*effect.target]->controller != &controller))
       is_request = true;
   });
-  if (!is_request || controller.host == nullptr) return is_request;
+  if (!is_request) return false;
+  for_each_effect(step, [&](const Effect& effect) {
+    if (!has_mark(draft.pool(), effect.expr, kLive)) return;
+    draft.errors.report(
+        effect.span, "misplaced", "a step that writes cannot also read with 'live', which is another request",
+        "test it in an 'if' before the step, or let an earlier step keep it in a local variable");
+  });
+  if (controller.host == nullptr) return true;
   std::vector<Effect> request;
   add_request(draft, *controller.host, kRequestAction, step.span, &key, request);
   step.effects.insert(step.effects.begin() + 1, request.begin(), request.end());

@@ -118,8 +118,9 @@ void stop_with(Draft& draft, const Controller& controller, ExprId runs, const st
 /// Where one key's process stands.
 struct KeyPositions {
   std::vector<StepId> wakes;
-  std::set<Value> resting = {0};  ///< It holds no worker.
-  std::set<Value> waiting;        ///< It may hold its worker for ever.
+  std::set<Value> resting;  ///< It holds no worker.
+  std::set<Value> working;
+  std::set<Value> waiting;  ///< It may hold its worker for ever.
 };
 
 ExprId is_at(Draft& draft, const ProcessVariables& key, const std::set<Value>& positions) {
@@ -171,19 +172,29 @@ void limit_workers(Draft& draft, const Controller& controller,
 }
 
 std::map<VariableId, KeyPositions> positions_of_keys(const System& system) {
+  // A `skip` holds a step back only to pass over it.
+  std::set<Span> skips;
+  for (const Step& step : system.steps) {
+    if (step.role == StepRole::Bypass) skips.insert(step.guard.back().span);
+  }
+  const auto may_block = [&](const Conjunct& part) {
+    return part.origin > Conjunct::Origin::Budget && part.origin != Conjunct::Origin::Branch && !part.rule &&
+           !skips.contains(part.span);
+  };
   std::map<VariableId, KeyPositions> positions;
   for (const StepId id : system.steps.ids()) {
     const Step& step = system.steps[id];
     if (!step.process || !step.is_own()) continue;
     KeyPositions& key = positions[system.processes[*step.process].position];
-    const auto may_block = [](const Conjunct& part) {
-      return part.origin > Conjunct::Origin::Budget && part.origin != Conjunct::Origin::Branch && !part.rule;
-    };
+    const Value position = position_before(system, step);
     if (step.role == StepRole::Wake) key.wakes.push_back(id);
-    if (step.role == StepRole::Requeue) key.resting.insert(position_before(system, step));
+    (step.role == StepRole::Requeue || position == 0 ? key.resting : key.working).insert(position);
     if (step.role == StepRole::Written &&
         (step.kind == Step::Kind::Timeout || std::ranges::any_of(step.guard, may_block)))
-      key.waiting.insert(position_before(system, step));
+      key.waiting.insert(position);
+  }
+  for (auto& [variable, key] : positions) {
+    for (const Value position : key.working) key.resting.erase(position);
   }
   return positions;
 }
@@ -215,6 +226,7 @@ void close_controller(Draft& draft, Controller& controller) {
                  {Conjunct::Origin::When, controller.hosted,
                   controller.written().host ? controller.written().host->span : span}};
   start.effects = {assignment(draft, controller.running, 1, span)};
+  add_resets(draft, controller.memory, span, start.effects);
   const std::vector<Draft::Tracked> values = start_values(draft, controller);
   for (const Draft::Tracked& each : values)
     start.effects.push_back({.target = each.variable, .expr = each.source, .span = span});
@@ -238,11 +250,14 @@ void wire_controllers(Draft& draft) {
     std::set<StepId> steps;
     for (const VariableId variable : draft.pool().variables_in({runs})) {
       const Variable::Role role = draft.system.variables[variable].role;
+      const Controller* keeper = draft.variable_owners[variable]->controller;
+      // These change in ways that no step's effects show.
       if (draft.stand_ins.contains(variable) || role == Variable::Role::Queued ||
-          (role == Variable::Role::Started && variable != controller.running)) {
-        draft.errors.report(controller.symbol->span(), "misplaced",
-                            "whether a controller runs cannot depend on 'done', 'idle' or another controller",
-                            "keep that in a variable, and test the variable");
+          role == Variable::Role::Lock || (keeper != nullptr && keeper != &controller)) {
+        draft.errors.report(
+            controller.symbol->span(), "misplaced",
+            "whether a controller runs cannot depend on 'done', 'idle', a mutex or another controller",
+            "keep that in a variable, and test the variable");
       }
       steps.insert(writers[variable].begin(), writers[variable].end());
     }

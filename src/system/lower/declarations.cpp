@@ -23,9 +23,7 @@ Term declare_parameter(Draft& draft, const Symbol& symbol) {
   const syntax::Expr* argument =
       block.arguments[&parameter - block.component->as<syntax::Component>()->parameters.data()];
   // A library component's optional part may be of a type that the spec has not imported.
-  const bool is_optional = parameter.fallback && parameter.fallback->kind == syntax::Expr::Kind::Name &&
-                           parameter.fallback->name.text == "none";
-  if (is_optional && draft.program.sources->is_built_in(parameter.name.span.file) &&
+  if (parameter.defaults_to_none() && draft.program.sources->is_built_in(parameter.name.span.file) &&
       (argument == nullptr || evaluate(draft, *argument, *block.argument_scope).kind == Kind::None)) {
     return read_only({Kind::None});
   }

@@ -124,6 +124,10 @@ class Retimer {
       if (rank < best->second) continue;
       best->second = rank;
       step.delay = delay;
+      // A request takes as long whatever its answer.
+      for (const StepId failure : draft_.refusals[reached.step]) {
+        if (draft_.system.steps[failure].is_own()) draft_.system.steps[failure].delay = delay;
+      }
     }
   }
 

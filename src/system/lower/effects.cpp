@@ -35,6 +35,7 @@ struct EffectWriter {
   const Scope& scope;
   ProcessVariables* running;
   bool is_in_action = false;
+  bool skips_refused = false;  ///< Its step goes on whatever the rules say.
 
   /// An action stands for the API server's work, so it reads the live state even for a controller.
   bool reads_copy() const { return is_controllers() && !is_in_action; }
@@ -54,11 +55,19 @@ struct EffectWriter {
             .read_only = term.read_only};
   }
 
+  Term argument_as_read(Term term) const {
+    if (term.is_scalar()) term.expr = as_read(term.expr);
+    if (term.kind != Kind::List || !term.list->sample.is_scalar()) return as_read(term);
+    std::vector<Term> items = term.list->items;
+    for (Term& item : items) item = argument_as_read(item);
+    return read_only(list_term(draft, std::move(items), effect.span));
+  }
+
   Effects write() const {
     const ErrorLog::DepthGuard depth_guard(draft.errors, effect.span);
     switch (effect.kind) {
       case syntax::Effect::Kind::Assign:
-        return assign();
+        return as_request(assign());
       case syntax::Effect::Kind::If:
         return branch();
       case syntax::Effect::Kind::For:
@@ -66,7 +75,7 @@ struct EffectWriter {
       case syntax::Effect::Kind::Restart:
         return on_pick(effect.subject, &EffectWriter::restart);
       case syntax::Effect::Kind::Call:
-        return on_pick(effect.subject.operands[0], &EffectWriter::perform);
+        return as_request(on_pick(effect.subject.operands[0], &EffectWriter::perform));
       case syntax::Effect::Kind::Requeue:
         if (running != nullptr && running->queued)
           return {assignment(draft, *running->queued, 1, effect.span)};
@@ -74,6 +83,10 @@ struct EffectWriter {
                           "'requeue' can only stand in a step of a reconciler or a controller");
     }
     throw InternalError("an effect of no kind");
+  }
+
+  Effects as_request(Effects effects) const {
+    return skips_refused ? unless_refused(draft, std::move(effects), effect.span) : std::move(effects);
   }
 
   Effects on_pick(const syntax::Expr& path, Effects (EffectWriter::*act)(const Term&) const) const {
@@ -84,8 +97,9 @@ struct EffectWriter {
   Effects block(const std::vector<syntax::Effect>& effects, const Scope& inner) const {
     Effects flat;
     for (const syntax::Effect& each : effects) {
-      draft.errors.attempt(
-          [&] { append(flat, EffectWriter{draft, each, inner, running, is_in_action}.write()); });
+      draft.errors.attempt([&] {
+        append(flat, EffectWriter{draft, each, inner, running, is_in_action, skips_refused}.write());
+      });
     }
     return flat;
   }
@@ -153,14 +167,15 @@ struct EffectWriter {
     Symbol& symbol = *callee.symbol;
     const auto& action = *symbol.declaration.as<syntax::Action>();
     Arguments arguments(draft, symbol, action.parameters, effect.subject, scope);
-    arguments.change([&](Term term) {
-      if (term.is_scalar()) term.expr = as_read(term.expr);
-      return as_read(term);
-    });
+    if (reads_copy()) arguments.change([&](const Term& term) { return argument_as_read(term); });
     const CycleGuard cycle_guard(draft, symbol, effect.span);
     Effects flat;
-    if (is_controllers() && symbol.name() == kUpdateAction)
-      flat.push_back(mark_of(draft, {.object = symbol.block, .is_update = reads_copy()}, effect.span));
+    if (is_controllers() && (symbol.name() == kUpdateAction || symbol.name() == kCreateAction)) {
+      // Within the object's own actions, `update` only takes the rules.
+      const bool is_update =
+          symbol.name() == kUpdateAction && (reads_copy() || scope.block->instance != symbol.block);
+      flat.push_back(mark_of(draft, {.object = symbol.block, .is_update = is_update}, effect.span));
+    }
     const ExprId applies =
         action.when ? condition_of(draft, *action.when, arguments.scope()) : draft.pool().constant(1);
     if (is_controllers() && action.error)
@@ -185,6 +200,13 @@ void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const
                  ProcessVariables* running, std::vector<Effect>& flat) {
   for (const syntax::Effect& effect : effects)
     draft.errors.attempt([&] { append(flat, EffectWriter{draft, effect, scope, running}.write()); });
+}
+
+void add_unrefused_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
+                           std::vector<Effect>& flat) {
+  for (const syntax::Effect& effect : effects)
+    draft.errors.attempt(
+        [&] { append(flat, EffectWriter{draft, effect, scope, nullptr, false, true}.write()); });
 }
 
 void add_request(Draft& draft, Block& instance, std::string_view name, Span span, ProcessVariables* running,

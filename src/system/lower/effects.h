@@ -14,7 +14,11 @@ namespace unwedge::lower {
 /// The processes that they restart must have been planned. The result has the marks of requests.h.
 void add_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
                  ProcessVariables* running, std::vector<Effect>& flat);
-/// The same for a call of the instance's action of that name, if it has one.
+/// For effects that cannot hold their step back, such as those of `on`. Each call or assignment that is
+/// refused is left out, and there are no marks.
+void add_unrefused_effects(Draft& draft, const std::vector<syntax::Effect>& effects, const Scope& scope,
+                           std::vector<Effect>& flat);
+/// Appends a call of the instance's action of that name, if it has one.
 void add_request(Draft& draft, Block& instance, std::string_view name, Span span, ProcessVariables* running,
                  std::vector<Effect>& flat);
 

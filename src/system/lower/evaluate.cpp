@@ -98,6 +98,10 @@ Term membership(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
 Term equality(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   const auto [left, right] = evaluate_pair(draft, expr.operands[0], expr.operands[1], scope, nullptr);
   if (!left.is_scalar() && !is_reference(left)) fail_type(draft, expr.operands[0].span, "a value", left);
+  // The library compares a caller's copy with the live value, and most callers have no copy.
+  if (left.is_scalar() && left.variable && left.expr == right.expr &&
+      draft.program.sources->is_built_in(expr.span.file))
+    return boolean(draft.pool().constant(expr.kind == Form::Equal ? 1 : 0));
   const ExprId same = left.is_scalar() ? draft.pool().binary(Op::Equal, left.expr, right.expr)
                                        : same_instance(draft, left, right, expr.span);
   return boolean(expr.kind == Form::Equal ? same : draft.pool().negation(same));

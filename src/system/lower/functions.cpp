@@ -66,6 +66,9 @@ Term instances_of(Draft& draft, const syntax::Expr& type, const Scope& scope) {
 
 Term marked(Draft& draft, DefinitionId mark, const syntax::Expr& value, const Scope& scope) {
   Term term = evaluate(draft, value, scope);
+  if ((term.is_scalar() || term.kind == Term::Kind::Choice) &&
+      has_mark(draft.pool(), term.expr, mark == kLive ? kOld : kLive))
+    draft.errors.fail(value.span, "misplaced", "a value cannot be both 'old' and 'live'");
   if (!term.is_scalar() && term.kind != Term::Kind::Choice) fail_type(draft, value.span, "a value", term);
   term.expr = draft.pool().named(mark, term.expr);
   term.variable.reset();
@@ -73,6 +76,19 @@ Term marked(Draft& draft, DefinitionId mark, const syntax::Expr& value, const Sc
 }
 
 }  // namespace
+
+bool has_mark(const Expressions& pool, ExprId expr, DefinitionId mark) {
+  std::set<ExprId> seen;
+  for (std::vector<ExprId> open = {expr}; !open.empty();) {
+    const Expr& next = pool[open.back()];
+    open.pop_back();
+    if (next.op == Op::Named && next.definition() == mark) return true;
+    for (const ExprId operand : next.operands) {
+      if (seen.insert(operand).second) open.push_back(operand);
+    }
+  }
+  return false;
+}
 
 std::optional<Term> call_built_in(Draft& draft, const syntax::Expr& call, const Scope& scope) {
   const auto is = [&](std::string_view name) { return is_builtin_call(draft, call, name, scope); };

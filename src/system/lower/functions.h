@@ -11,6 +11,9 @@
 
 namespace unwedge::lower {
 
+/// Whether a `live()` or an `old()` stands anywhere in the expression.
+bool has_mark(const Expressions& pool, ExprId expr, DefinitionId mark);
+
 /// Nothing if the call is of something else.
 std::optional<Term> call_built_in(Draft& draft, const syntax::Expr& call, const Scope& scope);
 

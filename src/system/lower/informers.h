@@ -28,8 +28,6 @@ VariableId behind_flag(Draft& draft, Controller& controller, CachedObject& objec
 /// Whether the object has changed since the version that the pass has. It is true between passes.
 VariableId stale_flag(Draft& draft, ProcessVariables& key, Block& object);
 
-/// Reads the key's `watches` lines.
-void add_watches(Draft& draft, ProcessVariables& key);
 /// Adds the steps that deliver events, once all keys are written.
 void add_sync_steps(Draft& draft, Controller& controller);
 

@@ -7,7 +7,6 @@
 #include "system/lower/evaluate.h"
 #include "system/lower/expand.h"
 #include "system/lower/expectations.h"
-#include "system/lower/informers.h"
 #include "system/lower/names.h"
 #include "system/lower/options.h"
 #include "system/lower/patches.h"
@@ -17,6 +16,7 @@
 #include "system/lower/rules.h"
 #include "system/lower/steps.h"
 #include "system/lower/tracking.h"
+#include "system/lower/watches.h"
 #include "system/lower/wiring.h"
 #include "system/lower/wording.h"
 

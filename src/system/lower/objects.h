@@ -14,6 +14,8 @@ namespace unwedge::lower {
 
 /// An instance with this action is an API object. Its `def`s are fields too, and the action takes the rules.
 constexpr std::string_view kUpdateAction = "update";
+/// Like an update, it has a reply.
+constexpr std::string_view kCreateAction = "create";
 constexpr std::string_view kExistsMember = "exists";
 /// A host lets its controllers run while this is true.
 constexpr std::string_view kHostingMember = "hosting";

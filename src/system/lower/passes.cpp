@@ -214,7 +214,7 @@ class PassShaper {
       }
       return;
     }
-    CopySet live = after;
+    CopySet live = draft_.has_moves ? live_[from(step)] : after;
     trim(step.effects, live);
     for (const VariableId copy : live_[from(step)]) {
       controller_.idle_values[copy] = idle_values_.at(copy);

@@ -189,11 +189,14 @@ class Patcher {
     if (draft_.pool().constant_value(moved.front().condition) != 1)
       refuse("are named through a reference, which 'move' cannot follow");
     const ProcessId process = *system_.steps[moved.front().step].process;
-    // Its failed attempts go with it, if they end the pass.
+    // Its failed attempts go with it, if they only requeue.
     std::vector<StepId> failures;
     for (const StepTarget& each : moved) {
       for (const StepId id : draft_.refusals[each.step]) {
-        if (position_after(system_, system_.steps[id]) == 0) failures.push_back(id);
+        const auto requeues = [&](const Effect& effect) {
+          return effect.target && system_.variables[*effect.target].role == Variable::Role::Queued;
+        };
+        if (std::ranges::any_of(system_.steps[id].effects, requeues)) failures.push_back(id);
       }
     }
     if (moves_from(process, old_position).size() != moved.size() + failures.size())

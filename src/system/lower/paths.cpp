@@ -64,6 +64,9 @@ class StepFinder {
     }
     if (term.kind != Kind::Process && !is_cache(term)) fail_type(draft_, span, "an instance", term);
     if (search(*term.symbol->block, term.symbol->name() + ".", owner.condition)) return;
+    // A controller has these unless it has no key, no write or no cache.
+    const bool is_supplied = name_.text == "wake" || name_.text == "write_fails" || name_.text == "sync";
+    if (is_supplied && term.symbol->controller != nullptr) return;
     fail(fmt::format("'{}'", term.symbol->name()));
   }
 

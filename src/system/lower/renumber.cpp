@@ -88,7 +88,7 @@ class Renumberer {
     operands.reserve(expr.operands.size());
     for (const ExprId operand : expr.operands) operands.push_back(copy(operand));
     if (expr.op == Op::Constant) return pool.constant(expr.value);
-    if (expr.op == Op::Named && expr.definition() == kLive) return operands[0];
+    if (expr.op == Op::Named && (expr.definition() == kLive || expr.definition() == kOld)) return operands[0];
     if (expr.op == Op::Named) return pool.named(definitions_[expr.definition()], operands[0]);
     if (expr.op != Op::Variable) return pool.apply(expr.op, operands);
     const auto stand_in = draft_.stand_ins.find(expr.variable());

@@ -116,20 +116,14 @@ ObjectWrites settle_requests(Draft& draft, Step& step) {
   return std::move(finder.writes);
 }
 
-void drop_refused(Draft& draft, std::vector<Effect>& effects) {
-  if (!has_marks(effects)) return;
-  std::vector<Effect> kept;
-  for (const Effect& effect : effects) {
-    Step alone{.effects = {effect}};
-    settle_requests(draft, alone);
-    std::vector<ExprId> admits;
-    admits.reserve(alone.guard.size());
-    for (const Conjunct& rule : alone.guard) admits.push_back(rule.condition);
-    if (!admits.empty())
-      alone.effects = {{std::nullopt, draft.pool().all(admits), alone.effects, {}, effect.span}};
-    kept.insert(kept.end(), alone.effects.begin(), alone.effects.end());
-  }
-  effects = std::move(kept);
+std::vector<Effect> unless_refused(Draft& draft, std::vector<Effect> effects, Span span) {
+  Step alone{.effects = std::move(effects)};
+  settle_requests(draft, alone);
+  if (alone.guard.empty()) return std::move(alone.effects);
+  std::vector<ExprId> admits;
+  admits.reserve(alone.guard.size());
+  for (const Conjunct& rule : alone.guard) admits.push_back(rule.condition);
+  return {{std::nullopt, draft.pool().all(admits), std::move(alone.effects), {}, span}};
 }
 
 bool is_implied(Draft& draft, const std::vector<Conjunct>& guard, ExprId condition) {

@@ -27,8 +27,8 @@ using ObjectWrites = std::map<QualifiedName, ObjectWrite>;
 
 /// Takes the marks out of the step's effects, and adds a conjunct to its guard for each rule that they meet.
 ObjectWrites settle_requests(Draft& draft, Step& step);
-/// For effects that cannot hold their step back, such as those of `on`. Each one that is refused is left out.
-void drop_refused(Draft& draft, std::vector<Effect>& effects);
+/// The effects without their marks, to be run only if no rule refuses them.
+std::vector<Effect> unless_refused(Draft& draft, std::vector<Effect> effects, Span span);
 
 /// Whether the guard is enough to make the condition true. It may miss that it is.
 bool is_implied(Draft& draft, const std::vector<Conjunct>& guard, ExprId condition);

@@ -148,8 +148,7 @@ void lower_free_step(Draft& draft, const ScopedMember& scoped) {
     const StepId id = add_step(draft, step, block, member.name.text);
     for (const syntax::Step::Failure& handler : written.failures) {
       std::vector<Effect> effects;
-      attempt_under(draft, step, [&] { add_effects(draft, handler.effects, scope, nullptr, effects); });
-      drop_refused(draft, effects);
+      attempt_under(draft, step, [&] { add_unrefused_effects(draft, handler.effects, scope, effects); });
       const QualifiedName name = handler.name.text.empty()
                                      ? step.path.member("refused")
                                      : labelled(block.path.member(handler.name.text), labels);

@@ -9,7 +9,6 @@
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"
-#include "system/lower/requests.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
 
@@ -60,8 +59,8 @@ void add_needs(Draft& draft, const syntax::Needs& needs, const Scope& scope) {
 void add_reaction(Draft& draft, const syntax::On& on, const Scope& scope) {
   std::vector<StepTarget> steps;
   std::vector<Effect> effects;
-  attempt_for(draft, on.path, scope, steps, [&] { add_effects(draft, on.effects, scope, nullptr, effects); });
-  drop_refused(draft, effects);
+  attempt_for(draft, on.path, scope, steps,
+              [&] { add_unrefused_effects(draft, on.effects, scope, effects); });
   if (effects.empty()) return;
   std::vector<const Effect*> assignments;
   const std::size_t size = gather_assignments(effects, assignments);
