@@ -102,3 +102,8 @@ shards() {
   run pod 0 simulate missing.uw
   ((status == 2))
 }
+
+@test "the shards of release 0.1.0 still merge" {
+  exits 1 merge "$BATS_TEST_DIRNAME/saved/test-shards-0.1.0.jsonl"
+  says '1 passed, 1 failed'
+}

@@ -77,8 +77,9 @@ TestCase case_in(const Json& json) {
   json.at("file").get_to(result.file);
   if (!json.at("scenario").is_null()) result.scenario = json.at("scenario").get<std::string>();
   result.verdict = verdict_named(json.at("verdict"));
+  // The shards of release 0.1.0 do not have this.
   for (const Luck luck : {Luck::NotNeeded, Luck::Needed, Luck::NotChecked}) {
-    if (json.at("luck") == std::string(name_of(luck))) result.luck = luck;
+    if (json.value("luck", Json()) == std::string(name_of(luck))) result.luck = luck;
   }
   if (json.at("engine").get<std::string>() == name_of(EngineKind::Runs)) result.engine = EngineKind::Runs;
   result.states = restored_count(json.at("states"));
