@@ -14,7 +14,8 @@ function orderingsSideBySide(trace, jump) {
         const position = fork + index + 1;
         // A test is of interest only where it is what decides the matter.
         if (step.isTest && index > 0) return undefined;
-        return el("li", button("", () => jump(ordering, position), el("i", `${position}`), el("span", wrappable(step.name))));
+        const name = step.tag === "refusal" ? `${step.name} (refused)` : step.name;
+        return el("li", button("", () => jump(ordering, position), el("i", `${position}`), el("span", wrappable(name))));
       }),
     );
   return el(

@@ -11,11 +11,11 @@ namespace {
 
 /// An object may have a rule that only passes on an argument, such as `webhook.admits`. Then it is the
 /// webhook that refuses.
-const Block& refuser_of(Draft& draft, const Block& author, const Symbol& action, ExprId condition) {
+const Block* refuser_of(Draft& draft, const Block* author, const Symbol& action, ExprId condition) {
   const Expressions& pool = draft.pool();
   const Expr& core = pool[pool[condition].op == Op::Not ? pool[condition].operands[0] : condition];
-  if (&author != action.block || core.op != Op::Named || core.definition() == kLive) return author;
-  return *draft.definition_owners[core.definition()]->block->instance;
+  if (author != action.block || core.op != Op::Named || core.definition() == kLive) return author;
+  return draft.definition_owners[core.definition()]->block->instance;
 }
 
 }  // namespace
@@ -36,7 +36,7 @@ void add_rule(Draft& draft, const ScopedMember& scoped) {
     const ExprId applies = draft.pool().all({reached.condition, condition});
     if (draft.pool().constant_value(applies) == 0) continue;
     const Symbol& action = *reached.term.symbol;
-    const Block& refuser = refuser_of(draft, *scope.block, action, condition);
+    const Block& refuser = *refuser_of(draft, scope.block, action, condition);
     const std::string reason = describe(draft, scoped.member->description, scope);
     const std::string description =
         fmt::format("{} refuses {}().{}{}", refuser.path.empty() ? "A rule" : refuser.path.text(),
