@@ -104,6 +104,6 @@ shards() {
 }
 
 @test "the shards of release 0.1.0 still merge" {
-  exits 1 merge "$BATS_TEST_DIRNAME/saved/test-shards-0.1.0.jsonl"
+  exits 1 merge "$BATS_TEST_DIRNAME/saved/test-shards-0.1.0.jsonl" --format text
   says '1 passed, 1 failed'
 }

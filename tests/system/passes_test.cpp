@@ -44,10 +44,10 @@ class BodyWriter {
   std::string name() { return std::array{"a.x", "a.y", "b.x"}[static_cast<std::size_t>(below(3))]; }
   static std::string copy_of(const std::string& field) { return {field[0], '_', field[2]}; }
 
-  TwoForms value() {
+  TwoForms value(bool may_be_live = true) {
     const std::string field = name();
     const std::string sign = below(2) == 0 ? "!" : "";
-    if (below(6) == 0) return {sign + "live(" + field + ")", sign + field};
+    if (may_be_live && below(6) == 0) return {sign + "live(" + field + ")", sign + field};
     return {sign + field, sign + copy_of(field)};
   }
 
@@ -63,7 +63,7 @@ class BodyWriter {
   TwoForms write() {
     const std::string field = name();
     TwoForms text;
-    (text += fmt::format("step s{} {{ {} = ", steps_++, field)) += value();
+    (text += fmt::format("step s{} {{ {} = ", steps_++, field)) += value(false);
     text.reconciler += field[0] == 'a' ? "; a_x = a.x; a_y = a.y" : "; b_x = b.x";
     return text += " } ";
   }

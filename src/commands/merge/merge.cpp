@@ -77,13 +77,13 @@ TestCase case_in(const Json& json) {
   json.at("file").get_to(result.file);
   if (!json.at("scenario").is_null()) result.scenario = json.at("scenario").get<std::string>();
   result.verdict = verdict_named(json.at("verdict"));
-  // The shards of release 0.1.0 do not have this.
+  // The shards of release 0.1.0 have no luck, engine or exact count.
   for (const Luck luck : {Luck::NotNeeded, Luck::Needed, Luck::NotChecked}) {
     if (json.value("luck", Json()) == std::string(name_of(luck))) result.luck = luck;
   }
-  if (json.at("engine").get<std::string>() == name_of(EngineKind::Runs)) result.engine = EngineKind::Runs;
+  if (json.value("engine", "") == name_of(EngineKind::Runs)) result.engine = EngineKind::Runs;
   result.states = restored_count(json.at("states"));
-  json.at("states_exact").get_to(result.states_exact);
+  result.states_exact = json.value("states_exact", std::to_string(result.states));
   if (json.contains("stats")) result.stats = Stats{json.at("stats").at("seconds").get<double>()};
   return test;
 }
