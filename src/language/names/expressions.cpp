@@ -21,7 +21,8 @@ bool is_built_in_member(const Declaration& owner, std::string_view name) {
 }
 
 bool is_built_in_function(std::string_view name) {
-  return name == "len" || name == "oneof" || name == "instances" || name == "live" || name == "old";
+  return name == "len" || name == "oneof" || name == "instances" || name == "possibly" || name == "live" ||
+         name == "old";
 }
 
 bool is_callable(const Declaration& declaration) {

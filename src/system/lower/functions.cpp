@@ -97,6 +97,10 @@ std::optional<Term> call_built_in(Draft& draft, const syntax::Expr& call, const 
                       "'oneof' can only be the initial value of a variable");
   if (is("len")) return length_of(draft, only_argument(draft, call, "array"), scope);
   if (is("instances")) return instances_of(draft, only_argument(draft, call, "component"), scope);
+  if (is("possibly")) {
+    const ExprId condition = condition_of(draft, only_argument(draft, call, "condition"), scope);
+    return boolean(draft.pool().constant(draft.pool().constant_value(condition).value_or(1)));
+  }
   if (is("live")) return marked(draft, kLive, only_argument(draft, call, "value"), scope);
   if (!is("old")) return std::nullopt;
   const std::optional<Span> predicate = draft.predicate;
