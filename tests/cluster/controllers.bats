@@ -178,9 +178,9 @@ remove_pod() { api admin DELETE "$pods/$1" '{"gracePeriodSeconds": 0}' >/dev/nul
   eventually delivered lost "add $lost delete $lost"
   delivered brief ''
   logged 'admin create pods web 201' 'second-controller-manager update persistentvolumeclaims data 200'
-  # The update's old object woke the controller. No event of the claim did.
+  # The update's old object woke the controller. The claim's own informer may have listed again too.
   [[ $(manager_said 'Enqueuing PVCs for Pod' web .podUID) == "$old" ]]
-  eventually delivered data "add $data update $data delete $data"
+  gone "$claim"
   save_log merged
   for name in OfBrief DeletionOfWeb UpdateAcrossUids; do expects events "event=$name"; done
   expects merged
