@@ -3,9 +3,10 @@
 # Without Kubernetes it exits with 77, for "skipped", unless UNWEDGE_SKIP_NOTHING is set.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
+# shellcheck source=tests/cluster/packages.bash
+source "$here/packages.bash"
 
 readonly version=1.34.3
-installed=${XDG_CACHE_HOME:-$HOME/.cache}/unwedge/kubernetes-$version
 
 skip() {
   if [[ ${UNWEDGE_SKIP_NOTHING:-} ]]; then
@@ -21,21 +22,12 @@ has_kubernetes() {
     printf '%s\n' "Kubernetes v${version%.*}" "$(kube-apiserver --version)" | sort -CV
 }
 
-# Checkouts share the folder, and an installation that was cut short is done again.
-install_kubernetes() (
-  mkdir -p "${installed%/*}" && exec 9>"$installed.lock" && flock 9 || exit
-  [[ ! -e $installed/complete ]] || exit 0
-  rm -rf "$installed"
-  micromamba create --yes --quiet --no-rc --prefix "$installed" --override-channels --channel conda-forge \
-    "kubernetes-server=$version" "kubernetes-client=$version" etcd </dev/null >&2 && touch "$installed/complete"
-)
-
 if ! has_kubernetes; then
-  if [[ ! -e $installed/complete ]]; then
-    type -P micromamba >/dev/null ||
-      skip "etcd, kubectl and the servers of Kubernetes ${version%.*} or later on PATH, or micromamba to install them"
-    install_kubernetes || skip "Kubernetes $version, which micromamba could not install from conda-forge"
-  fi
+  installed=$(conda_prefix "kubernetes-$version" "kubernetes-server=$version" "kubernetes-client=$version" etcd) ||
+    case $? in
+      127) skip "etcd, kubectl and the servers of Kubernetes ${version%.*} or later on PATH, or micromamba to install them" ;;
+      *) skip "Kubernetes $version, which micromamba could not install from conda-forge" ;;
+    esac
   PATH=$installed/bin:$PATH
 fi
 
