@@ -92,7 +92,7 @@ start_etcd() {
 start_api_server() {
   serve kube-apiserver --etcd-servers="$etcd" --secure-port="$port" --bind-address=127.0.0.1 \
     --advertise-address=127.0.0.1 --endpoint-reconciler-type=none --enable-aggregator-routing=true \
-    --service-cluster-ip-range=192.0.2.0/24 --allow-privileged=true \
+    --service-cluster-ip-range=192.0.2.0/24 --allow-privileged=true --kubelet-preferred-address-types=InternalIP \
     --tls-cert-file="$CLUSTER/api.crt" --tls-private-key-file="$CLUSTER/api.key" --client-ca-file="$CLUSTER/ca.crt" \
     --token-auth-file="$CLUSTER/tokens.csv" --authorization-mode=Node,RBAC --service-account-issuer="$server" \
     --service-account-key-file="$CLUSTER/service-accounts.key" \
@@ -114,7 +114,8 @@ start_controllers() {
   local common=(--bind-address=127.0.0.1 --secure-port=0 --leader-elect=false --kube-api-qps=200 --kube-api-burst=400)
   serve kube-controller-manager "${common[@]}" --kubeconfig="$CLUSTER/users/controller-manager.kubeconfig" \
     --use-service-account-credentials --service-account-private-key-file="$CLUSTER/service-accounts.key" \
-    --node-monitor-period=1s --node-monitor-grace-period=20s --flex-volume-plugin-dir="$CLUSTER/flex-volumes"
+    --node-monitor-period=1s --node-monitor-grace-period="${NODE_GRACE:-20s}" \
+    --flex-volume-plugin-dir="$CLUSTER/flex-volumes"
   serve kube-scheduler "${common[@]}" --kubeconfig="$CLUSTER/users/scheduler.kubeconfig"
   eventually while_serving api admin GET /api/v1/namespaces/default/serviceaccounts/default
 }

@@ -21,13 +21,15 @@ setup() {
   begin_slice
 }
 
+teardown() { clean_up_run; }
+
 # What would disturb a later run goes. The namespace stays, since deleting one is slow.
-teardown() {
+clean_up_run() {
   local path
   [[ ${BATS_TEST_COMPLETED:-} ]] || writes | tail -n 60
   resume
   for path in "${children[@]}"; do stop_child "$path"; done
-  [[ -z $ns ]] || leftovers+=(/apis/apps/v1/namespaces/"$ns"/{daemonsets,deployments,replicasets} "$pods")
+  [[ -z $ns ]] || leftovers+=(/apis/apps/v1/namespaces/"$ns"/{daemonsets,deployments,replicasets,statefulsets} "$pods")
   for path in "${leftovers[@]}"; do api admin DELETE "$path" '{"gracePeriodSeconds": 0}' >/dev/null || true; done
 }
 

@@ -18,3 +18,10 @@ conda_prefix() (
   fi
   echo "$prefix"
 )
+
+kubernetes_version=1.34.3
+
+# kubernetes_prefix: the folder that has etcd, kubectl and the servers.
+kubernetes_prefix() {
+  conda_prefix "kubernetes-$kubernetes_version" "kubernetes-"{server,client}"=$kubernetes_version" etcd
+}
