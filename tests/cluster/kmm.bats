@@ -6,10 +6,14 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 # shellcheck source=tests/cluster/stand-in-kmm.bash
 source "$BATS_TEST_DIRNAME/stand-in-kmm.bash"
 
+kmm_plugin() { daemon_set gpu-device-plugin "$1"; }
+kmm_unloader() { pod_spec "$1, volumes: [{name: tmp, emptyDir: {}}]"; }
+
 cordon_kmm_node() {
   stage "$1"
   add_node "$1-1"
   kmm_install "$1" "$1-1"
+  order exit "$1/$unloader" "$1/gpu-device-plugin-*"
   begin_run
   kubectl cordon "$1-1"
   eventually kmm_sees_taint

@@ -6,7 +6,7 @@ here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tests/cluster/packages.bash
 source "$here/packages.bash"
 
-readonly version=1.34.3
+readonly oldest=${kubernetes_version%.*}
 
 skip() {
   if [[ ${UNWEDGE_SKIP_NOTHING:-} ]]; then
@@ -19,15 +19,14 @@ skip() {
 
 has_kubernetes() {
   type -P etcd kube-apiserver kube-controller-manager kube-scheduler kubectl >/dev/null &&
-    printf '%s\n' "Kubernetes v${version%.*}" "$(kube-apiserver --version)" | sort -CV
+    printf '%s\n' "Kubernetes v$oldest" "$(kube-apiserver --version)" | sort -CV
 }
 
 if ! has_kubernetes; then
-  installed=$(conda_prefix "kubernetes-$version" "kubernetes-server=$version" "kubernetes-client=$version" etcd) ||
-    case $? in
-      127) skip "etcd, kubectl and the servers of Kubernetes ${version%.*} or later on PATH, or micromamba to install them" ;;
-      *) skip "Kubernetes $version, which micromamba could not install from conda-forge" ;;
-    esac
+  installed=$(kubernetes_prefix) || case $? in
+    127) skip "etcd, kubectl and the servers of Kubernetes $oldest or later on PATH, or micromamba to install them" ;;
+    *) skip "Kubernetes $kubernetes_version, which micromamba could not install from conda-forge" ;;
+  esac
   PATH=$installed/bin:$PATH
 fi
 

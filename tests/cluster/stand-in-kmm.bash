@@ -1,26 +1,29 @@
 # shellcheck shell=bash
 # A stand-in for the teardown of Kernel Module Management 2.4 to 2.6, for the Module `gpu` on one node. Each function is
-# one pass of a reconciler: it reads the cluster, and writes as stand-in-operator. The test chooses who runs when.
+# one pass of a reconciler: it reads the cluster, and writes as stand-in-operator. The test chooses who runs when, and
+# defines what the pods run: `kmm_plugin FIELDS` prints the DaemonSet gpu-device-plugin, and `kmm_unloader FIELDS` a spec.
 
-# kmm_install NAMESPACE NODE: the module is loaded, and its device plugin runs and holds the device open.
+# kmm_install NAMESPACE NODE [merged]: the module is loaded, and its device plugin runs and holds the device open.
+# With `merged`, the plugin also needs the target label of KMM's pull request 1274.
 kmm_install() {
   ready_label=kmm.node.kubernetes.io/$1.gpu.ready
+  target_label=kmm.node.kubernetes.io/$1.gpu.device-plugin-target
   nmc_label=beta.kmm.node.kubernetes.io/$1.gpu
   kmm_node=/api/v1/nodes/$2
   nmc=/apis/kmm.sigs.x-k8s.io/v1beta1/nodemodulesconfigs/$2
   unloader=kmm-worker-$2-gpu
   unloader_path=/api/v1/namespaces/$1/pods/$unloader
+  local labels="\"$ready_label\": \"\"${3:+, \"$target_label\": \"\"}"
   local entries="{\"modules\": [{\"namespace\": \"$1\", \"name\": \"gpu\", \"config\": {\"containerImage\": \"gpu:v1\"}}]}"
 
   {
     manifest kmm.sigs.x-k8s.io/v1beta1 NodeModulesConfig "$2" \
       "labels: {$nmc_label.module-configured: '', $nmc_label.module-in-use: ''}" "spec: $entries"
-    daemon_set gpu-device-plugin "nodeSelector: {$ready_label: ''}"
+    kmm_plugin "nodeSelector: {$labels}"
   } | create_as operator
   remove_afterwards "$nmc"
   kmm_write PATCH "$nmc/status" "{\"status\": $entries}"
-  kmm_write PATCH "$kmm_node" "{\"metadata\": {\"labels\": {\"$ready_label\": \"\"}}}"
-  order exit "$1/$unloader" "$1/gpu-device-plugin-*"
+  kmm_write PATCH "$kmm_node" "{\"metadata\": {\"labels\": {$labels}}}"
   ready gpu-device-plugin
 }
 
@@ -39,11 +42,15 @@ kmm_module_pass() {
   fi
 }
 
+kmm_plugin_pass() {
+  if kmm_sees_taint && has_label "$kmm_node" "$target_label"; then kmm_unlabel "$kmm_node" "$target_label"; fi
+}
+
 kmm_create_unloader() {
   local prefix=kmm.node.kubernetes.io
   manifest v1 Pod "$unloader" "labels: {$prefix/worker-action: Unload, $prefix/module.name: gpu},
     finalizers: [$prefix/nodemodulesconfig-reconciler], $(owned_by "$nmc")" \
-    "spec: $(pod_spec "nodeName: ${kmm_node##*/}, restartPolicy: OnFailure, volumes: [{name: tmp, emptyDir: {}}]")" |
+    "spec: $(kmm_unloader "nodeName: ${kmm_node##*/}, restartPolicy: OnFailure")" |
     create_as operator
 }
 

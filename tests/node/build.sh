@@ -43,20 +43,22 @@ download() {
   (cd "$work/guest" && apt_in "$work/guest" download "$kernel")
 }
 
-tool() { "$lab/tool" "$@"; }
-
+# Each of $lab/bin runs with the libraries that came with it.
 unpack_tools() {
   unpack "$lab/tools" "$work/tools"
   cat >"$lab/tool" <<'END'
 #!/bin/sh
-tools=${0%/*}/tools program=$1
-shift
+tools=${0%/*}/../tools program=${0##*/}
 libraries=$tools/usr/lib/x86_64-linux-gnu
 [ -e "$tools/bin/$program" ] && program=bin/$program || program=sbin/$program
 QEMU_MODULE_DIR=$libraries/qemu MKE2FS_CONFIG=$tools/etc/mke2fs.conf \
   exec "$libraries/ld-linux-x86-64.so.2" --library-path "$libraries" "$tools/$program" "$@"
 END
   chmod +x "$lab/tool"
+  mkdir "$lab/bin"
+  local name
+  for name in mke2fs protoc qemu-system-x86_64 umoci; do ln -s ../tool "$lab/bin/$name"; done
+  PATH=$lab/bin:$PATH
 }
 
 in_guest() { unshare --map-root-user --root "$root" "$@"; }
@@ -77,7 +79,7 @@ fill_root() {
   done
   # Of what systemd starts by itself, a node needs only D-Bus's socket. Each other unit costs a second of emulation.
   find "$root"/lib/systemd/system/*.wants -type l ! -name dbus.socket -delete
-  tool protoc --proto_path "$root/opt/lab/protocols" --python_out "$root/opt/lab" "$root"/opt/lab/protocols/*.proto
+  protoc --proto_path "$root/opt/lab/protocols" --python_out "$root/opt/lab" "$root"/opt/lab/protocols/*.proto
   in_guest /sbin/depmod "$(basename "$root"/lib/modules/*)"
   in_guest /usr/bin/python3 -m compileall -q /usr/lib/python3.11 /usr/lib/python3 /opt/lab
 }
@@ -89,10 +91,10 @@ make_image() {
   cp "$root/bin/busybox" "$tree/bin"
   for name in sh sleep mount umount; do ln -s busybox "$tree/bin/$name"; done
   for name in lib lib64; do ln -s "usr/$name" "$tree/$name"; done
-  tool umoci init --layout "$work/image"
-  tool umoci new --image "$image"
-  tool umoci insert --rootless --image "$image" "$tree" /
-  tool umoci config --image "$image" --config.env PATH=/bin:/usr/bin --config.cmd sleep --config.cmd 1000000
+  umoci init --layout "$work/image"
+  umoci new --image "$image"
+  umoci insert --rootless --image "$image" "$tree" /
+  umoci config --image "$image" --config.env PATH=/bin:/usr/bin --config.cmd sleep --config.cmd 1000000
   tar -cf "$root/opt/lab/image.tar" -C "$work/image" .
 }
 
@@ -123,7 +125,7 @@ if [[ ! -e $lab/complete ]]; then
     make_image
     make_initramfs
     mv "$root"/boot/vmlinuz-* "$lab/kernel"
-    unshare --map-root-user "$lab/tool" mke2fs -q -t ext4 -d "$root" "$lab/disk" 8G
+    unshare --map-root-user mke2fs -q -t ext4 -d "$root" "$lab/disk" 8G >/dev/null
   } >&2
   touch "$lab/complete"
 fi

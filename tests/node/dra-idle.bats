@@ -13,23 +13,21 @@ goroutines() { curl --disable --silent --insecure --noproxy '*' 'https://10.0.1.
   open_lab idle
   local version
   version=$(api admin GET /api/v1/nodes/lab-1 | jq -r .status.nodeInfo.kubeletVersion)
-  plugin dra | create
-  start_plugin dra
-  called NotifyRegistrationStatus
+  install_plugin dra
   begin_run
   sleep $((31 * 60))
   goroutines >goroutines.log
-  { claim web && running_pod web "$(container main "$serves" "$uses_claim")" "$(with_claim web)"; } | create
+  { claim_template && claim_holder web; } | create
   eventually pod_is web '.spec.nodeName != null'
   sleep 180
   echo "# $version: the pod is $(api admin GET "$pods/web" | jq -r .status.phase) after three minutes" >&3
-  record "dra-idle-${version#v}"
+  record after-idling
 
   if [[ $version == v1.34.[01]* ]]; then
     pod_is web '.status.phase == "Pending"'
     run -1 has_arrived NodePrepareResources
     grep -q 'idle.(\*Manager).ExitIdleMode' goroutines.log
-    on_node 'systemctl restart kubelet'
+    restart_kubelet
   fi
   ready web
 }

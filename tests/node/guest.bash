@@ -39,7 +39,7 @@ start_qemu() {
   local address=10.0.$guest.15 share=$LAB/tools/usr/share
   # The API server dials a kubelet at the node's address, for a pod's log.
   ip route replace local "$address" dev lo src 127.0.0.1 table local
-  in_background "$LAB/tool" qemu-system-x86_64 -L "$share/qemu" -L "$share/seabios" -accel tcg -smp 1 -m 2048 \
+  in_background qemu-system-x86_64 -L "$share/qemu" -L "$share/seabios" -accel tcg -smp 1 -m 2048 \
     -nodefaults -display none -no-shutdown -serial "file:console-$guest.log" -monitor "tcp:127.0.0.1:230$guest,server,nowait" \
     -kernel "$LAB/kernel" -initrd "$LAB/initramfs" \
     -append "console=ttyS0 quiet mitigations=off nokaslr systemd.hostname=lab-$guest" \

@@ -27,11 +27,12 @@ running_set() {
 # A container with these fields, in a pod with $host_volumes, has the guest's programs, devices and kubelet folder.
 privileged='securityContext: {privileged: true}, env: [{name: NODE, valueFrom: {fieldRef: {fieldPath: spec.nodeName}}}],
   volumeMounts: [{name: usr, mountPath: /usr}, {name: etc, mountPath: /etc/kubernetes}, {name: dev, mountPath: /dev},
-    {name: lab, mountPath: /opt/lab}, {name: run, mountPath: /run/lab},
+    {name: lab, mountPath: /opt/lab}, {name: run, mountPath: /run/lab}, {name: cni, mountPath: /etc/cni},
     {name: kubelet, mountPath: /var/lib/kubelet, mountPropagation: Bidirectional}]'
 host_volumes='hostNetwork: true, volumes: [{name: usr, hostPath: {path: /usr}}, {name: etc, hostPath: {path: /etc/kubernetes}},
   {name: dev, hostPath: {path: /dev}}, {name: run, hostPath: {path: /run/lab, type: DirectoryOrCreate}},
-  {name: lab, hostPath: {path: /opt/lab}}, {name: kubelet, hostPath: {path: /var/lib/kubelet}}]'
+  {name: lab, hostPath: {path: /opt/lab}}, {name: cni, hostPath: {path: /etc/cni}},
+  {name: kubelet, hostPath: {path: /var/lib/kubelet}}]'
 
 # plugin_container NAME [ARGUMENTS]: NAME is dra, csi or device.
 plugin_container() {
@@ -41,11 +42,33 @@ plugin_container() {
 # plugin NAME [FIELDS]: its DaemonSet, on the nodes that have the label NAME=true.
 plugin() { running_set DaemonSet "$1" "$(plugin_container "$1")" "nodeSelector: {$1: 'true'}, $host_volumes, ${2:-}"; }
 
-# claim NAME: a ResourceClaim, which `with_claim NAME` among a pod's fields asks for.
-claim() {
-  api admin POST /apis/resource.k8s.io/v1/deviceclasses '{"metadata": {"name": "gpu"}}' >/dev/null || true
-  manifest resource.k8s.io/v1 ResourceClaim "$1" '' 'spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}'
+# tells PROGRAM EVENT: a command that puts a line in the call log. It needs the host's network.
+tells() {
+  echo "busybox wget -qO- --post-data '{\"node\": \"\", \"plugin\": \"$1\", \"method\": \"$2\", \"subject\": \"\"}' \
+    http://10.0.100.2:8080"
 }
-with_claim() { echo "resourceClaims: [{name: gpu, resourceClaimName: $1}]"; }
-# shellcheck disable=SC2034  # The tests read these, as fields of a container.
-uses_claim='resources: {claims: [{name: gpu}]}' uses_device='resources: {limits: {example.com/gpu: 1}}'
+
+# A pod with $with_claim among its fields gets a ResourceClaim from this template.
+claim_template() {
+  api admin POST /apis/resource.k8s.io/v1/deviceclasses '{"metadata": {"name": "gpu"}}' >/dev/null || true
+  manifest resource.k8s.io/v1 ResourceClaimTemplate gpu '' \
+    'spec: {spec: {devices: {requests: [{name: gpu, exactly: {deviceClassName: gpu}}]}}}'
+}
+with_claim='resourceClaims: [{name: gpu, resourceClaimTemplateName: gpu}]'
+uses_claim='resources: {claims: [{name: gpu}]}'
+
+# claim_holder NAME [FIELDS [SCRIPT]]
+claim_holder() { running_pod "$1" "$(container main "${3:-$serves}" "$uses_claim")" "$with_claim, ${2:-}"; }
+
+# disk NAME: a ReadWriteOnce volume of the CSI plugin's, and its claim.
+# shellcheck disable=SC2154  # `stage` sets $ns.
+disk() {
+  local size='accessModes: [ReadWriteOnce], storageClassName: ""'
+  api admin POST /apis/storage.k8s.io/v1/csidrivers '{"metadata": {"name": "csi.example.com"}, "spec": {}}' >/dev/null || true
+  manifest v1 PersistentVolume "$ns-$1" '' \
+    "spec: {$size, capacity: {storage: 1Gi}, csi: {driver: csi.example.com, volumeHandle: $1}}"
+  manifest v1 PersistentVolumeClaim "$1" '' "spec: {$size, resources: {requests: {storage: 1Gi}}, volumeName: $ns-$1}"
+}
+with_disk() { echo "volumes: [{name: data, persistentVolumeClaim: {claimName: $1}}]"; }
+# shellcheck disable=SC2034  # The tests read it.
+uses_disk='volumeMounts: [{name: data, mountPath: /data}]'

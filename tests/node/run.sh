@@ -14,7 +14,7 @@ fail() {
   exit 2
 }
 
-for program in apt-get bats curl ip jq openssl python3 setpriv unshare; do
+for program in apt-get bats curl ip jq openssl python3 setpriv unshare xz; do
   type -P "$program" >/dev/null || fail "$program on PATH"
 done
 isolated=(unshare --map-root-user --net --pid --fork --kill-child --mount-proc)
@@ -36,7 +36,7 @@ export LAB UNWEDGE UNWEDGE_RECORDINGS
 [[ " $* " == *'.bats '* ]] || set -- "$@" "$here"/runs/*.bats
 # When the first process of a PID namespace ends, the kernel ends all the others.
 # shellcheck disable=SC2016  # The inner shell expands it.
-PATH=$servers/bin:$PATH NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-300} \
+PATH=$LAB/bin:$servers/bin:$PATH NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-300} \
   setpriv --pdeathsig KILL "${isolated[@]}" bash -c 'ip link set lo up && exec "$@"' bash \
   "$here/../cluster/control-plane.sh" bats --timing "$@"
 [[ ${UNWEDGE_ONLY_RECORD:-} ]] || bats "$here/replay.bats"
