@@ -50,6 +50,14 @@ stage_log() {
   done
 }
 
+@test "conform takes a server-side apply, a number beyond 64 bits, and the audit policy of EKS" {
+  local logs=$project/tests/conform/logs name
+  for name in ssa uint64 eks-policy; do
+    exits 0 conform "$logs/one-pod.uw" --audit-log "$logs/audit-$name.jsonl" --format json
+    json '[.events[].steps[]]' '["remove_it","p.finish","p.remove"]'
+  done
+}
+
 @test "conform refuses bad usage, and never overwrites its log" {
   stage_log
   refuses 'conform needs --audit-log' conform label.uw

@@ -134,6 +134,62 @@ TEST_CASE("writes whose response is not the object are worked out") {
   CHECK(reported.events[2].changes == Codes{"!pod.exists"});
 }
 
+TEST_CASE("a patch or an update that is answered with 201 is a creation") {
+  const std::string spec = R"(
+    import "kubernetes/object"
+    box = ApiObject()
+    var made = false
+    step drop when box.exists && !made { box.delete() }
+    step make when !box.exists && !made { box.create(); made = true }
+    audit box as object("boxes", "box")
+    audit make as write(verb: "create")
+  )";
+  const Logged drop{"system:x", "delete", "boxes", "box"};
+  for (const char* verb : {"create", "patch", "update"}) {
+    const Logged make{"system:x", verb, "boxes", "box", R"({"metadata":{}})", 201};
+    const Conformance reported = hold(spec, log_of({make, drop, make}));
+    CHECK(report::verdict_of(reported) == "conforms");
+    CHECK(reported.set_up == 1);
+    CHECK(reported.events.size() == 2);
+  }
+  CHECK(outcome(spec, log_of({drop, {"system:x", "patch", "boxes", "box", R"({"metadata":{"uid":"2"}})"}})) == "diverges at 2");
+}
+
+TEST_CASE("a number may be of any size") {
+  const std::string spec = R"(
+    component Box { var full = false }
+    box = Box()
+    step fill { box.full = true }
+    audit box as object("boxes", "box")
+    audit box.full as field(box, body.n == "18446744073709552000" && body.text == "a 1e9")
+  )";
+  const std::string body =
+      R"({"quote":"\"","text":"a 1e9","n":18446744073709552000,"more":[-9223372036854775809,1e999,true]})";
+  CHECK(outcome(spec, log_of({{"admin", "patch", "boxes", "box", body}})) == "conforms");
+}
+
+TEST_CASE("a kubelet's status is worked out from its patch, if the log lacks the response") {
+  const auto patch = [](const std::string& resource, const std::string& name, const std::string& status) {
+    return Logged{kKubelet, "patch", resource, name, "", 200, R"(,"requestObject":{"status":)" + status + "}"};
+  };
+  const Logged finish = patch("pods/status", "agent-a", R"({"phase":"Failed"})");
+  CHECK(hold(kAgentSpec, log_of({kUnlabel, kDelete, finish, kRemove})).events.at(2).steps == Codes{"agent.finish"});
+  CHECK(outcome(kAgentSpec + "agent.finish needs false", log_of({kUnlabel, kDelete, finish})) == "diverges at 3");
+  // It has no version, so what the other write's response shows gives the order.
+  CHECK(outcome(kAgentSpec, line_of(kUnlabel, 0, 1) + line_of(finish, 20, 30) + line_of(kDelete, 10, 40)) == "conforms");
+
+  // Conditions are merged by their type.
+  const Logged pressure = patch("nodes/status", "n1", R"({"conditions":[{"type":"DiskPressure","status":"False"}]})");
+  const Logged unready = patch("nodes/status", "n1", R"({"conditions":[{"type":"Ready","status":"False"}]})");
+  CHECK(outcome(kAgentSpec, log_of({pressure, kUnlabel, pressure})) == "conforms");
+  CHECK(outcome(kAgentSpec, log_of({kUnlabel, unready})) == "diverges at 2");
+
+  const Logged sweep{"system:kube-controller-manager", "deletecollection", "pods", "", ""};
+  const Conformance reported = hold(kAgentSpec, log_of({kUnlabel, finish, sweep}));
+  REQUIRE(reported.incomplete);
+  CHECK(reported.incomplete->message.find("at this level is: deletecollection pods.") != std::string::npos);
+}
+
 TEST_CASE("an object that cannot be told from others, or has no free binding, is named") {
   const Logged evict{"admin", "create", "pods/eviction", "agent-z"};
   const Logged second{kKubelet, "patch", "pods/status", "agent-b", pod_body("agent-b", "Running")};

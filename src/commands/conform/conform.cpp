@@ -78,11 +78,14 @@ void add_reading(const System& system, const AuditHistory& history, Conformance&
 void judge(const System& system, const AuditHistory& history, const ConformOptions& options, Budget& budget,
            Conformance& reported) {
   if (history.without_body.count > 0) {
+    const std::vector<std::string> kinds(history.kinds_without_body.begin(), history.kinds_without_body.end());
     reported.incomplete = {
         "audit-level",
-        fmt::format("The audit level is too low to judge: the log lacks the response of {}. Log "
-                    "writes to the bound resources at the level RequestResponse.",
-                    tally_text(history.without_body))};
+        fmt::format("The audit level is too low to judge: the log lacks the response of {}. What cannot be "
+                    "judged at this level is: {}. Writes that have their response can, and so can a kubelet's "
+                    "status at the level Request. Log those writes at the level RequestResponse. If the policy "
+                    "is fixed, as on EKS, do not bind their objects, or cut the log before that line.",
+                    tally_text(history.without_body), listed(kinds, 8))};
     return;
   }
   ObservedGraph graph(system, budget);

@@ -29,6 +29,8 @@ struct Body {
   void set(std::string_view member, Body value);
   void set(std::string_view member, std::string scalar) { set(member, {Kind::Scalar, std::move(scalar)}); }
 
+  friend bool operator==(const Body&, const Body&) = default;
+
   bool is_known() const { return kind != Kind::Unknown; }
   bool has_content() const { return kind == Kind::Scalar || !items.empty(); }
 };

@@ -1,25 +1,16 @@
 #include "kubernetes/audit/events.h"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <algorithm>
 #include <charconv>
 
 #include "base/lower_case.h"
+#include "kubernetes/audit/json_lines.h"
 #include "kubernetes/audit/pattern.h"
 
 namespace unwedge::kubernetes::audit {
 namespace {
-
-static_assert(LineReader::kPadding >= simdjson::SIMDJSON_PADDING);
-
-using Json = simdjson::simdjson_result<simdjson::dom::element>;
-
-std::string_view text_of(const Json& json) {
-  std::string_view text;
-  return json.get(text) == simdjson::SUCCESS ? text : "";
-}
 
 template <class Visit>
 void for_each_item(const Json& list, Visit visit) {
@@ -64,26 +55,24 @@ class EventReader {
  public:
   EventReader(LineReader& lines, const AuditView& view, AuditHistory& history,
               const std::function<void(Write)>& visit)
-      : lines_(lines), view_(view), history_(history), visit_(visit) {}
+      : lines_(lines), json_(lines), view_(view), history_(history), visit_(visit) {}
 
-  void read_line(std::string_view line) {
-    if (line.find_first_not_of(" \t\r") == std::string_view::npos) return;
-    const Json json = parser_.parse(line.data(), line.size(), false);
-    if (json.error() != simdjson::SUCCESS) {
-      history_.has_cut_line = lines_.lacks_line_end() && line.starts_with('{');
-      if (history_.has_cut_line) return;
-      lines_.refuse("is not JSON", "an audit log has one event on each line; `jq -c` makes it so");
+  void read() {
+    while (const std::optional<Json> json = json_.next()) {
+      if (text_of((*json)["kind"]) == "EventList") {
+        for_each_item((*json)["items"], [&](const Json& event) { read_event(event); });
+      } else {
+        read_event(*json);
+      }
     }
-    line_bytes_ = line.size();
-    if (text_of(json["kind"]) != "EventList") return read_event(json);
-    for_each_item(json["items"], [&](const Json& event) { read_event(event); });
+    history_.has_cut_line = json_.has_cut_line();
   }
 
  private:
   void read_event(const Json& event) {
     const std::string_view stage = text_of(event["stage"]);
     if (stage.empty()) lines_.refuse("is not an audit.k8s.io/v1 event: it has no stage");
-    const Time finished = time_of(event, "stageTimestamp");
+    const Time finished = json_.time_of(event, "stageTimestamp");
     history_.end = std::max(history_.end, finished);
     const std::string_view verb = text_of(event["verb"]);
     if (stage != "ResponseComplete" || !is_write_verb(verb)) return;
@@ -96,7 +85,7 @@ class EventReader {
     if (!may_be_bound(target, text_of(target["namespace"]), name) || is_dry_run(event)) return;
 
     Write write{request_of(event, name, finished)};
-    write.bytes = line_bytes_;
+    write.bytes = json_.line_bytes();
     if (write.request.succeeded()) return read_success(event, std::move(write));
     write.response = body_of(event["responseStatus"]);
     if (!name.empty()) visit_(std::move(write));
@@ -106,7 +95,7 @@ class EventReader {
     const Json response = event["responseObject"];
     write.kind = kind_of_write(write.request, text_of(response["kind"]));
     if (write.kind == Write::Kind::Other) return;
-    if (!response.is_object()) return history_.without_body.add(write.request);
+    if (!response.is_object()) return read_without_response(event, std::move(write));
     if (write.kind == Write::Kind::Deleting || write.kind == Write::Kind::Binding) {
       const Json sent = event["requestObject"];
       write.options = body_of(write.request.subresource == "eviction" ? sent["deleteOptions"] : sent);
@@ -117,6 +106,19 @@ class EventReader {
       const std::string& version = write.response["metadata"]["resourceVersion"].text;
       std::from_chars(version.data(), version.data() + version.size(), write.version);
     }
+    visit_(std::move(write));
+  }
+
+  /// The log does not name a patch's type. A kubelet's is always a strategic merge, so it can be applied.
+  void read_without_response(const Json& event, Write write) {
+    const Request& request = write.request;
+    const Json sent = event["requestObject"];
+    if (request.verb != "patch" || request.subresource != "status" || !sent.is_object() ||
+        !matches("system:node:*", request.user) || !matches("pods|nodes", request.resource)) {
+      return history_.add_without_body(request);
+    }
+    write.kind = Write::Kind::Reported;
+    write.options = body_of(sent);
     visit_(std::move(write));
   }
 
@@ -154,7 +156,7 @@ class EventReader {
 
   Request request_of(const Json& event, std::string_view name, Time finished) const {
     const Json target = event["objectRef"];
-    Request request{lines_.number(), time_of(event, "requestReceivedTimestamp"), finished};
+    Request request{lines_.number(), json_.time_of(event, "requestReceivedTimestamp"), finished};
     request.user = text_of(event["impersonatedUser"]["username"]);
     if (request.user.empty()) request.user = text_of(event["user"]["username"]);
     request.verb = text_of(event["verb"]);
@@ -170,18 +172,11 @@ class EventReader {
     return request;
   }
 
-  Time time_of(const Json& event, std::string_view field) const {
-    const std::optional<Time> time = parse_time(text_of(event[field]));
-    if (!time) lines_.refuse(fmt::format("has no {} in the form of RFC 3339", field));
-    return *time;
-  }
-
   LineReader& lines_;
+  JsonLines json_;
   const AuditView& view_;
   AuditHistory& history_;
   const std::function<void(Write)>& visit_;
-  simdjson::dom::parser parser_;
-  std::size_t line_bytes_ = 0;
 };
 
 /// The resource that a kind most likely has, by the rule that Kubernetes's own clients guess with.
@@ -203,8 +198,7 @@ bool is_kind_of(const AuditedObject& object, std::string_view resource, std::str
 
 void for_each_write(LineReader& lines, const AuditView& view, AuditHistory& history,
                     const std::function<void(Write)>& visit) {
-  EventReader reader(lines, view, history, visit);
-  while (const std::optional<std::string_view> line = lines.next()) reader.read_line(*line);
+  EventReader(lines, view, history, visit).read();
   history.lines = lines.number();
   history.bytes = lines.bytes();
 }

@@ -20,8 +20,9 @@ bool is_from_writer(const RequestPattern& pattern, std::string_view user) {
 }
 
 bool fits(const RequestPattern& pattern, const Request& request, const Body& body) {
-  return (pattern.code ? *pattern.code == request.code : request.succeeded()) &&
-         matches(pattern.verb, request.verb) && matches(pattern.subresource, request.subresource) &&
+  const bool has_verb =
+      matches(pattern.verb, request.verb) || (request.is_creation() && matches(pattern.verb, "create"));
+  return (pattern.code ? *pattern.code == request.code : request.succeeded()) && has_verb && matches(pattern.subresource, request.subresource) &&
          is_from_writer(pattern, request.user) && (!pattern.shows || passes(*pattern.shows, body) == true);
 }
 
@@ -179,6 +180,14 @@ class Tracker {
 };
 
 }  // namespace
+
+void AuditHistory::add_without_body(const Request& request) {
+  constexpr std::size_t kMostKinds = 64;
+  without_body.add(request);
+  if (kinds_without_body.size() == kMostKinds) return;
+  kinds_without_body.insert(request.verb + " " + request.resource + (request.subresource.empty() ? "" : "/") +
+                            request.subresource);
+}
 
 AuditHistory read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget) {
   AuditHistory history;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <istream>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -29,7 +30,8 @@ struct Request {
   std::int64_t code = 0;
 
   bool succeeded() const { return code >= 200 && code < 300; }
-  bool is_creation() const { return verb == "create" && subresource.empty(); }
+  /// Server-side apply creates by a patch, and some kinds by an update. Only the code tells.
+  bool is_creation() const { return subresource.empty() && (verb == "create" || code == 201); }
   /// Kubernetes keeps the prefix "system:" for its own parts and for service accounts.
   bool is_by_person() const { return !user.starts_with("system:") || user == "system:admin"; }
 };
@@ -69,6 +71,10 @@ struct AuditHistory {
   RequestCount without_body;  ///< Writes that may be to a bound object, and are logged at too low a level.
   RequestCount unidentified;  ///< Writes to an object of which too little is known to tell if it is bound.
   RequestCount surplus;       ///< Writes to an object whose binding is taken by another.
+  /// The first few kinds of write that are `without_body`, as in "deletecollection pods".
+  std::set<std::string> kinds_without_body;
+
+  void add_without_body(const Request& request);
 };
 
 /// Reads audit.k8s.io/v1 events, one to a line. Any bytes at all give a History, an InputError or a

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "kubernetes/audit/status_patch.h"
+
 namespace unwedge::kubernetes::audit {
 namespace {
 
@@ -12,13 +14,23 @@ bool have_one_target(const Request& a, const Request& b) {
   return a.name == b.name && a.in_namespace == b.in_namespace && a.resource == b.resource;
 }
 
+/// A report that has no response has no version either.
+bool includes_report(const Write& stored, const Write& report) {
+  Body patched = stored.response;
+  patch_status(report.options, patched);
+  return patched == stored.response;
+}
+
 /// Of two writes to one object, `late` finished second.
 bool was_stored_before(const Write& late, const Write& early) {
   if (late.request.received > early.request.finished) return false;
   if (early.kind == Write::Kind::Removed)
     return late.kind != Write::Kind::Failed && !late.request.is_creation();
   if (late.request.is_creation() && early.kind == Write::Kind::Binding) return true;
+  if (early.kind == Write::Kind::Reported)
+    return late.kind == Write::Kind::Stored && !includes_report(late, early);
   if (early.kind != Write::Kind::Stored) return false;
+  if (late.kind == Write::Kind::Reported) return includes_report(early, late);
   if (late.kind == Write::Kind::Deleting)
     return early.response["metadata"]["deletionTimestamp"].has_content();
   if (late.kind == Write::Kind::Binding) return early.response["spec"]["nodeName"].has_content();
@@ -50,7 +62,7 @@ void ReorderBuffer::flush() {
 void ReorderBuffer::release_one() {
   auto first = queue_.begin();
   for (auto other = first + 1; other != queue_.end(); ++other) {
-    if (was_stored_before(*other, *first) && have_one_target(other->request, first->request)) first = other;
+    if (have_one_target(other->request, first->request) && was_stored_before(*other, *first)) first = other;
   }
   Write write = std::move(*first);
   queue_.erase(first);

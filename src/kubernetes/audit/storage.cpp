@@ -1,6 +1,7 @@
 #include "kubernetes/audit/storage.h"
 
 #include "kubernetes/audit/pattern.h"
+#include "kubernetes/audit/status_patch.h"
 
 namespace unwedge::kubernetes::audit {
 namespace {
@@ -61,6 +62,7 @@ void take_response(const Body& response, Body& object) {
 bool store(const Write& write, Body& object) {
   if (write.kind == Write::Kind::Removed) return false;
   if (write.kind == Write::Kind::Binding) object.at("spec").set("nodeName", write.options["target"]["name"]);
+  if (write.kind == Write::Kind::Reported) patch_status(write.options, object);
   if (write.kind == Write::Kind::Deleting) {
     if (!object.is_known() && write.response.has_content()) take_response(write.response, object);
     begin_deletion(write, object);

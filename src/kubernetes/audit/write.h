@@ -19,12 +19,13 @@ struct Write {
     Removed,   ///< It is gone.
     Deleting,  ///< An eviction, or the deletion of a collection: `response` is at most the object before.
     Binding,
+    Reported,  ///< A kubelet's status, logged without its response: `options` is the patch.
     Other,  ///< A subresource that is not the object, such as a scale or a token.
   };
 
   Request request;
   Kind kind = Kind::Failed;
-  Body options;  ///< The request's body, of a Deleting or a Binding.
+  Body options;  ///< The request's body, of a Deleting, a Binding or a Reported.
   Body response;
   std::uint64_t version = 0;  ///< The resourceVersion after the write, or 0 if it is not known.
   std::size_t bytes = 0;      ///< Its share of its line.
