@@ -20,6 +20,7 @@ namespace {
 
 struct ConformFlags {
   std::optional<std::string> log;
+  std::optional<std::string> call_log;
   std::optional<std::string> since;
   std::optional<std::string> clock_skew;
   std::optional<std::string> patience;
@@ -46,29 +47,38 @@ conform::ConformOptions conform_options_of(const Arguments& arguments, const Con
   return options;
 }
 
-std::ifstream open_log(const std::string& path) {
+/// `file` must outlive the result.
+conform::Log open_log(const std::string& path, const std::string& kind, std::ifstream& file) {
+  if (path == "-") return {&std::cin, "standard input"};
   std::error_code ignored;
   const bool is_folder = std::filesystem::is_directory(path, ignored);
-  std::ifstream file(path, std::ios::binary);
+  file.open(path, std::ios::binary);
   if (!file || is_folder)
-    throw InputError("audit-log",
+    throw InputError(kind,
                      fmt::format("cannot read '{}': {}", path, std::strerror(is_folder ? EISDIR : errno)));
-  return file;
+  return {&file, path};
 }
 
 ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
   if (!flags.log)
     throw InputError("usage", "conform needs --audit-log", "give a file, or - for standard input");
-  const bool is_piped = *flags.log == "-";
+  if (flags.log == "-" && flags.call_log == "-")
+    throw InputError("usage", "the audit log and the call log cannot both come from standard input");
+  const bool is_piped = flags.log == "-" || flags.call_log == "-";
   if (is_piped && arguments.paths.front() == "-")
     throw InputError("usage", "the spec and the log cannot both come from standard input");
-  require_writable(arguments.output, {arguments.paths.front(), *flags.log});
+  std::vector<std::string> inputs = {arguments.paths.front(), *flags.log};
+  if (flags.call_log) inputs.push_back(*flags.call_log);
+  require_writable(arguments.output, inputs);
   if (is_piped || arguments.paths.front() == "-") await_standard_input();
   const conform::ConformOptions options = conform_options_of(arguments, flags);
   const Input input = load_one_input(selection_of(arguments));
-  std::ifstream file = is_piped ? std::ifstream() : open_log(*flags.log);
-  const Conformance reported = conform::conform(input.system, is_piped ? std::cin : file,
-                                                is_piped ? "standard input" : *flags.log, options);
+  std::ifstream audit_file;
+  std::ifstream call_file;
+  const conform::Log audit = open_log(*flags.log, "audit-log", audit_file);
+  std::optional<conform::Log> calls;
+  if (flags.call_log) calls = open_log(*flags.call_log, "call-log", call_file);
+  const Conformance reported = conform::conform(input.system, audit, calls, options);
   write_output(arguments.output, report::render(reported, arguments.format));
   if (reported.is_finding()) return ExitCode::Finding;
   return reported.conforms && !reported.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
@@ -83,6 +93,7 @@ void add_conform(Commands& commands) {
            [flags](const Arguments& arguments) { return run_conform(arguments, *flags); })
       .files("FILE", "A spec file whose `audit` lines bind its instances to objects", 1, 1)
       .value("--audit-log", "LOG", flags->log, "The API server's audit log, or - for standard input")
+      .value("--call-log", "LOG", flags->call_log, "The kubelets' calls to node plugins, as JSON lines")
       .value("--since", "TIME", flags->since, "Take earlier writes as set-up, as in 2026-01-31T09:30:00Z")
       .value("--patience", "DURATION", flags->patience, "How late a controller's step may be (default: 5m)")
       .value("--clock-skew", "DURATION", flags->clock_skew,

@@ -285,10 +285,12 @@ Node parse_audit(const MemberStart& start) {
   Cursor& cursor = start.cursor;
   Audit node{parse_expression(cursor)};
   cursor.expect("as");
-  const std::vector<std::string> forms = {"object", "presence", "field", "write", "answer", "refusal"};
+  const std::vector<std::string> forms = {"object", "presence", "field", "write",
+                                          "answer", "refusal",  "calls", "call"};
   const auto form = std::ranges::find(forms, cursor.peek().text);
   if (form == forms.end())
-    cursor.expected("object, presence, field, write, answer or refusal", suggest(cursor.peek().text, forms));
+    cursor.expected("object, presence, field, write, answer, refusal, calls or call",
+                    suggest(cursor.peek().text, forms));
   node.form = static_cast<Audit::Form>(form - forms.begin());
   node.call = parse_path(cursor, "a call");
   if (node.call.kind != Expr::Kind::Call || node.call.operands[0].kind != Expr::Kind::Name)

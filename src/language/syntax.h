@@ -271,11 +271,13 @@ struct Patchable {
 
 /// `audit subject as form(arguments)`
 struct Audit {
-  enum class Form { Object, Presence, Field, Write, Answer, Refusal };
+  enum class Form { Object, Presence, Field, Write, Answer, Refusal, Calls, Call };
 
   Expr subject;
   Form form = Form::Object;
   Expr call;
+
+  bool binds() const { return form == Form::Object || form == Form::Calls; }
 };
 
 struct If {

@@ -1,7 +1,8 @@
 #pragma once
 
 // A spec's `audit` lines: which objects of a cluster its instances are, and how its state and its steps show
-// in the writes to them. No check reads this, so it never changes a verdict.
+// in the writes to them and in the calls to a node's plugins. No check reads this, so it never changes a
+// verdict.
 
 #include <map>
 #include <optional>
@@ -50,7 +51,8 @@ struct RequestPattern {
   bool names_writer() const { return by != "*" || !controller.empty(); }
 };
 
-/// `audit INSTANCE as object(...)`, with the instance's `presence`.
+/// `audit INSTANCE as object(...)`, with the instance's `presence`. Or `audit INSTANCE as calls(...)`, which
+/// has no fields: then `resource` is the plugin, `name` the subject, and both are patterns.
 struct AuditedObject {
   InstanceId instance;
   std::string resource;  ///< As kubectl writes it: "pods", "daemonsets.apps".
@@ -60,6 +62,9 @@ struct AuditedObject {
   std::optional<FieldId> presence;
   std::vector<FieldId> fields;  ///< Its presence comes first.
   Span span;
+  std::optional<std::string> node;  ///< A pattern. Only calls have it.
+
+  bool is_calls() const { return node.has_value(); }
 };
 
 /// A condition of the spec that can be read from an object.
@@ -70,12 +75,13 @@ struct AuditedField {
   Span span;
 };
 
-/// `audit STEP as write(...)`
+/// `audit STEP as write(...)`, or `audit STEP as call(...)` with the method as its verb.
 struct AuditedWrite {
   StepId step;
   /// With an object, the step always shows as this write. Without, it does when it changes a field.
   std::optional<ObjectId> object;
   RequestPattern request;
+  std::optional<ExprId> again;  ///< While it holds, such a call may also be no step.
 };
 
 /// `audit CONDITION as answer(...)` and `audit STEP as refusal(...)`: what holds when a request is answered.
@@ -99,6 +105,8 @@ struct AuditView {
   std::vector<AuditedWrite> writes;
   std::vector<AuditedAnswer> answers;
   std::vector<AuditedRemedy> remedies;
+
+  bool is_call(const AuditedWrite& write) const { return write.object && objects[*write.object].is_calls(); }
 };
 
 /// The name and the namespace under which a log has shown each object.

@@ -54,7 +54,7 @@ stage_log() {
   local logs=$project/tests/conform/logs name
   for name in ssa uint64 eks-policy; do
     exits 0 conform "$logs/one-pod.uw" --audit-log "$logs/audit-$name.jsonl" --format json
-    json '[.events[].steps[]]' '["remove_it","p.finish","p.remove"]'
+    json '[.events[].steps[]]' '["p.delete","p.finish","p.remove"]'
   done
 }
 
@@ -69,6 +69,11 @@ stage_log() {
   refuses "--patience cannot be '5'" conform label.uw --audit-log audit.log --patience 5
   refuses 'which is an input' conform label.uw --audit-log audit.log --output audit.log
   refuses 'binds no instance' conform overflow.uw --audit-log audit.log
+  touch calls.log
+  refuses 'which is an input' conform label.uw --audit-log audit.log --call-log calls.log --output calls.log
+  refuses "cannot read 'missing.log'" conform label.uw --audit-log audit.log --call-log missing.log
+  refuses 'cannot both come from standard input' conform label.uw --audit-log - --call-log - </dev/null
+  refuses 'binds no instance to the calls' conform label.uw --audit-log audit.log --call-log calls.log
 }
 
 @test "the specs of the cluster suite and of the manual load" {

@@ -88,7 +88,7 @@ inline const Logged kRemove{kKubelet, "delete", "pods", "agent-a", pod_body("age
 inline Conformance hold(const System& system, const std::string& log,
                         const conform::ConformOptions& options = {}) {
   std::istringstream stream(log);
-  return conform::conform(system, stream, "audit.log", options);
+  return conform::conform(system, {&stream, "audit.log"}, std::nullopt, options);
 }
 
 inline Conformance hold(const std::string& spec, const std::string& log,
@@ -97,14 +97,19 @@ inline Conformance hold(const std::string& spec, const std::string& log,
 }
 
 /// The verdict, with the line of a divergence or the reason for an incomplete one.
+inline std::string outcome(const Conformance& reported) {
+  if (reported.incomplete) return reported.incomplete->reason;
+  if (!reported.mismatch) return std::string(report::verdict_of(reported));
+  const LogEvent& event = reported.mismatch->event;
+  return fmt::format("diverges {} {}{}", event.silence ? "after" : "at", event.node ? "call " : "",
+                     event.line);
+}
+
+/// The same, or the error in the input.
 inline std::string outcome(const std::string& spec, const std::string& log,
                            const conform::ConformOptions& options = {}) {
   try {
-    const Conformance reported = hold(spec, log, options);
-    if (reported.mismatch)
-      return fmt::format("diverges {} {}", reported.mismatch->event.silence ? "after" : "at",
-                         reported.mismatch->event.line);
-    return reported.incomplete ? reported.incomplete->reason : std::string(report::verdict_of(reported));
+    return outcome(hold(spec, log, options));
   } catch (const InputError& error) {
     return error.diagnostics().front().message;
   }

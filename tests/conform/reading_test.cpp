@@ -152,7 +152,8 @@ TEST_CASE("a patch or an update that is answered with 201 is a creation") {
     CHECK(reported.set_up == 1);
     CHECK(reported.events.size() == 2);
   }
-  CHECK(outcome(spec, log_of({drop, {"system:x", "patch", "boxes", "box", R"({"metadata":{"uid":"2"}})"}})) == "diverges at 2");
+  CHECK(outcome(spec, log_of({drop, {"system:x", "patch", "boxes", "box", R"({"metadata":{"uid":"2"}})"}})) ==
+        "diverges at 2");
 }
 
 TEST_CASE("a number may be of any size") {
@@ -170,16 +171,21 @@ TEST_CASE("a number may be of any size") {
 
 TEST_CASE("a kubelet's status is worked out from its patch, if the log lacks the response") {
   const auto patch = [](const std::string& resource, const std::string& name, const std::string& status) {
-    return Logged{kKubelet, "patch", resource, name, "", 200, R"(,"requestObject":{"status":)" + status + "}"};
+    return Logged{
+        kKubelet, "patch", resource, name, "", 200, R"(,"requestObject":{"status":)" + status + "}"};
   };
   const Logged finish = patch("pods/status", "agent-a", R"({"phase":"Failed"})");
-  CHECK(hold(kAgentSpec, log_of({kUnlabel, kDelete, finish, kRemove})).events.at(2).steps == Codes{"agent.finish"});
-  CHECK(outcome(kAgentSpec + "agent.finish needs false", log_of({kUnlabel, kDelete, finish})) == "diverges at 3");
+  CHECK(hold(kAgentSpec, log_of({kUnlabel, kDelete, finish, kRemove})).events.at(2).steps ==
+        Codes{"agent.finish"});
+  CHECK(outcome(kAgentSpec + "agent.finish needs false", log_of({kUnlabel, kDelete, finish})) ==
+        "diverges at 3");
   // It has no version, so what the other write's response shows gives the order.
-  CHECK(outcome(kAgentSpec, line_of(kUnlabel, 0, 1) + line_of(finish, 20, 30) + line_of(kDelete, 10, 40)) == "conforms");
+  CHECK(outcome(kAgentSpec, line_of(kUnlabel, 0, 1) + line_of(finish, 20, 30) + line_of(kDelete, 10, 40)) ==
+        "conforms");
 
   // Conditions are merged by their type.
-  const Logged pressure = patch("nodes/status", "n1", R"({"conditions":[{"type":"DiskPressure","status":"False"}]})");
+  const Logged pressure =
+      patch("nodes/status", "n1", R"({"conditions":[{"type":"DiskPressure","status":"False"}]})");
   const Logged unready = patch("nodes/status", "n1", R"({"conditions":[{"type":"Ready","status":"False"}]})");
   CHECK(outcome(kAgentSpec, log_of({pressure, kUnlabel, pressure})) == "conforms");
   CHECK(outcome(kAgentSpec, log_of({kUnlabel, unready})) == "diverges at 2");

@@ -1,6 +1,8 @@
+#include <algorithm>
 #include <sstream>
 
 #include "fuzz/harness.h"
+#include "kubernetes/audit/calls.h"
 #include "kubernetes/audit/history.h"
 #include "system/spec.h"
 
@@ -11,6 +13,7 @@ namespace {
 constexpr const char* kAuditedSpec = R"(
   import "kmm/operator"
   import "kubernetes/disruption-budget"
+  import "kubernetes/dra"
   import "kubernetes/drain"
   node = Node()
   web = Pod(node, owner: ReplicaSet)
@@ -18,6 +21,10 @@ constexpr const char* kAuditedSpec = R"(
   budget = DisruptionBudget([web], min_available: 1)
   drain = Drain(node, [web])
   kmm = Kmm(node)
+  plugin = DraPlugin(agent)
+  claim = Claim(web, plugin)
+  audit plugin as calls("*")
+  audit claim as calls("*", subject: "web*")
   audit node as object("nodes", "*-1")
   audit web as object("pods", "web*", where: body.spec.nodeName == "drain-1" || body.spec.nodeName == "budget-1")
   audit agent as object("pods", "agent-*", namespace: "label")
@@ -31,11 +38,14 @@ constexpr const char* kAuditedSpec = R"(
 void audit(const std::string& bytes) {
   static const System system = Spec::from_text("audited.uw", kAuditedSpec).lower(std::nullopt);
   const AuditView& view = *system.audit;
-  std::istringstream log(bytes);
+  // The call log is what follows a form feed.
+  const std::string writes = bytes.substr(0, bytes.find('\f'));
+  std::istringstream log(writes);
+  std::istringstream calls(bytes.substr(std::min(writes.size() + 1, bytes.size())));
   Budget budget({});
-  const kubernetes::audit::AuditHistory history =
-      kubernetes::audit::read_history(log, "audit.log", view, budget);
-  require(history.bytes == bytes.size(), "the whole log is read");
+  kubernetes::audit::AuditHistory history = kubernetes::audit::read_history(log, "audit.log", view, budget);
+  kubernetes::audit::add_calls(calls, "calls.log", view, budget, history);
+  require(history.bytes == writes.size(), "the whole log is read");
   for (const kubernetes::audit::Observation& seen : history.observations) {
     require(seen.is_answer() || seen.fields.size() == view.objects[seen.object].fields.size(),
             "a write tells of each field of its object");

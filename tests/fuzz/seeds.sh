@@ -64,6 +64,14 @@ logs() {
   jq -c '(.verb = "deletecollection" | .responseObject |= {items: [.metadata += {name: "agent-a", namespace: "label"}]}),
     (.verb = "create" | .objectRef.subresource = ("eviction", "binding") | .requestObject = {target: {name: "label-1"}}),
     (.responseStatus.code = 429)' "$seeds/audit/label" | split -l 4 - "$seeds/audit/other-"
+  # Its status patches without their responses, and then a call log.
+  {
+    jq -c 'select(.objectRef.subresource == "status") | .requestObject = .responseObject | del(.responseObject)' \
+      "$seeds/audit/label"
+    printf '\f'
+    jq -nc '{time: "2026-01-31T09:30:00Z", node: "n", plugin: "p", subject: "web-gpu", code: ("OK", "OK", "UNAVAILABLE"),
+      method: ("NodePrepareResources", "NotifyRegistrationStatus")}'
+  } >"$seeds/audit/calls"
   for log in ${UNWEDGE_CLUSTER_LOGS:+"$UNWEDGE_CLUSTER_LOGS"/*.jsonl}; do
     jq -c 'select(.stage == "ResponseComplete" and (.objectRef.resource // "" | test("^(pod|node)")))
       | del(..|.managedFields?, .annotations?, .containers?, .volumes?, .extra?, .sourceIPs?, .userAgent?)' "$log" |

@@ -11,6 +11,7 @@
 #include "commands/conform/mismatch.h"
 #include "commands/conform/prognosis.h"
 #include "commands/conform/start.h"
+#include "kubernetes/audit/calls.h"
 
 namespace unwedge::conform {
 namespace {
@@ -30,9 +31,52 @@ void require_bindings(const System& system) {
         std::ranges::count(view.answers, id, &AuditedAnswer::object) > 0) {
       continue;
     }
+    if (view.objects[id].is_calls()) {
+      throw InputError({diagnose(*system.sources, view.objects[id].span, "no-binding",
+                                 "no 'audit' line says which calls this instance makes",
+                                 R"(add a line such as: audit STEP as call("NodeStageVolume"))")});
+    }
     throw InputError({diagnose(*system.sources, view.objects[id].span, "no-binding",
                                "no 'audit' line says how this instance shows in its object",
                                "declare a presence, a field or a write for it, or do not bind it")});
+  }
+}
+
+/// Bound calls with no log of them would look like calls that never came.
+void require_calls_to_match(const System& system, bool has_call_log) {
+  const auto& objects = system.audit->objects;
+  const auto bound = std::ranges::find_if(objects, &AuditedObject::is_calls);
+  if (bound != objects.end() && !has_call_log) {
+    throw InputError(
+        {diagnose(*system.sources, bound->span, "call-log",
+                  "this instance is bound to calls, and there is no call log", "give --call-log")});
+  }
+  if (bound == objects.end() && has_call_log) {
+    throw InputError("no-binding",
+                     fmt::format("{} binds no instance to the calls of the call log", system.file),
+                     R"(add lines such as: audit claim as calls("dra.example.com", subject: "web-*"))");
+  }
+}
+
+void warn_of_unseen(const System& system, const AuditHistory& history, std::vector<Warning>& warnings) {
+  const AuditView& view = *system.audit;
+  std::set<ObjectId> seen;
+  for (const Observation& observation : history.observations) {
+    seen.insert(observation.object);
+    if (!observation.is_call()) continue;
+    for (const std::size_t index : observation.writes) seen.insert(*view.writes[index].object);
+  }
+  for (const bool is_calls : {false, true}) {
+    std::vector<std::string> unseen;
+    for (const ObjectId id : view.objects.ids()) {
+      if (!seen.contains(id) && view.objects[id].is_calls() == is_calls)
+        unseen.push_back(system.instances[view.objects[id].instance].name);
+    }
+    if (unseen.empty()) continue;
+    warnings.push_back({"unseen-object",
+                        fmt::format("The {} {}. If it should, check the binding.",
+                                    is_calls ? "call log has no successful call for" : "log has no write to",
+                                    listed(unseen, 8))});
   }
 }
 
@@ -44,11 +88,17 @@ std::string tally_text(const RequestCount& tally) {
 void add_reading(const System& system, const AuditHistory& history, Conformance& reported) {
   reported.lines = history.lines;
   reported.bytes = history.bytes;
+  reported.call_lines = history.call_lines;
   reported.ignored = history.ignored;
   std::vector<Warning>& warnings = reported.check.warnings;
   if (history.has_cut_line)
     warnings.push_back(
         {"cut-line", fmt::format("Line {}, the last, is cut short and was skipped.", history.lines)});
+  if (history.has_cut_call) {
+    warnings.push_back(
+        {"cut-line", fmt::format("Line {} of the call log, the last, is cut short and was skipped.",
+                                 history.call_lines)});
+  }
   if (history.unidentified.count > 0) {
     warnings.push_back(
         {"unidentified-object",
@@ -62,30 +112,22 @@ void add_reading(const System& system, const AuditHistory& history, Conformance&
                                     "instance, or narrow the name.",
                                     tally_text(history.surplus))});
   }
-  std::set<ObjectId> seen;
-  for (const Observation& observation : history.observations) seen.insert(observation.object);
-  std::vector<std::string> unseen;
-  for (const ObjectId id : system.audit->objects.ids()) {
-    if (!seen.contains(id)) unseen.push_back(system.instances[system.audit->objects[id].instance].name);
-  }
-  if (!unseen.empty() && history.without_body.count == 0) {
-    warnings.push_back(
-        {"unseen-object",
-         fmt::format("The log has no write to {}. If it should, check the binding.", listed(unseen, 8))});
-  }
+  if (history.without_body.count == 0) warn_of_unseen(system, history, warnings);
 }
 
 void judge(const System& system, const AuditHistory& history, const ConformOptions& options, Budget& budget,
            Conformance& reported) {
   if (history.without_body.count > 0) {
-    const std::vector<std::string> kinds(history.kinds_without_body.begin(), history.kinds_without_body.end());
+    const std::vector<std::string> kinds(history.kinds_without_body.begin(),
+                                         history.kinds_without_body.end());
     reported.incomplete = {
         "audit-level",
-        fmt::format("The audit level is too low to judge: the log lacks the response of {}. What cannot be "
-                    "judged at this level is: {}. Writes that have their response can, and so can a kubelet's "
-                    "status at the level Request. Log those writes at the level RequestResponse. If the policy "
-                    "is fixed, as on EKS, do not bind their objects, or cut the log before that line.",
-                    tally_text(history.without_body), listed(kinds, 8))};
+        fmt::format(
+            "The audit level is too low to judge: the log lacks the response of {}. What cannot be "
+            "judged at this level is: {}. Writes that have their response can, and so can a kubelet's "
+            "status at the level Request. Log those writes at the level RequestResponse. If the policy "
+            "is fixed, as on EKS, do not bind their objects, or cut the log before that line.",
+            tally_text(history.without_body), listed(kinds, 8))};
     return;
   }
   ObservedGraph graph(system, budget);
@@ -135,14 +177,17 @@ void judge(const System& system, const AuditHistory& history, const ConformOptio
 
 }  // namespace
 
-Conformance conform(const System& system, std::istream& log, const std::string& log_name,
+Conformance conform(const System& system, const Log& audit, const std::optional<Log>& calls,
                     const ConformOptions& options) {
   require_bindings(system);
+  require_calls_to_match(system, calls.has_value());
   require_untimed(system, "conform");
-  Conformance reported{.log = log_name, .check = describe_check(system)};
+  Conformance reported{.log = audit.name, .check = describe_check(system)};
+  if (calls) reported.call_log = calls->name;
   Budget budget(options.limits);
   try {
-    const AuditHistory history = kubernetes::audit::read_history(log, log_name, *system.audit, budget);
+    AuditHistory history = kubernetes::audit::read_history(*audit.stream, audit.name, *system.audit, budget);
+    if (calls) kubernetes::audit::add_calls(*calls->stream, calls->name, *system.audit, budget, history);
     add_reading(system, history, reported);
     judge(system, history, options, budget, reported);
   } catch (const LimitReached& reached) {

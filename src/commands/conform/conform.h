@@ -24,8 +24,13 @@ struct ConformOptions {
   kubernetes::audit::Time patience = std::chrono::minutes(5);
 };
 
-/// Holds an audit log against a system. Throws InputError.
-Conformance conform(const System& system, std::istream& log, const std::string& log_name,
+struct Log {
+  std::istream* stream = nullptr;
+  std::string name;
+};
+
+/// Holds an audit log, and perhaps a call log, against a system. Throws InputError.
+Conformance conform(const System& system, const Log& audit, const std::optional<Log>& calls,
                     const ConformOptions& options);
 
 }  // namespace unwedge::conform

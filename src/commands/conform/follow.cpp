@@ -86,6 +86,8 @@ void Follower::advance() {
         pass_silence(before, event, from, into);
       } else if (event.seen->is_answer()) {
         pass_answer(event, from, into);
+      } else if (event.seen->is_call()) {
+        pass_call(event, from, into);
       } else {
         pass_write(before, after.snapshot, event, from, into);
       }
@@ -113,6 +115,7 @@ void Follower::close_level(std::map<LogPosition, VisitSet>& gathered) {
 
 bool Follower::may_send(StepId step, const Observation& seen) const {
   if (graph_.system().steps[step].kind == Step::Kind::Remedy && !seen.request.is_by_person()) return false;
+  if (graph_.is_call(step) != seen.is_call()) return false;
   const std::vector<std::size_t>& declared = graph_.writes_of(step);
   return declared.empty() || std::ranges::find_first_of(declared, seen.writes) != declared.end();
 }
@@ -159,6 +162,26 @@ void Follower::pass_write(const LogPosition& before, const Snapshot& after, cons
   });
 }
 
+void Follower::pass_call(const Event& event, const std::vector<VisitId>& from, VisitSet& into) {
+  const Observation& seen = *event.seen;
+  for (const VisitId id : from) {
+    const NodeId node = visit(id).node;
+    for (const ObservedEdge& edge : graph_.from(node)) {
+      if (may_send(edge.step, seen)) into.add({edge.to, id, edge.step, &event});
+    }
+  }
+  // These come second, so that a report names a step where one fits.
+  for (const VisitId id : from) {
+    const NodeId node = visit(id).node;
+    const auto is_done = [&](std::size_t index) {
+      const std::optional<ExprId> again = graph_.view().writes[index].again;
+      return again && holds(graph_.system(), *again, graph_.state(node));
+    };
+    if (seen.is_repeated_call || std::ranges::any_of(seen.writes, is_done))
+      into.add({node, id, std::nullopt, &event});
+  }
+}
+
 void Follower::pass_answer(const Event& event, const std::vector<VisitId>& from, VisitSet& into) {
   for (const VisitId id : from) {
     const NodeId node = visit(id).node;
@@ -176,9 +199,10 @@ bool Follower::is_due(const ObservedEdge& edge, Time silence) const {
   // Nobody can say how long a person waits, and a step of the file itself, or with no writer, may be a
   // person's.
   if (edge.is_silent) return step.instance != InstanceId();
-  return std::ranges::any_of(graph_.writes_of(edge.step), [&](std::size_t index) {
-    return graph_.view().writes[index].request.names_writer();
-  });
+  return graph_.is_call(edge.step) ||
+         std::ranges::any_of(graph_.writes_of(edge.step), [&](std::size_t index) {
+           return graph_.view().writes[index].request.names_writer();
+         });
 }
 
 void Follower::pass_silence(const LogPosition& before, const Event& event, const std::vector<VisitId>& from,

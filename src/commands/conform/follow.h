@@ -7,6 +7,7 @@
 // from such a request. A step is atomic where reality may need several writes: it is taken at the first, and
 // then owes the others, which show as a difference between the state's snapshot and the log's. An answer
 // keeps the states in which its condition holds, and a silence those in which no controller has work to do.
+// A call to a plugin is one step, or none if it only repeats what is done.
 //
 // Events are taken in every order that the timeline allows, one level for each. So the log is a behaviour of
 // the system exactly if the last level is not empty.
@@ -71,6 +72,7 @@ class Follower {
   void advance();
   void pass_write(const LogPosition& before, const Snapshot& after, const Event& event,
                   const std::vector<VisitId>& from, VisitSet& into);
+  void pass_call(const Event& event, const std::vector<VisitId>& from, VisitSet& into);
   void pass_answer(const Event& event, const std::vector<VisitId>& from, VisitSet& into);
   void pass_silence(const LogPosition& before, const Event& event, const std::vector<VisitId>& from,
                     VisitSet& into);

@@ -1,6 +1,18 @@
 #include "commands/conform/log_events.h"
 
+#include <algorithm>
+
 namespace unwedge::conform {
+namespace {
+
+/// Of the instances whose bindings fit the call, the one that the step makes it for.
+std::string caller(const ObservedGraph& graph, StepId step, const Observation& call) {
+  const AuditedWrite& declared =
+      graph.view().writes[*std::ranges::find_first_of(call.writes, graph.writes_of(step))];
+  return graph.system().instances[graph.view().objects[*declared.object].instance].name;
+}
+
+}  // namespace
 
 LogEvent as_logged(const kubernetes::audit::Request& request) {
   return {.line = request.line,
@@ -11,14 +23,16 @@ LogEvent as_logged(const kubernetes::audit::Request& request) {
           .subresource = request.subresource,
           .in_namespace = request.in_namespace,
           .name = request.name,
-          .code = request.code};
+          .code = request.code,
+          .node = request.node};
 }
 
 LogEvent as_logged(const System& system, const Event& event, const Snapshot& before) {
   if (event.seen == nullptr) {
     return {.line = event.follows->request.line,
             .time = kubernetes::audit::time_text(event.follows->request.finished),
-            .silence = std::chrono::floor<std::chrono::milliseconds>(event.silence)};
+            .silence = std::chrono::floor<std::chrono::milliseconds>(event.silence),
+            .node = event.follows->request.node};
   }
   LogEvent reported = as_logged(event.seen->request);
   reported.instance = system.instances[system.audit->objects[event.seen->object].instance].name;
@@ -40,7 +54,10 @@ std::vector<LogEvent> as_logged(const ObservedGraph& graph, const std::vector<Vi
       events.push_back(as_logged(graph.system(), *last, snapshot));
       if (last->seen != nullptr) snapshot = snapshot_after(graph.view(), snapshot, *last->seen);
     }
-    if (visit.step) events.back().steps.push_back(graph.system().steps[*visit.step].name);
+    if (!visit.step) continue;
+    events.back().steps.push_back(graph.system().steps[*visit.step].name);
+    if (last->seen != nullptr && last->seen->is_call())
+      events.back().instance = caller(graph, *visit.step, *last->seen);
   }
   return events;
 }

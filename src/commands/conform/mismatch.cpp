@@ -130,7 +130,9 @@ class MismatchWriter {
           "{} could make this change, but by another request or as another user.", listed(other_writers, 4)));
     }
     explain_debts();
-    if (told_.reasons.empty()) told_.reasons.emplace_back("No step makes this change there.");
+    if (told_.reasons.empty())
+      told_.reasons.emplace_back(event_.seen->is_call() ? "No step makes this call there."
+                                                        : "No step makes this change there.");
   }
 
   std::string obstacle(const Step& step, std::size_t met) const {

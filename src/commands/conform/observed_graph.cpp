@@ -52,6 +52,11 @@ bool ObservedGraph::always_writes(StepId step) const {
                              [&](std::size_t index) { return view().writes[index].object.has_value(); });
 }
 
+bool ObservedGraph::is_call(StepId step) const {
+  return std::ranges::any_of(writes_[step],
+                             [&](std::size_t index) { return view().is_call(view().writes[index]); });
+}
+
 std::string field_text(const System& system, FieldId field, bool value) {
   return describe_condition(system, system.expressions, system.audit->fields[field].condition, value);
 }

@@ -48,6 +48,7 @@ class ObservedGraph {
   const std::vector<std::size_t>& writes_of(StepId step) const { return writes_[step]; }
   /// Whether the step is declared to show as a write even if it changes no field.
   bool always_writes(StepId step) const;
+  bool is_call(StepId step) const;
 
  private:
   struct Node {

@@ -5,6 +5,10 @@
 namespace unwedge {
 
 std::string request_text(const LogEvent& event) {
+  if (event.node) {
+    return fmt::format("call {} of {}{}{}", event.verb, event.resource, event.name.empty() ? "" : " for ",
+                       event.name);
+  }
   std::string text = fmt::format("{} {}", event.verb, event.resource);
   if (!event.subresource.empty()) text += "/" + event.subresource;
   if (!event.name.empty())

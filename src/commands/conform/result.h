@@ -12,7 +12,7 @@
 
 namespace unwedge {
 
-/// A request of the log, or a silence after one.
+/// A request of the log, a call of the call log, or a silence after either.
 struct LogEvent {
   std::uint64_t line = 0;
   std::string time;
@@ -24,6 +24,9 @@ struct LogEvent {
   std::string in_namespace;
   std::string name;
   std::int64_t code = 0;
+  /// Only a call has it, or a silence after one. Its verb is the method, its resource the plugin, and its
+  /// name the subject.
+  std::optional<std::string> node;
 
   std::string instance;
   std::vector<std::string> changes;  ///< The conditions of the spec that it makes true.
@@ -31,7 +34,7 @@ struct LogEvent {
   std::string holds_back;            ///< The step whose request it refuses.
 };
 
-/// "create pods/eviction shop/web-1"
+/// "create pods/eviction shop/web-1", or "call NodeStageVolume of csi.example.com for vol-1"
 std::string request_text(const LogEvent& event);
 
 struct LogMismatch {
@@ -61,6 +64,8 @@ struct Conformance {
   std::string log;
   std::uint64_t lines = 0;
   std::uint64_t bytes = 0;
+  std::optional<std::string> call_log;
+  std::uint64_t call_lines = 0;
   std::uint64_t ignored = 0;  ///< Requests to bound objects that say nothing new about the spec.
   std::uint64_t set_up = 0;   ///< Changes before the spec's initial state.
 

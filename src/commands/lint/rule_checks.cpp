@@ -90,6 +90,9 @@ class Reviewer {
     for (const Definition& definition : system_.definitions) roots.push_back(definition.body);
     if (system_.audit) {
       for (const AuditedField& field : system_.audit->fields) roots.push_back(field.condition);
+      for (const AuditedWrite& write : system_.audit->writes) {
+        if (write.again) roots.push_back(*write.again);
+      }
       for (const AuditedAnswer& answer : system_.audit->answers) roots.push_back(answer.condition);
     }
     return roots;

@@ -192,7 +192,7 @@ bool is_kind_of(const AuditedObject& object, std::string_view resource, std::str
   const std::string_view bound = object.resource;
   const std::size_t dot = bound.find('.');
   const std::string_view own = bound.substr(0, dot);
-  return (own == resource || plural_of(own) == resource) &&
+  return !object.is_calls() && (own == resource || plural_of(own) == resource) &&
          (dot == std::string_view::npos || bound.substr(dot + 1) == group);
 }
 

@@ -22,8 +22,9 @@ bool is_from_writer(const RequestPattern& pattern, std::string_view user) {
 bool fits(const RequestPattern& pattern, const Request& request, const Body& body) {
   const bool has_verb =
       matches(pattern.verb, request.verb) || (request.is_creation() && matches(pattern.verb, "create"));
-  return (pattern.code ? *pattern.code == request.code : request.succeeded()) && has_verb && matches(pattern.subresource, request.subresource) &&
-         is_from_writer(pattern, request.user) && (!pattern.shows || passes(*pattern.shows, body) == true);
+  return (pattern.code ? *pattern.code == request.code : request.succeeded()) && has_verb &&
+         matches(pattern.subresource, request.subresource) && is_from_writer(pattern, request.user) &&
+         (!pattern.shows || passes(*pattern.shows, body) == true);
 }
 
 /// Follows each live object that has the name of a binding, and notes what changes for the spec.
@@ -191,7 +192,7 @@ void AuditHistory::add_without_body(const Request& request) {
 
 AuditHistory read_history(std::istream& log, const std::string& name, const AuditView& view, Budget& budget) {
   AuditHistory history;
-  LineReader lines(log, name, budget);
+  LineReader lines(log, name, budget, "audit-log");
   Tracker tracker(view, history, budget);
   ReorderBuffer reorder([&](const Write& write) { tracker.take(write); });
   for_each_write(lines, view, history, [&](Write write) { reorder.add(std::move(write)); });

@@ -15,7 +15,8 @@
 
 namespace unwedge::kubernetes::audit {
 
-/// One request to one object.
+/// One request to one object. Or one call of a kubelet: then `verb` is the method, `resource` the plugin and
+/// `name` the subject.
 struct Request {
   std::uint64_t line = 0;
   /// It took effect at some moment between these two.
@@ -28,6 +29,7 @@ struct Request {
   std::string in_namespace;
   std::string name;
   std::int64_t code = 0;
+  std::optional<std::string> node;  ///< Only a call has it.
 
   bool succeeded() const { return code >= 200 && code < 300; }
   /// Server-side apply creates by a patch, and some kinds by an update. Only the code tells.
@@ -45,8 +47,10 @@ struct Observation {
   std::vector<std::size_t> writes;   ///< Those of the view's that it matches.
   std::vector<std::size_t> answers;  ///< Likewise.
   bool is_first_creation = false;    ///< The log shows the object being made, and none before it.
+  bool is_repeated_call = false;     ///< The last call for its subject was the same.
 
   bool is_answer() const { return !answers.empty(); }
+  bool is_call() const { return request.node.has_value(); }
 };
 
 /// How many requests of some kind there were, and the first.
@@ -67,6 +71,8 @@ struct AuditHistory {
   std::uint64_t lines = 0;
   std::uint64_t bytes = 0;
   bool has_cut_line = false;
+  std::uint64_t call_lines = 0;
+  bool has_cut_call = false;
   std::uint64_t ignored = 0;  ///< Requests to a bound object that say nothing, or nothing new.
   RequestCount without_body;  ///< Writes that may be to a bound object, and are logged at too low a level.
   RequestCount unidentified;  ///< Writes to an object of which too little is known to tell if it is bound.

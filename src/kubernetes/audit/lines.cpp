@@ -10,9 +10,10 @@
 
 namespace unwedge::kubernetes::audit {
 
-LineReader::LineReader(std::istream& stream, std::string name, Budget& budget)
+LineReader::LineReader(std::istream& stream, std::string name, Budget& budget, std::string kind)
     : stream_(stream),
       name_(std::move(name)),
+      kind_(std::move(kind)),
       budget_(budget),
       buffer_((std::size_t{256} << 10) + kPadding) {}
 
@@ -25,9 +26,10 @@ std::optional<std::string_view> LineReader::next() {
     std::string_view line(buffer_.data() + begin_, std::min(length, end_ - begin_));
     begin_ += line.size() + (lacks_line_end_ ? 0 : 1);
     if (++number_ > 1) return line;
-    if (line.starts_with("\x1F\x8B")) refuse("is compressed", "pipe the log through zcat, to --audit-log -");
+    if (line.starts_with("\x1F\x8B"))
+      refuse("is compressed", "pipe the log through zcat, to --" + kind_ + " -");
     if (has_utf16_mark(line))
-      refuse("is UTF-16", "pipe the log through iconv -f UTF-16 -t UTF-8, to --audit-log -");
+      refuse("is UTF-16", "pipe the log through iconv -f UTF-16 -t UTF-8, to --" + kind_ + " -");
     if (line.starts_with(kUtf8Mark)) line.remove_prefix(kUtf8Mark.size());
     return line;
   }
@@ -43,7 +45,7 @@ bool LineReader::read_more() {
   }
   if (end_ + kPadding == buffer_.size()) buffer_.resize(std::min(2 * end_, kLongestLine + 1) + kPadding);
   stream_.read(buffer_.data() + end_, static_cast<std::streamsize>(buffer_.size() - kPadding - end_));
-  if (stream_.bad()) throw InputError("audit-log", fmt::format("cannot read {}", name_));
+  if (stream_.bad()) throw InputError(kind_, fmt::format("cannot read {}", name_));
   const auto count = static_cast<std::size_t>(stream_.gcount());
   end_ += count;
   bytes_ += count;
@@ -51,7 +53,7 @@ bool LineReader::read_more() {
 }
 
 void LineReader::refuse(const std::string& problem, std::string hint) const {
-  throw InputError("audit-log", fmt::format("line {} of {} {}", number_, name_, problem), std::move(hint));
+  throw InputError(kind_, fmt::format("line {} of {} {}", number_, name_, problem), std::move(hint));
 }
 
 }  // namespace unwedge::kubernetes::audit

@@ -18,7 +18,8 @@ class LineReader {
   /// This many bytes may be read past the end of any line.
   static constexpr std::size_t kPadding = 64;
 
-  LineReader(std::istream& stream, std::string name, Budget& budget);
+  /// `kind` is both the code of its errors and the name of the flag that gives the log.
+  LineReader(std::istream& stream, std::string name, Budget& budget, std::string kind);
 
   /// It is valid until the next call. Throws InputError and LimitReached.
   std::optional<std::string_view> next();
@@ -34,6 +35,7 @@ class LineReader {
 
   std::istream& stream_;
   std::string name_;
+  std::string kind_;
   Budget& budget_;
   std::vector<char> buffer_;
   std::size_t begin_ = 0;

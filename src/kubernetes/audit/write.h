@@ -20,7 +20,7 @@ struct Write {
     Deleting,  ///< An eviction, or the deletion of a collection: `response` is at most the object before.
     Binding,
     Reported,  ///< A kubelet's status, logged without its response: `options` is the patch.
-    Other,  ///< A subresource that is not the object, such as a scale or a token.
+    Other,     ///< A subresource that is not the object, such as a scale or a token.
   };
 
   Request request;

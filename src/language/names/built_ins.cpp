@@ -25,6 +25,10 @@ AuditParameters parameters_of(syntax::Audit::Form form) {
       return {{"object", "shows"}, 2};
     case syntax::Audit::Form::Write:
       return {{"object", "verb", "subresource", "by", "controller", "shows"}, 0};
+    case syntax::Audit::Form::Calls:
+      return {{"plugin", "subject", "node"}, 1};
+    case syntax::Audit::Form::Call:
+      return {{"method", "instance", "again"}, 1};
     case syntax::Audit::Form::Answer:
     case syntax::Audit::Form::Refusal:
       break;

@@ -170,9 +170,9 @@ void Resolver::visit_delay(const syntax::Delay& delay, const Scope& scope) {
 
 void Resolver::visit_audit(const syntax::Audit& audit, const Scope& scope) {
   using AuditForm = syntax::Audit::Form;
-  if (audit.form == AuditForm::Write || audit.form == AuditForm::Refusal) {
+  if (audit.form == AuditForm::Write || audit.form == AuditForm::Refusal || audit.form == AuditForm::Call) {
     use_step(audit.subject, scope);
-  } else if (audit.form == AuditForm::Object) {
+  } else if (audit.binds()) {
     resolve_path(audit.subject, scope);
   } else {
     visit(audit.subject, scope);

@@ -9,6 +9,7 @@ namespace {
 
 Json event_json(const LogEvent& event) {
   Json json = {{"line", event.line}, {"time", event.time}};
+  if (event.node) json["in_call_log"] = true;
   if (event.silence) {
     json["silence_seconds"] = std::chrono::duration<double>(*event.silence).count();
     return json;
@@ -53,6 +54,8 @@ Json json_of(const Conformance& conformance) {
                                               : Json();
   json["lines"] = conformance.lines;
   json["bytes"] = conformance.bytes;
+  json["call_log"] = conformance.call_log ? Json(*conformance.call_log) : Json();
+  json["call_lines"] = conformance.call_lines;
   json["set_up"] = conformance.set_up;
   json["ignored"] = conformance.ignored;
   json["events"] = Json::array();

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "base/duration.h"
@@ -28,14 +29,16 @@ std::string happening(const LogEvent& event) {
 /// "node.cordoned, by drain.cordon"
 std::string meaning(const LogEvent& event) {
   if (!event.holds_back.empty()) return event.holds_back + " is held back";
+  if (event.node && !event.silence && event.steps.empty()) return "a repeat";
   if (event.steps.empty()) return listed(event.changes);
   return fmt::format("{}{}by {}", listed(event.changes), event.changes.empty() ? "" : ", ",
                      listed(event.steps));
 }
 
 std::string event_in_full(const LogEvent& event) {
-  return fmt::format("{}line {}, at {}, {}{}", event.silence ? "after " : "", event.line, event.time,
-                     happening(event), event.changes.empty() ? "" : ", so that " + listed(event.changes));
+  return fmt::format("{}line {}{}, at {}, {}{}", event.silence ? "after " : "", event.line,
+                     event.node ? " of the call log" : "", event.time, happening(event),
+                     event.changes.empty() ? "" : ", so that " + listed(event.changes));
 }
 
 std::string outlook_sentence(const Conformance& conformance) {
@@ -73,10 +76,12 @@ std::vector<std::string> summary_of(const Conformance& conformance) {
   if (conformance.conforms) paragraphs.emplace_back("The log is a behaviour of the spec.");
   if (conformance.incomplete) paragraphs.push_back(conformance.incomplete->message + " This is not a pass.");
   if (conformance.lines > 0) {
+    std::string read = counted(conformance.lines, "line");
+    if (conformance.call_log) read += fmt::format(", and {} of the call log", conformance.call_lines);
     paragraphs.push_back(fmt::format(
-        "Read {}: {} explained, {} of set-up, and {} to bound objects ignored, as saying nothing new.",
-        counted(conformance.lines, "line"), counted(conformance.events.size(), "event"),
-        counted(conformance.set_up, "write"), counted(conformance.ignored, "request")));
+        "Read {}: {} explained, {} of set-up, and {} to bound objects ignored, as saying nothing new.", read,
+        counted(conformance.events.size(), "event"), counted(conformance.set_up, "write"),
+        counted(conformance.ignored, "request")));
   }
   if (conformance.conforms && (!conformance.incomplete || !conformance.check.findings.empty()))
     paragraphs.push_back(outlook_sentence(conformance));
@@ -102,12 +107,12 @@ Table event_table(const Conformance& conformance) {
               .marked = conformance.turning_point,
               .prose_columns = 2,
               .most_in_terminal = kMostEventsInTerminal};
-  const std::size_t digits = std::to_string(conformance.lines).size();
+  const std::size_t digits = std::to_string(std::max(conformance.lines, conformance.call_lines)).size();
   for (const LogEvent& event : conformance.events) {
-    Text line = on_page(std::to_string(event.line));
+    Text line = on_page((event.node ? "call " : "") + std::to_string(event.line));
     Text time = on_page(event.time);
     if (!event.silence) {
-      line = line + in_terminal(fmt::format("line {:>{}}", event.line, digits));
+      line = line + in_terminal(fmt::format("{} {:>{}}", event.node ? "call" : "line", event.line, digits));
       time = time + in_terminal(event.time.substr(event.time.find('T') + 1, kTimeOfDay));
     }
     table.rows.push_back({line, time, happening(event), meaning(event)});
@@ -138,7 +143,8 @@ Document document_of(const Conformance& conformance) {
                     : conformance.conforms && !conformance.incomplete ? Tone::Good
                                                                       : Tone::Warning;
   const Status status{std::string(verdict_of(conformance)), tone};
-  const std::string title = subject(conformance.check) + ", against " + conformance.log;
+  const std::string title = subject(conformance.check) + ", against " + conformance.log +
+                            (conformance.call_log ? " and " + *conformance.call_log : "");
   return {status.word + ": " + title,
           {Section{title + ": " + badge(status), std::move(blocks), Section::Frame::Open}}};
 }

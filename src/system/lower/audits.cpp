@@ -72,6 +72,7 @@ class AuditWriter {
     const AuditLine line(draft_, scoped);
     switch (line.audit.form) {
       case Form::Object:
+      case Form::Calls:
         return bind(line);
       case Form::Presence:
         return add_presence(line);
@@ -83,6 +84,8 @@ class AuditWriter {
         return add_answer(line);
       case Form::Refusal:
         return add_refusal(line);
+      case Form::Call:
+        return add_call(line);
     }
   }
 
@@ -119,13 +122,27 @@ class AuditWriter {
     return pieces;
   }
 
+  static AuditedObject binding_of(const AuditLine& line, InstanceId instance) {
+    const Span span = line.audit.subject.span;
+    if (line.audit.form == syntax::Audit::Form::Calls) {
+      return {.instance = instance,
+              .resource = line.text("plugin"),
+              .name = line.text("subject"),
+              .span = span,
+              .node = line.text("node")};
+    }
+    AuditedObject object{instance, line.text("resource"), line.text("name"), line.text("namespace")};
+    object.span = span;
+    if (auto where = line.test("where")) object.where.push_back(std::move(*where));
+    return object;
+  }
+
   void bind(const AuditLine& line) {
     const Span span = line.audit.subject.span;
     for (const InstanceId instance : instances_at(draft_, line.audit.subject, line.scope)) {
-      AuditedObject object{instance, line.text("resource"), line.text("name"), line.text("namespace")};
-      object.span = span;
-      if (auto where = line.test("where")) object.where.push_back(std::move(*where));
-      const auto [first, is_first] = objects_.emplace(instance, ObjectId(view_.objects.size()));
+      AuditedObject object = binding_of(line, instance);
+      const auto [first, is_first] =
+          (object.is_calls() ? calls_ : objects_).emplace(instance, ObjectId(view_.objects.size()));
       // A spec's own line comes first, and knows better than the library's.
       if (!is_first && draft_.program.sources->is_built_in(span.file)) continue;
       if (!is_first) {
@@ -133,17 +150,22 @@ class AuditWriter {
                            fmt::format("{} is bound twice", draft_.system.instances[instance].name),
                            "the other is at " + place_text(draft_, view_.objects[first->second].span));
       }
-      by_name_[draft_.system.instances[instance].name] = view_.objects.add(std::move(object));
+      if (!object.is_calls()) by_name_[draft_.system.instances[instance].name] = first->second;
+      view_.objects.add(std::move(object));
     }
+  }
+
+  std::optional<InstanceId> instance_of(const syntax::Expr& named, const Scope& scope) {
+    const Term term = evaluate(draft_, named, scope);
+    if (term.kind == Term::Kind::None) return std::nullopt;
+    if (term.kind != Term::Kind::Instance) fail_type(draft_, named.span, "one particular instance", term);
+    return term.block->id;
   }
 
   /// Nothing if the instance is none, or is not bound.
   std::optional<ObjectId> object_of(const AuditLine& line) {
-    const syntax::Expr& named = *line.given("object");
-    const Term term = evaluate(draft_, named, line.scope);
-    if (term.kind == Term::Kind::None) return std::nullopt;
-    if (term.kind != Term::Kind::Instance) fail_type(draft_, named.span, "one particular instance", term);
-    const auto found = objects_.find(term.block->id);
+    const std::optional<InstanceId> instance = instance_of(*line.given("object"), line.scope);
+    const auto found = instance ? objects_.find(*instance) : objects_.end();
     return found == objects_.end() ? std::nullopt : std::optional(found->second);
   }
 
@@ -180,6 +202,21 @@ class AuditWriter {
     for (const StepTarget& reached : steps) view_.writes.push_back({reached.step, object, request});
   }
 
+  void add_call(const AuditLine& line) {
+    const RequestPattern request{.verb = line.text("method"), .span = line.audit.call.span};
+    const syntax::Expr* named = line.given("instance");
+    const std::optional<InstanceId> instance =
+        named != nullptr ? instance_of(*named, line.scope) : std::nullopt;
+    std::optional<ExprId> again;
+    if (line.given("again") != nullptr) again = condition_of(draft_, *line.given("again"), line.scope);
+    const std::vector<StepTarget> steps = steps_at(draft_, line.audit.subject, line.scope);
+    if (named != nullptr && !instance) return;
+    for (const StepTarget& reached : steps) {
+      const auto found = calls_.find(instance.value_or(draft_.system.steps[reached.step].instance));
+      if (found != calls_.end()) view_.writes.push_back({reached.step, found->second, request, again});
+    }
+  }
+
   void add_answer(const AuditLine& line) {
     const ExprId condition = condition_of(draft_, line.audit.subject, line.scope);
     RequestPattern request = line.request();
@@ -205,6 +242,7 @@ class AuditWriter {
   Draft& draft_;
   AuditView view_;
   std::map<InstanceId, ObjectId> objects_;
+  std::map<InstanceId, ObjectId> calls_;
   std::map<std::string, ObjectId> by_name_;
 };
 
@@ -215,9 +253,7 @@ void lower_audits(Draft& draft, const std::vector<ScopedMember>& members) {
   for (const ScopedMember& scoped : members) {
     if (scoped.member->is<syntax::Audit>()) lines.push_back(&scoped);
   }
-  const auto binds = [](const ScopedMember* scoped) {
-    return scoped->member->as<syntax::Audit>()->form == syntax::Audit::Form::Object;
-  };
+  const auto binds = [](const ScopedMember* scoped) { return scoped->member->as<syntax::Audit>()->binds(); };
   if (std::ranges::none_of(lines, binds)) return;
   std::ranges::stable_partition(lines, [&](const ScopedMember* scoped) {
     return binds(scoped) && !draft.program.sources->is_built_in(scoped->member->span.file);

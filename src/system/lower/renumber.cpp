@@ -64,6 +64,9 @@ class Renumberer {
     }
     if (!draft_.audit) return;
     for (AuditedField& field : draft_.audit->fields) field.condition = copy(field.condition);
+    for (AuditedWrite& write : draft_.audit->writes) {
+      if (write.again) write.again = copy(*write.again);
+    }
     for (AuditedAnswer& answer : draft_.audit->answers) answer.condition = copy(answer.condition);
   }
 
