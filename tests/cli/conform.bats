@@ -32,6 +32,9 @@ stage_log() {
 
   exits 3 conform label.uw --audit-log <(jq -c 'del(.responseObject)' audit.log)
   says 'The audit level is too low to judge'
+  exits 3 conform label.uw --audit-log <(jq -c 'if .objectRef.resource == "pods" and .verb == "delete" then
+    ., (.objectRef.name += "-twin") else . end' audit.log)
+  says 'could not be bound'
   exits 3 conform label.uw --audit-log audit.log --since 2027-01-01T00:00:00Z
   says 'This is not a pass'
   exits 3 conform label.uw --audit-log audit.log --max-states 1

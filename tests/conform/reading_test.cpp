@@ -203,6 +203,23 @@ TEST_CASE("an object that cannot be told from others, or has no free binding, is
         Codes{"unidentified-object", "surplus-object"});
 }
 
+TEST_CASE("skipped writes leave no verdict, but for a divergence that comes before them") {
+  const Logged evict{"admin", "create", "pods/eviction", "agent-z"};
+  const Logged second{kKubelet, "patch", "pods/status", "agent-b", pod_body("agent-b", "Running")};
+  CHECK(outcome(kAgentSpec, log_of({kUnlabel, evict, kDelete})) == "unidentified-object");
+  CHECK(outcome(kAgentSpec, log_of({kUnlabel, kDelete, second})) == "surplus-object");
+  CHECK(outcome(kAgentSpec, log_of({evict, kDelete})) == "unidentified-object");
+  CHECK(outcome(kAgentSpec, log_of({kDelete, evict})) == "diverges at 1");
+
+  const std::string hangs = kAgentSpec + "agent.remove needs false\ngoal gone: !agent.exists";
+  for (const std::string& spec : {kAgentSpec, hangs, kAgentSpec + "agent.finish needs false"}) {
+    const Conformance reported = hold(spec, log_of({kUnlabel, kDelete, second, kFinish}));
+    CHECK(report::verdict_of(reported) == "incomplete");
+    CHECK_FALSE(reported.is_finding());
+    CHECK(report::render(reported, "json").find(R"("conforms": null)") != std::string::npos);
+  }
+}
+
 TEST_CASE("nothing of a body reaches the output") {
   const std::string spec = R"(
     import "kubernetes/object"

@@ -115,6 +115,28 @@ void add_reading(const System& system, const AuditHistory& history, Conformance&
   if (history.without_body.count == 0) warn_of_unseen(system, history, warnings);
 }
 
+/// Skipped writes cannot have changed what came before them.
+bool precedes_skipped_writes(const Event& event, const AuditHistory& history, Time skew) {
+  const Time end = event.seen != nullptr ? event.latest : event.follows->request.finished + event.silence;
+  const auto is_later = [&](const RequestCount& skipped) {
+    return skipped.count == 0 || skipped.first.received > end + skew;
+  };
+  return is_later(history.unidentified) && is_later(history.surplus);
+}
+
+void doubt_if_writes_were_skipped(const AuditHistory& history, Conformance& reported) {
+  const std::uint64_t skipped = history.unidentified.count + history.surplus.count;
+  if (skipped == 0) return;
+  reported.is_provisional = true;
+  reported.incomplete = {
+      history.unidentified.count > 0 ? "unidentified-object" : "surplus-object",
+      fmt::format(
+          "{} could not be bound to an instance, and may change any verdict, so what follows holds only for "
+          "the rest of the log. Bind each object by its exact name, or bind as many instances as there are "
+          "objects that fit.",
+          counted(skipped, "write"))};
+}
+
 void judge(const System& system, const AuditHistory& history, const ConformOptions& options, Budget& budget,
            Conformance& reported) {
   if (history.without_body.count > 0) {
@@ -147,7 +169,9 @@ void judge(const System& system, const AuditHistory& history, const ConformOptio
   reported.possible_states = follower.levels().back().size();
   if (!follower.reached_end()) {
     reported.events = as_logged(graph, follower.way_to(follower.last().begin()->second.front()));
-    reported.mismatch = describe_mismatch(graph, timeline, follower);
+    reported.mismatch = describe_mismatch(graph, follower);
+    if (!precedes_skipped_writes(follower.unexplained(), history, options.clock_skew))
+      doubt_if_writes_were_skipped(history, reported);
     return;
   }
   const VisitId last = last_visits(graph, follower).front();
@@ -164,6 +188,7 @@ void judge(const System& system, const AuditHistory& history, const ConformOptio
   }
   reported.events = as_logged(graph, way);
   reported.conforms = true;
+  doubt_if_writes_were_skipped(history, reported);
   for (const auto& [position, visits] : follower.last()) {
     const auto owed = differences(system, position.snapshot, graph.snapshot(way.back().node));
     if (owed.empty() || std::ranges::count(visits, last) == 0) continue;

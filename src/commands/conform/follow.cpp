@@ -229,6 +229,11 @@ void Follower::pass_silence(const LogPosition& before, const Event& event, const
   }
 }
 
+const Event& Follower::unexplained() const {
+  const LaneCounts& progress = last_.begin()->first.progress;
+  return timeline_.next(progress, timeline_.ready(progress).front());
+}
+
 std::vector<Visit> Follower::way_to(VisitId id) const {
   std::vector<Visit> way{visit(id)};
   while (way.back().from) way.push_back(visit(*way.back().from));

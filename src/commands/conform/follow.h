@@ -56,6 +56,8 @@ class Follower {
   /// The states after no event, after one, and so on, leaving out those that the rest of the log rules out.
   const std::vector<std::vector<NodeId>>& levels() const { return levels_; }
   const Level& last() const { return last_; }
+  /// If it did not reach the end: the event that cannot wait, at the first position of the last level.
+  const Event& unexplained() const;
   const Visit& visit(VisitId id) const { return visits_[id.index]; }
   /// From an initial state to the visit.
   std::vector<Visit> way_to(VisitId id) const;

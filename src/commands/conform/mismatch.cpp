@@ -13,12 +13,12 @@ namespace {
 
 class MismatchWriter {
  public:
-  MismatchWriter(ObservedGraph& graph, const Timeline& timeline, const Follower& follower)
+  MismatchWriter(ObservedGraph& graph, const Follower& follower)
       : graph_(graph),
         system_(graph.system()),
         follower_(follower),
         before_(follower.last().begin()->first),
-        event_(timeline.next(before_.progress, timeline.ready(before_.progress).front())) {
+        event_(follower.unexplained()) {
     for (const VisitId id : follower.last().begin()->second) nodes_.push_back(follower.visit(id).node);
   }
 
@@ -159,8 +159,8 @@ class MismatchWriter {
 
 }  // namespace
 
-LogMismatch describe_mismatch(ObservedGraph& graph, const Timeline& timeline, const Follower& follower) {
-  return MismatchWriter(graph, timeline, follower).write();
+LogMismatch describe_mismatch(ObservedGraph& graph, const Follower& follower) {
+  return MismatchWriter(graph, follower).write();
 }
 
 }  // namespace unwedge::conform

@@ -57,7 +57,7 @@ struct Conformance {
   };
 
   struct Undecided {
-    std::string reason;  ///< A limit's name, "audit-level", "no-start" or "nothing-matched".
+    std::string reason;  ///< A limit's name, or a code such as "audit-level".
     std::string message;
   };
 
@@ -73,6 +73,9 @@ struct Conformance {
   std::vector<LogEvent> events;  ///< As far as the spec explains them, in one order that it allows.
   std::optional<LogMismatch> mismatch;
   std::optional<Undecided> incomplete;
+  /// Writes that were skipped may be what `conforms`, the mismatch or the outlook lacks, so none is a
+  /// verdict.
+  bool is_provisional = false;
 
   Outlook outlook = Outlook::NotJudged;
   std::uint64_t possible_states = 0;  ///< After the last of the events.
@@ -84,6 +87,7 @@ struct Conformance {
   CheckResult check;
 
   bool is_finding() const {
+    if (is_provisional) return false;
     return mismatch ||
            (!check.findings.empty() && (outlook == Outlook::Lost || outlook == Outlook::Violated));
   }

@@ -48,7 +48,8 @@ Json json_of(const Conformance& conformance) {
   for (const char* field : {"file", "scenario", "options"}) json[field] = diagnosis[field];
   json["log"] = conformance.log;
   json["verdict"] = verdict_of(conformance);
-  json["conforms"] = conformance.conforms || conformance.mismatch ? Json(conformance.conforms) : Json();
+  const bool is_decided = (conformance.conforms || conformance.mismatch) && !conformance.is_provisional;
+  json["conforms"] = is_decided ? Json(conformance.conforms) : Json();
   json["incomplete"] = conformance.incomplete ? Json{{"reason", conformance.incomplete->reason},
                                                      {"message", conformance.incomplete->message}}
                                               : Json();

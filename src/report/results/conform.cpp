@@ -54,12 +54,15 @@ std::string outlook_sentence(const Conformance& conformance) {
           "that the log allows. If it is, this is why.",
           conformance.lost_states, counted(conformance.possible_states, "state"));
     case Outlook::Lost:
+      if (conformance.is_provisional)
+        return "Unless a skipped write freed it, the cluster is past the point of no return.";
       if (conformance.incomplete) return "The cluster is past the point of no return.";
       return !conformance.turning_point
                  ? "The cluster is past the point of no return, as it was when the spec starts."
                  : fmt::format("The cluster is past the point of no return, since {}.", when);
     case Outlook::Violated:
-      return fmt::format("The cluster has broken an invariant, by {}.", when);
+      return fmt::format("The cluster {} broken an invariant, by {}.",
+                         conformance.is_provisional ? "may have" : "has", when);
     case Outlook::NotJudged:
       break;
   }
@@ -68,13 +71,16 @@ std::string outlook_sentence(const Conformance& conformance) {
 
 std::vector<std::string> summary_of(const Conformance& conformance) {
   std::vector<std::string> paragraphs;
+  const std::string log = conformance.is_provisional ? "The rest of the log" : "The log";
   if (conformance.mismatch) {
-    paragraphs.push_back(
-        fmt::format("The log is not a behaviour of the spec. The first event that is not: {}.",
-                    event_in_full(conformance.mismatch->event)));
+    paragraphs.push_back(fmt::format("{} is not a behaviour of the spec. The first event that is not: {}.",
+                                     log, event_in_full(conformance.mismatch->event)));
   }
-  if (conformance.conforms) paragraphs.emplace_back("The log is a behaviour of the spec.");
-  if (conformance.incomplete) paragraphs.push_back(conformance.incomplete->message + " This is not a pass.");
+  if (conformance.conforms) paragraphs.push_back(log + " is a behaviour of the spec.");
+  if (conformance.incomplete) {
+    paragraphs.insert(conformance.is_provisional ? paragraphs.begin() : paragraphs.end(),
+                      conformance.incomplete->message + " This is not a pass.");
+  }
   if (conformance.lines > 0) {
     std::string read = counted(conformance.lines, "line");
     if (conformance.call_log) read += fmt::format(", and {} of the call log", conformance.call_lines);
@@ -123,6 +129,7 @@ Table event_table(const Conformance& conformance) {
 }  // namespace
 
 std::string_view verdict_of(const Conformance& conformance) {
+  if (conformance.is_provisional) return "incomplete";
   if (conformance.mismatch) return "diverges";
   if (conformance.is_finding()) return name_of(conformance.check.findings.front().verdict);
   return conformance.conforms && !conformance.incomplete ? "conforms" : "incomplete";
