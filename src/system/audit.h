@@ -4,6 +4,7 @@
 // in the writes to them and in the calls to a node's plugins. No check reads this, so it never changes a
 // verdict.
 
+#include <chrono>
 #include <map>
 #include <optional>
 #include <string>
@@ -90,6 +91,9 @@ struct AuditedAnswer {
   RequestPattern request;
   ExprId condition;
   std::optional<StepId> refused;
+  std::chrono::nanoseconds lag{};  ///< How long before the request the condition may have held instead.
+  /// Steps that happen only as such a request reports them. A fault among them needs no `allow`.
+  std::vector<StepId> via;
 };
 
 /// A remedy's description in pieces, some of which name an object.

@@ -137,6 +137,23 @@ void doubt_if_writes_were_skipped(const AuditHistory& history, Conformance& repo
           counted(skipped, "write"))};
 }
 
+/// A kubelet sends statuses whatever happens, so they count only if the spec had to do something for them.
+bool tests_spec(const ObservedGraph& graph, const std::vector<Visit>& way) {
+  bool has_status = false;
+  bool has_step = false;
+  for (const Visit& visit : way) {
+    has_step = has_step || (visit.step && !graph.is_reported(*visit.step));
+    if (visit.event == nullptr || visit.event->seen == nullptr) continue;
+    const Observation& seen = *visit.event->seen;
+    if (visit.event->lags() && seen.request.succeeded()) {
+      has_status = true;
+    } else if (visit.step || seen.is_answer()) {
+      return true;
+    }
+  }
+  return has_status && has_step;
+}
+
 void judge(const System& system, const AuditHistory& history, const ConformOptions& options, Budget& budget,
            Conformance& reported) {
   if (history.without_body.count > 0) {
@@ -176,11 +193,7 @@ void judge(const System& system, const AuditHistory& history, const ConformOptio
   }
   const VisitId last = last_visits(graph, follower).front();
   const std::vector<Visit> way = follower.way_to(last);
-  const auto tests_spec = [](const Visit& visit) {
-    return visit.event != nullptr && visit.event->seen != nullptr &&
-           (visit.step || visit.event->seen->is_answer());
-  };
-  if (std::ranges::none_of(way, tests_spec)) {
+  if (!tests_spec(graph, way)) {
     reported.incomplete = {"nothing-matched",
                            fmt::format("No write changes a bound object{}, so there is nothing to judge.",
                                        start.set_up > 0 ? " after the set-up" : "")};

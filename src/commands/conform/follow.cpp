@@ -51,31 +51,62 @@ Follower::Follower(ObservedGraph& graph, const Timeline& timeline, const std::ve
   look_back();
 }
 
-void Follower::look_back() {
-  std::ranges::sort(other_ways_);
+std::vector<bool> Follower::leading_on(const NodeTest& test) const {
   std::vector<bool> leads_on(visits_.size());
   for (std::vector<VisitId> work = level_visits_.back(); !work.empty();) {
     const VisitId id = work.back();
     work.pop_back();
-    if (leads_on[id.index]) continue;
+    if (leads_on[id.index] || !test(visit(id).node)) continue;
     leads_on[id.index] = true;
     if (visit(id).from) work.push_back(*visit(id).from);
     for (const auto& way : std::ranges::equal_range(other_ways_, id, {}, &std::pair<VisitId, VisitId>::first))
       work.push_back(way.second);
   }
-  for (const std::vector<VisitId>& visits : level_visits_) {
+  return leads_on;
+}
+
+void Follower::look_back() {
+  std::ranges::sort(other_ways_);
+  const std::vector<bool> leads_on = leading_on([](NodeId) { return true; });
+  for (std::vector<VisitId>& visits : level_visits_) {
+    std::erase_if(visits, [&](VisitId id) { return !leads_on[id.index]; });
     std::set<NodeId> nodes;
-    for (const VisitId id : visits) {
-      if (leads_on[id.index]) nodes.insert(visit(id).node);
-    }
+    for (const VisitId id : visits) nodes.insert(visit(id).node);
     levels_.emplace_back(nodes.begin(), nodes.end());
   }
 }
 
+bool Follower::can_stay_in(const NodeTest& test) const {
+  const std::vector<bool> leads_on = leading_on(test);
+  return std::ranges::any_of(level_visits_.front(),
+                             [&](VisitId id) { return leads_on[id.index] && !visit(id).from; });
+}
+
+std::set<const Event*> Follower::events_before(const NodeTest& test, std::size_t level_count) const {
+  std::set<const Event*> events;
+  std::vector<bool> is_done(visits_.size());
+  for (std::size_t level = 0; level < level_count; ++level) {
+    for (const VisitId last : level_visits_[level]) {
+      if (!test(visit(last).node)) continue;
+      // Every way to a visit passes the same events, so the first will do.
+      for (std::optional<VisitId> id = last; id && !is_done[id->index]; id = visit(*id).from) {
+        is_done[id->index] = true;
+        if (visit(*id).event != nullptr) events.insert(visit(*id).event);
+      }
+    }
+  }
+  return events;
+}
+
 void Follower::advance() {
   std::map<LogPosition, VisitSet> gathered;
-  for (const auto& [before, from] : last_) {
-    for (const std::size_t lane : timeline_.ready(before.progress)) {
+  for (const auto& [before, all] : last_) {
+    std::vector<std::size_t> lanes = timeline_.ready(before.progress);
+    std::ranges::stable_partition(lanes, [&, &progress = before.progress](std::size_t lane) {
+      return timeline_.next(progress, lane).lags();
+    });
+    std::vector<VisitId> from = all;
+    for (const std::size_t lane : lanes) {
       graph_.budget().check_time();
       const Event& event = timeline_.next(before.progress, lane);
       LogPosition after = before;
@@ -83,7 +114,7 @@ void Follower::advance() {
       if (event.seen != nullptr) after.snapshot = snapshot_after(graph_.view(), before.snapshot, *event.seen);
       VisitSet& into = gathered.try_emplace(after, *this).first->second;
       if (event.seen == nullptr) {
-        pass_silence(before, event, from, into);
+        pass_silence(before, event, all, into);
       } else if (event.seen->is_answer()) {
         pass_answer(event, from, into);
       } else if (event.seen->is_call()) {
@@ -91,9 +122,20 @@ void Follower::advance() {
       } else {
         pass_write(before, after.snapshot, event, from, into);
       }
+      // A state that already agrees with an answer gains nothing by putting it off, and the orders of answers
+      // that lag would multiply.
+      if (event.lags())
+        std::erase_if(from, [&](VisitId id) { return only_agrees(visit(id).node, *event.seen); });
     }
   }
   close_level(gathered);
+}
+
+bool Follower::only_agrees(NodeId node, const Observation& answer) {
+  return graph_.agrees_with(node, answer) &&
+         std::ranges::none_of(graph_.from(node), [&](const ObservedEdge& edge) {
+           return graph_.is_reported_by(edge.step, answer);
+         });
 }
 
 void Follower::close_level(std::map<LogPosition, VisitSet>& gathered) {
@@ -115,7 +157,7 @@ void Follower::close_level(std::map<LogPosition, VisitSet>& gathered) {
 
 bool Follower::may_send(StepId step, const Observation& seen) const {
   if (graph_.system().steps[step].kind == Step::Kind::Remedy && !seen.request.is_by_person()) return false;
-  if (graph_.is_call(step) != seen.is_call()) return false;
+  if (graph_.is_reported(step) || graph_.is_call(step) != seen.is_call()) return false;
   const std::vector<std::size_t>& declared = graph_.writes_of(step);
   return declared.empty() || std::ranges::find_first_of(declared, seen.writes) != declared.end();
 }
@@ -185,10 +227,11 @@ void Follower::pass_call(const Event& event, const std::vector<VisitId>& from, V
 void Follower::pass_answer(const Event& event, const std::vector<VisitId>& from, VisitSet& into) {
   for (const VisitId id : from) {
     const NodeId node = visit(id).node;
-    const auto is_right = [&](std::size_t index) {
-      return holds(graph_.system(), graph_.view().answers[index].condition, graph_.state(node));
-    };
-    if (std::ranges::all_of(event.seen->answers, is_right)) into.add({node, id, std::nullopt, &event});
+    if (graph_.agrees_with(node, *event.seen)) into.add({node, id, std::nullopt, &event});
+    for (const ObservedEdge& edge : graph_.from(node)) {
+      if (graph_.is_reported_by(edge.step, *event.seen) && graph_.agrees_with(edge.to, *event.seen))
+        into.add({edge.to, id, edge.step, &event});
+    }
   }
 }
 

@@ -7,14 +7,17 @@
 // from such a request. A step is atomic where reality may need several writes: it is taken at the first, and
 // then owes the others, which show as a difference between the state's snapshot and the log's. An answer
 // keeps the states in which its condition holds, and a silence those in which no controller has work to do.
-// A call to a plugin is one step, or none if it only repeats what is done.
+// A call to a plugin is one step, or none if it only repeats what is done. A step that is an answer's `via`
+// is never silent: it is taken only with that answer.
 //
 // Events are taken in every order that the timeline allows, one level for each. So the log is a behaviour of
 // the system exactly if the last level is not empty.
 
+#include <functional>
 #include <map>
 #include <memory_resource>
 #include <optional>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -46,6 +49,7 @@ struct LogPosition {
 };
 
 using Level = std::map<LogPosition, std::vector<VisitId>>;
+using NodeTest = std::function<bool(NodeId)>;
 
 class Follower {
  public:
@@ -61,6 +65,10 @@ class Follower {
   const Visit& visit(VisitId id) const { return visits_[id.index]; }
   /// From an initial state to the visit.
   std::vector<Visit> way_to(VisitId id) const;
+  /// Whether some way through the whole log has only such states.
+  bool can_stay_in(const NodeTest& test) const;
+  /// The events that some way through the whole log has behind it while in such a state, in the first levels.
+  std::set<const Event*> events_before(const NodeTest& test, std::size_t level_count) const;
 
   /// Whether the step can be what sent the request.
   bool may_send(StepId step, const Observation& seen) const;
@@ -72,6 +80,8 @@ class Follower {
   class VisitSet;
 
   void advance();
+  /// Whether the state agrees with the answer, and has no step that the answer could report.
+  bool only_agrees(NodeId node, const Observation& answer);
   void pass_write(const LogPosition& before, const Snapshot& after, const Event& event,
                   const std::vector<VisitId>& from, VisitSet& into);
   void pass_call(const Event& event, const std::vector<VisitId>& from, VisitSet& into);
@@ -79,6 +89,8 @@ class Follower {
   void pass_silence(const LogPosition& before, const Event& event, const std::vector<VisitId>& from,
                     VisitSet& into);
   void close_level(std::map<LogPosition, VisitSet>& gathered);
+  /// For each visit, whether it leads to the last level through such states alone.
+  std::vector<bool> leading_on(const NodeTest& test) const;
   void look_back();
 
   ObservedGraph& graph_;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "system/describe.h"
+
 namespace unwedge::conform {
 namespace {
 
@@ -38,8 +40,12 @@ LogEvent as_logged(const System& system, const Event& event, const Snapshot& bef
   reported.instance = system.instances[system.audit->objects[event.seen->object].instance].name;
   reported.changes = differences(system, before, snapshot_after(*system.audit, before, *event.seen));
   for (const std::size_t index : event.seen->answers) {
-    if (const auto refused = system.audit->answers[index].refused)
-      reported.holds_back = system.steps[*refused].name;
+    const AuditedAnswer& answer = system.audit->answers[index];
+    if (answer.refused) {
+      reported.holds_back = system.steps[*answer.refused].name;
+    } else if (answer.via.empty()) {
+      reported.shows.push_back(describe_condition(system, system.expressions, answer.condition));
+    }
   }
   return reported;
 }

@@ -43,7 +43,9 @@ class MismatchWriter {
   void list_allowed() {
     for (const NodeId node : nodes_) {
       for (const ObservedEdge& edge : graph_.from(node)) {
-        if (edge.is_silent || system_.steps[edge.step].kind == Step::Kind::Remedy) continue;
+        if (edge.is_silent || graph_.is_reported(edge.step) ||
+            system_.steps[edge.step].kind == Step::Kind::Remedy)
+          continue;
         allowed_.try_emplace(edge.step, node, &edge);
       }
     }
@@ -71,7 +73,15 @@ class MismatchWriter {
   }
 
   void explain_answer() {
-    for (const std::size_t index : event_.seen->answers) {
+    std::vector<std::size_t> unmet = event_.seen->answers;
+    std::erase_if(unmet, [&](std::size_t index) {
+      return std::ranges::any_of(nodes_, [&](NodeId node) {
+        const AuditedAnswer& answer = graph_.view().answers[index];
+        return !answer.via.empty() || holds(system_, answer.condition, graph_.state(node));
+      });
+    });
+    // If each could be so alone, it is all of them together that cannot.
+    for (const std::size_t index : unmet.empty() ? event_.seen->answers : unmet) {
       const AuditedAnswer& answer = graph_.view().answers[index];
       const Location where = system_.sources->locate(answer.request.span);
       told_.reasons.push_back(fmt::format(

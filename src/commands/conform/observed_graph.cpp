@@ -7,9 +7,16 @@
 namespace unwedge::conform {
 
 ObservedGraph::ObservedGraph(const System& system, Budget& budget)
-    : system_(system), budget_(budget), charge_(budget), writes_(system.steps.size()) {
+    : system_(system),
+      budget_(budget),
+      charge_(budget),
+      writes_(system.steps.size()),
+      is_reported_(system.steps.size(), false) {
   for (std::size_t index = 0; index < view().writes.size(); ++index)
     writes_[view().writes[index].step].push_back(index);
+  for (const AuditedAnswer& answer : view().answers) {
+    for (const StepId step : answer.via) is_reported_[step] = true;
+  }
 }
 
 NodeId ObservedGraph::add(State state) {
@@ -35,12 +42,13 @@ const std::vector<ObservedEdge>& ObservedGraph::from(NodeId node) {
   std::vector<ObservedEdge> edges;
   for (const StepId id : system_.steps.ids()) {
     const Step& step = system_.steps[id];
-    if (step.kind == Step::Kind::DormantFault || !guard_holds(system_, step, state(node))) continue;
+    const bool is_dormant = step.kind == Step::Kind::DormantFault && !is_reported(id);
+    if (is_dormant || !guard_holds(system_, step, state(node))) continue;
     ObservedEdge edge{id, add(successor(system_, step, state(node)))};
     for (const FieldId field : view().fields.ids()) {
       if (snapshot(edge.to)[field] != snapshot(node)[field]) edge.changes.push_back(field);
     }
-    edge.is_silent = edge.changes.empty() && !always_writes(id);
+    edge.is_silent = edge.changes.empty() && !always_writes(id) && !is_reported(id);
     if (!edge.is_silent || step.kind != Step::Kind::Remedy) edges.push_back(std::move(edge));
   }
   charge_.add(2 * edges.size() * sizeof(ObservedEdge));
@@ -55,6 +63,18 @@ bool ObservedGraph::always_writes(StepId step) const {
 bool ObservedGraph::is_call(StepId step) const {
   return std::ranges::any_of(writes_[step],
                              [&](std::size_t index) { return view().is_call(view().writes[index]); });
+}
+
+bool ObservedGraph::is_reported_by(StepId step, const kubernetes::audit::Observation& answer) const {
+  return std::ranges::any_of(answer.answers, [&](std::size_t index) {
+    return std::ranges::count(view().answers[index].via, step) > 0;
+  });
+}
+
+bool ObservedGraph::agrees_with(NodeId node, const kubernetes::audit::Observation& answer) const {
+  return std::ranges::all_of(answer.answers, [&](std::size_t index) {
+    return holds(system_, view().answers[index].condition, state(node));
+  });
 }
 
 std::string field_text(const System& system, FieldId field, bool value) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "base/budget.h"
+#include "kubernetes/audit/history.h"
 #include "system/audit.h"
 #include "system/interpreter.h"
 #include "system/search_tree.h"
@@ -38,8 +39,8 @@ class ObservedGraph {
 
   // These throw LimitReached and EvaluationError.
   NodeId add(State state);
-  /// The system's own steps, its allowed faults, and the remedies that a log would show. A timeout may fire
-  /// whenever its condition holds, as a real timer does.
+  /// The system's own steps, its allowed faults, and the remedies and other faults that a log would show. A
+  /// timeout may fire whenever its condition holds, as a real timer does.
   const std::vector<ObservedEdge>& from(NodeId node);
 
   const State& state(NodeId node) const { return states_[node.index]; }
@@ -49,6 +50,10 @@ class ObservedGraph {
   /// Whether the step is declared to show as a write even if it changes no field.
   bool always_writes(StepId step) const;
   bool is_call(StepId step) const;
+  /// Whether it is the `via` of some answer, and so happens at no other time.
+  bool is_reported(StepId step) const { return is_reported_[step]; }
+  bool is_reported_by(StepId step, const kubernetes::audit::Observation& answer) const;
+  bool agrees_with(NodeId node, const kubernetes::audit::Observation& answer) const;
 
  private:
   struct Node {
@@ -60,6 +65,7 @@ class ObservedGraph {
   Budget& budget_;
   Charge charge_;
   Table<StepId, std::vector<std::size_t>> writes_;
+  Table<StepId, bool> is_reported_;
   SearchTree<> states_;
   std::deque<Node> nodes_;  ///< For each of the states.
 };

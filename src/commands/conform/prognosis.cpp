@@ -12,28 +12,55 @@ namespace {
 
 using Outlook = Conformance::Outlook;
 
-/// Returns whether there is a moment at which some invariant is false in every state that the log allows.
+std::vector<const Event*> events_along(const std::vector<Visit>& way) {
+  std::vector<const Event*> events;
+  for (const Visit& visit : way) {
+    if (visit.event != nullptr && (events.empty() || events.back() != visit.event))
+      events.push_back(visit.event);
+  }
+  return events;
+}
+
+/// The event of the way after which no state is good, given the first level that has no good state. Answers
+/// that lag are taken in many orders, so the event before that level may be an innocent one.
+std::optional<std::size_t> turning_point(const Follower& follower, const std::vector<Visit>& way,
+                                         const NodeTest& is_good, std::size_t level) {
+  if (level == 0) return std::nullopt;
+  const std::set<const Event*> harmless = follower.events_before(is_good, level);
+  const std::vector<const Event*> events = events_along(way);
+  std::size_t index = 0;
+  while (index + 1 < level && harmless.contains(events[index])) ++index;
+  return index;
+}
+
+/// Returns whether some invariant is false at some moment of every run that the log allows.
 bool add_violation(const ObservedGraph& graph, const Follower& follower, Conformance& reported) {
   const System& system = graph.system();
-  for (std::size_t level = 0; level < follower.levels().size(); ++level) {
-    for (const PropertyId id : system.properties.ids()) {
-      const Property& property = system.properties[id];
-      const auto is_kept = [&](NodeId node) { return holds(system, property.condition, graph.state(node)); };
-      if (property.kind != Property::Kind::Invariant ||
-          std::ranges::any_of(follower.levels()[level], is_kept))
-        continue;
-      std::vector<Visit> way = follower.way_to(last_visits(graph, follower).front());
-      way.erase(std::ranges::find_if_not(way, is_kept, &Visit::node) + 1, way.end());
-      Explanation finding{.verdict = Verdict::Violation, .property = refer_to(system, id)};
-      finding.start = visible_values(system, graph.state(way.front().node));
-      finding.trace = narrate(system, path_along(graph, way));
-      reported.outlook = Outlook::Violated;
-      if (level > 0) reported.turning_point = level - 1;
-      reported.check.findings.push_back(std::move(finding));
-      return true;
-    }
+  const std::vector<std::vector<NodeId>>& levels = follower.levels();
+  std::optional<std::size_t> earliest;
+  for (const PropertyId id : system.properties.ids()) {
+    const Property& property = system.properties[id];
+    const auto is_kept = [&](NodeId node) { return holds(system, property.condition, graph.state(node)); };
+    if (property.kind != Property::Kind::Invariant || follower.can_stay_in(is_kept)) continue;
+    std::size_t level = 0;
+    while (level < levels.size() && std::ranges::any_of(levels[level], is_kept)) ++level;
+    if (earliest && *earliest <= level) continue;
+    earliest = level;
+
+    const std::vector<Visit> whole = follower.way_to(last_visits(graph, follower).front());
+    const std::vector<Visit> way(whole.begin(), std::ranges::find_if_not(whole, is_kept, &Visit::node) + 1);
+    Explanation finding{.verdict = Verdict::Violation, .property = refer_to(system, id)};
+    finding.start = visible_values(system, graph.state(way.front().node));
+    finding.trace = narrate(system, path_along(graph, way));
+    reported.outlook = Outlook::Violated;
+    // If the runs break it at different levels, the run that is shown says where.
+    const std::size_t passed = events_along(way).size();
+    reported.turning_point = level < levels.size() ? turning_point(follower, whole, is_kept, level)
+                             : passed > 0          ? std::optional(passed - 1)
+                                                   : std::nullopt;
+    reported.check.findings = {std::move(finding)};
   }
-  return false;
+  return earliest.has_value();
 }
 
 /// What the system's own steps can do from some states on.
@@ -152,10 +179,11 @@ void add_prognosis(ObservedGraph& graph, const Follower& follower, unsigned thre
   const System system = starting_from(graph, nodes);
   Lookahead lookahead(system, graph, nodes, threads);
   finding.point_of_no_return = no_return_along(graph, way, lookahead);
-  for (std::size_t level = 0; level + 1 < levels.size() && reported.outlook == Outlook::Lost; ++level) {
-    if (!std::ranges::all_of(levels[level], [&](NodeId node) { return lookahead.is_lost(node); }))
-      reported.turning_point = level;
-  }
+  if (reported.outlook != Outlook::Lost) return;
+  const auto is_open = [&](NodeId node) { return !lookahead.is_lost(node); };
+  std::size_t level = levels.size() - 1;
+  while (level > 0 && std::ranges::none_of(levels[level - 1], is_open)) --level;
+  reported.turning_point = turning_point(follower, way, is_open, level);
 }
 
 }  // namespace unwedge::conform

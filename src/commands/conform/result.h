@@ -31,6 +31,7 @@ struct LogEvent {
   std::string instance;
   std::vector<std::string> changes;  ///< The conditions of the spec that it makes true.
   std::vector<std::string> steps;    ///< Those that explain it.
+  std::vector<std::string> shows;    ///< Those that it says are true, as a status does.
   std::string holds_back;            ///< The step whose request it refuses.
 };
 

@@ -1,6 +1,7 @@
 #include "commands/conform/start.h"
 
 #include <algorithm>
+#include <map>
 
 namespace unwedge::conform {
 namespace {
@@ -18,6 +19,26 @@ std::size_t least_set_up(const ObservedGraph& graph, const std::vector<NodeId>& 
     }
   }
   return count;
+}
+
+/// No field shows a step that an answer reports, so each object's last such answer outlives the set-up.
+NodeId with_reported_steps(ObservedGraph& graph, NodeId node, std::span<const Observation> set_up) {
+  std::map<ObjectId, const Observation*> last;
+  for (const Observation& seen : set_up) {
+    const auto has_via = [&](std::size_t index) { return !graph.view().answers[index].via.empty(); };
+    if (std::ranges::any_of(seen.answers, has_via)) last[seen.object] = &seen;
+  }
+  for (const auto& entry : last) {
+    const Observation& answer = *entry.second;
+    if (graph.agrees_with(node, answer)) continue;
+    const std::vector<ObservedEdge>& edges = graph.from(node);
+    const auto edge = std::ranges::find_if(edges, [&](const ObservedEdge& each) {
+      return each.changes.empty() && graph.is_reported_by(each.step, answer) &&
+             graph.agrees_with(each.to, answer);
+    });
+    if (edge != edges.end()) node = edge->to;
+  }
+  return node;
 }
 
 }  // namespace
@@ -38,7 +59,7 @@ Start find_start(ObservedGraph& graph, std::span<const Observation> observations
       std::vector<std::string> lacks =
           differences(graph.system(), logged[index], graph.snapshot(initial[index]));
       if (lacks.empty()) {
-        start.nodes.push_back(initial[index]);
+        start.nodes.push_back(with_reported_steps(graph, initial[index], observations.first(start.set_up)));
       } else if (start.lacks.empty() || lacks.size() < start.lacks.size()) {
         start.lacks = std::move(lacks);
       }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <map>
+#include <tuple>
 
 namespace unwedge::conform {
 namespace {
@@ -31,10 +32,13 @@ std::vector<Event> silences_in(std::span<const Observation> observations, Time e
 
 Timeline::Timeline(std::span<const Observation> observations, Time end, Time skew, Time patience)
     : skew_(skew) {
-  std::map<std::pair<ObjectId, bool>, std::vector<Event>> by_object;
-  for (const Observation& seen : observations)
-    by_object[{seen.object, seen.is_answer()}].push_back(
-        {&seen, seen.request.received, seen.request.finished});
+  // An object's statuses keep their order, but say nothing of when the cause of a refusal held.
+  std::map<std::tuple<ObjectId, bool, bool, Time>, std::vector<Event>> by_object;
+  for (const Observation& seen : observations) {
+    const bool is_refusal = !seen.request.succeeded();
+    by_object[{seen.object, seen.is_answer(), is_refusal, is_refusal ? seen.lag : Time()}].push_back(
+        {&seen, seen.request.received - seen.lag, seen.request.finished});
+  }
   for (auto& entry : by_object) lanes_.push_back(std::move(entry.second));
   lanes_.push_back(silences_in(observations, end, patience));
   for (std::vector<Event>& lane : lanes_) {

@@ -1,7 +1,8 @@
 #pragma once
 
 // What the search must explain, and in which orders it may. A request takes effect at some moment between its
-// arrival and its response, so of two that overlap either may be first, unless they write one object.
+// arrival and its response, so of two that overlap either may be first, unless they write one object. What an
+// answer says may be older, by its lag.
 
 #include <cstdint>
 #include <span>
@@ -24,6 +25,8 @@ struct Event {
   Time latest{};
   Time silence{};
   const Observation* follows = nullptr;  ///< The last write before a silence.
+
+  bool lags() const { return seen != nullptr && seen->lag > Time(); }
 };
 
 /// How many events of each lane have happened.

@@ -68,8 +68,9 @@ class Tracker {
     std::string gone_key;
     std::string gone_uid;
     std::optional<std::vector<std::optional<bool>>> fields;
-    std::vector<std::size_t> answers;  ///< The last that it had,
-    std::size_t answered_at = 0;       ///< and how many writes had been observed by then.
+    std::vector<std::size_t> answers;   ///< The last that it had,
+    std::size_t answered_at = 0;        ///< and how many writes had been observed by then.
+    std::optional<Time> doubted_until;  ///< Until then, its lag reaches back to before it was first given.
   };
 
   /// Whether a later write to the object has been seen, or its end.
@@ -151,18 +152,25 @@ class Tracker {
     }
   }
 
-  /// A client that retries gets the same answer again, which says nothing new.
+  /// A client that retries gets the same answer again, which says something new only once it outlasts its
+  /// lag.
   bool observe_answers(const Request& request, ObjectId object, const Body& body) {
     std::vector<std::size_t> answers;
+    Time lag{};
     for (std::size_t index = 0; index < view_.answers.size(); ++index) {
       const AuditedAnswer& answer = view_.answers[index];
-      if (answer.object == object && fits(answer.request, request, body)) answers.push_back(index);
+      if (answer.object != object || !fits(answer.request, request, body)) continue;
+      answers.push_back(index);
+      lag = std::max(lag, std::chrono::ceil<Time>(answer.lag));
     }
+    if (answers.empty()) return false;
     Slot& slot = slots_[object];
-    if (answers.empty() || (answers == slot.answers && slot.answered_at == writes_observed_)) return false;
+    const bool is_repeated = answers == slot.answers && slot.answered_at == writes_observed_;
+    if (is_repeated && (!slot.doubted_until || request.received <= *slot.doubted_until)) return false;
     slot.answers = answers;
     slot.answered_at = writes_observed_;
-    keep({.request = request, .object = object, .answers = std::move(answers)});
+    slot.doubted_until = is_repeated || lag == Time() ? std::nullopt : std::optional(request.finished + lag);
+    keep({.request = request, .object = object, .answers = std::move(answers), .lag = lag});
     return true;
   }
 

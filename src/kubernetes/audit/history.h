@@ -46,6 +46,7 @@ struct Observation {
   std::vector<std::optional<bool>> fields;
   std::vector<std::size_t> writes;   ///< Those of the view's that it matches.
   std::vector<std::size_t> answers;  ///< Likewise.
+  Time lag{};                        ///< The longest of its answers'.
   bool is_first_creation = false;    ///< The log shows the object being made, and none before it.
   bool is_repeated_call = false;     ///< The last call for its subject was the same.
 

@@ -30,10 +30,11 @@ AuditParameters parameters_of(syntax::Audit::Form form) {
     case syntax::Audit::Form::Call:
       return {{"method", "instance", "again"}, 1};
     case syntax::Audit::Form::Answer:
+      return {{"object", "verb", "subresource", "by", "controller", "shows", "code", "lag", "via"}, 1};
     case syntax::Audit::Form::Refusal:
       break;
   }
-  return {{"object", "verb", "subresource", "by", "controller", "shows", "code"}, 1};
+  return {{"object", "verb", "subresource", "by", "controller", "shows", "code", "lag"}, 1};
 }
 
 }  // namespace unwedge::names

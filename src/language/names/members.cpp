@@ -191,7 +191,11 @@ void Resolver::visit_audit(const syntax::Audit& audit, const Scope& scope) {
     const bool is_known = parameter != parameters.end();
     if (!is_known && argument.kind == Form::Labelled && should_report(argument.name))
       table_.errors.push_back(unknown_argument(argument.name, operands[0].name.text, parameters));
-    visit(argument, !is_known || *parameter == "where" || *parameter == "shows" ? *in_test : scope);
+    if (is_known && *parameter == "via") {
+      use_step(argument.kind == Form::Labelled ? argument.operands[0] : argument, scope);
+    } else {
+      visit(argument, !is_known || *parameter == "where" || *parameter == "shows" ? *in_test : scope);
+    }
   }
 }
 

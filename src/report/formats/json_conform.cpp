@@ -24,6 +24,7 @@ Json event_json(const LogEvent& event) {
   json["instance"] = event.instance;
   json["changes"] = event.changes;
   json["steps"] = event.steps;
+  if (!event.shows.empty()) json["shows"] = event.shows;
   if (!event.holds_back.empty()) json["holds_back"] = event.holds_back;
   return json;
 }

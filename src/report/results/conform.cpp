@@ -30,9 +30,9 @@ std::string happening(const LogEvent& event) {
 std::string meaning(const LogEvent& event) {
   if (!event.holds_back.empty()) return event.holds_back + " is held back";
   if (event.node && !event.silence && event.steps.empty()) return "a repeat";
-  if (event.steps.empty()) return listed(event.changes);
-  return fmt::format("{}{}by {}", listed(event.changes), event.changes.empty() ? "" : ", ",
-                     listed(event.steps));
+  std::string facts = event.shows.empty() ? listed(event.changes) : "shows " + listed(event.shows);
+  if (event.steps.empty()) return facts;
+  return fmt::format("{}{}by {}", facts, facts.empty() ? "" : ", ", listed(event.steps));
 }
 
 std::string event_in_full(const LogEvent& event) {

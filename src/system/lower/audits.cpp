@@ -6,6 +6,7 @@
 
 #include "system/lower/arguments.h"
 #include "system/lower/body_tests.h"
+#include "system/lower/delays.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"
 #include "system/lower/wording.h"
@@ -40,6 +41,10 @@ class AuditLine {
   std::optional<BodyTest> test(const std::string& name) const {
     if (given(name) == nullptr) return std::nullopt;
     return body_test_of(draft_, *given(name), scope);
+  }
+
+  std::chrono::nanoseconds lag() const {
+    return given("lag") != nullptr ? duration_of(draft_, *given("lag"), scope) : std::chrono::nanoseconds();
   }
 
   RequestPattern request() const {
@@ -220,12 +225,18 @@ class AuditWriter {
   void add_answer(const AuditLine& line) {
     const ExprId condition = condition_of(draft_, line.audit.subject, line.scope);
     RequestPattern request = line.request();
+    const std::chrono::nanoseconds lag = line.lag();
+    std::vector<StepId> via;
+    if (const syntax::Expr* path = line.given("via")) {
+      for (const StepTarget& reached : steps_at(draft_, *path, line.scope)) via.push_back(reached.step);
+    }
     if (const auto object = object_of(line))
-      view_.answers.push_back({*object, std::move(request), condition});
+      view_.answers.push_back({*object, std::move(request), condition, std::nullopt, lag, std::move(via)});
   }
 
   void add_refusal(const AuditLine& line) {
     RequestPattern request = line.request();
+    const std::chrono::nanoseconds lag = line.lag();
     const std::vector<StepTarget> steps = steps_at(draft_, line.audit.subject, line.scope);
     const std::optional<ObjectId> object = object_of(line);
     if (!object || steps.empty()) return;
@@ -236,7 +247,7 @@ class AuditWriter {
       }
     }
     const ExprId held_back = draft_.pool().negation(draft_.pool().all(needs));
-    view_.answers.push_back({*object, std::move(request), held_back, steps.front().step});
+    view_.answers.push_back({*object, std::move(request), held_back, steps.front().step, lag});
   }
 
   Draft& draft_;

@@ -21,13 +21,6 @@ constexpr std::array kShapes = {Delay::Shape::Exponential, Delay::Shape::Normal,
                                 Delay::Shape::Backoff};
 static_assert(kShapes.size() == names::kDistributions.size());
 
-nanoseconds duration_of(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
-  const ExprId duration = evaluate_like(draft, expr, scope, {Term::Kind::Duration}).expr;
-  const Value value = require_constant(draft, duration, expr.span, "a duration");
-  if (value < 0) draft.errors.fail(expr.span, "out-of-range", "a delay cannot be negative");
-  return nanoseconds(value);
-}
-
 const Distribution* distribution_called(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
   if (expr.kind != syntax::Expr::Kind::Call || expr.operands[0].kind != syntax::Expr::Kind::Name)
     return nullptr;
@@ -136,6 +129,13 @@ class Retimer {
 };
 
 }  // namespace
+
+nanoseconds duration_of(Draft& draft, const syntax::Expr& expr, const Scope& scope) {
+  const ExprId duration = evaluate_like(draft, expr, scope, {Term::Kind::Duration}).expr;
+  const Value value = require_constant(draft, duration, expr.span, "a duration");
+  if (value < 0) draft.errors.fail(expr.span, "out-of-range", "a delay cannot be negative");
+  return nanoseconds(value);
+}
 
 Delay delay_of(Draft& draft, const syntax::Delay& written, const Scope& scope) {
   Delay delay;
