@@ -39,10 +39,11 @@ start_qemu() {
   local address=10.0.$guest.15 share=$LAB/tools/usr/share
   # The API server dials a kubelet at the node's address, for a pod's log.
   ip route replace local "$address" dev lo src 127.0.0.1 table local
+  # On a busy host, the watchdog would swap the guest's TSC for a clock that is slow to emulate.
   in_background qemu-system-x86_64 -L "$share/qemu" -L "$share/seabios" -accel tcg -smp 1 -m 2048 \
     -nodefaults -display none -no-shutdown -serial "file:console-$guest.log" -monitor "tcp:127.0.0.1:230$guest,server,nowait" \
     -kernel "$LAB/kernel" -initrd "$LAB/initramfs" \
-    -append "console=ttyS0 quiet mitigations=off nokaslr systemd.hostname=lab-$guest" \
+    -append "console=ttyS0 quiet mitigations=off nokaslr tsc=nowatchdog systemd.hostname=lab-$guest" \
     -drive "file=$LAB/disk,format=raw,if=virtio,snapshot=on,cache=unsafe" -device virtio-rng-pci \
     -netdev "user,id=cluster,ipv6=off,net=10.0.$guest.0/24,hostfwd=tcp:$address:10250-:10250" \
     -device virtio-net-pci,netdev=cluster,romfile= \
@@ -103,6 +104,9 @@ hard_reboot() { lose_power && power_on; }
 is_powered_off() { [[ $(monitor 'info status') == *paused* ]]; }
 partition() { monitor 'set_link cluster off' >/dev/null; }
 reconnect() { monitor 'set_link cluster on' >/dev/null; }
+
+# kill_on_node REGEX: the guest's processes whose command line fits.
+kill_on_node() { on_node "kill -KILL \$(ps -o pid,args | grep -v grep | grep '$1' | awk '{print \$1}')"; }
 
 is_loaded() { on_node "test -d /sys/module/$1"; }
 is_unloaded() { on_node "test ! -d /sys/module/$1"; }

@@ -73,7 +73,7 @@ install_plugin() {
 restart_kubelet() { on_node 'systemctl restart kubelet'; }
 
 # crash_plugin NAME: kills it, and each restart fails until `mend_plugin NAME`.
-crash_plugin() { on_node "touch /var/lib/kubelet/$1.broken && pkill -KILL -f '^python3.*/$1_plugin.py'"; }
+crash_plugin() { on_node "touch /var/lib/kubelet/$1.broken" && kill_on_node "python3 /opt/lab/$1_plugin.py"; }
 mend_plugin() { on_node "rm /var/lib/kubelet/$1.broken"; }
 
 # record EPISODE: keeps the run so far in $UNWEDGE_RECORDINGS/$ns. An episode lasts from the last `begin_run` until now.

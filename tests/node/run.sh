@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# run.sh [BATS_ARGS]: runs the given .bats files, or all that need a node, on a real kubelet in a QEMU guest. It then judges
-# what they recorded, as replay.bats does the recordings in the repository.
+# run.sh [--filter REGEX] [FILE...]: runs the tests of runs/, or of those .bats files, on a real kubelet in a QEMU guest.
+# It then judges what they recorded, as replay.bats does the recordings in the repository.
 #
 #   UNWEDGE_KUBELET=1.34.0      another kubelet of conda-forge's
-#   UNWEDGE_RECORDINGS=FOLDER   keep the recordings there, and each run's console and kubelet log beside them
+#   UNWEDGE_RECORDINGS=FOLDER   keep the recordings there, and each run's console and kubelet log in FOLDER/logs
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 # shellcheck source=tests/cluster/packages.bash
@@ -13,6 +13,13 @@ fail() {
   echo "error: the node lab needs $1" >&2
   exit 2
 }
+
+filter=''
+if [[ ${1:-} == --filter ]]; then
+  filter=${2:?needs a regular expression}
+  shift 2
+fi
+(($# > 0)) || set -- "$here"/runs/*.bats
 
 for program in apt-get bats curl ip jq openssl python3 setpriv unshare xz; do
   type -P "$program" >/dev/null || fail "$program on PATH"
@@ -25,18 +32,29 @@ servers=$(kubernetes_prefix) || fail "micromamba, to install Kubernetes from con
 kubelet=$(conda_prefix "kubelet-$version" "kubernetes-node=$version") || fail "kubelet $version from conda-forge"
 LAB=$("$here/build.sh" "$kubelet/bin/kubelet")
 UNWEDGE=$(realpath -m "${UNWEDGE:-$here/../../build/unwedge}")
-if [[ -z ${UNWEDGE_RECORDINGS:-} ]]; then
-  UNWEDGE_RECORDINGS=$(mktemp -d -t unwedge-recordings.XXXXXX)
-  trap 'rm -rf "$UNWEDGE_RECORDINGS"' EXIT
-fi
+work=$(mktemp -d -t unwedge-node.XXXXXX)
+trap 'rm -rf "$work"' EXIT
+UNWEDGE_RECORDINGS=$(realpath -m "${UNWEDGE_RECORDINGS:-$work/recordings}")
 mkdir -p "$UNWEDGE_RECORDINGS"
-UNWEDGE_RECORDINGS=$(realpath "$UNWEDGE_RECORDINGS")
 export LAB UNWEDGE UNWEDGE_RECORDINGS
 
-[[ " $* " == *'.bats '* ]] || set -- "$@" "$here"/runs/*.bats
+# run_alone FILE TITLE: on a control plane of its own, since what a dead node leaves would disturb the next test.
 # When the first process of a PID namespace ends, the kernel ends all the others.
-# shellcheck disable=SC2016  # The inner shell expands it.
-PATH=$LAB/bin:$servers/bin:$PATH NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-300} \
-  setpriv --pdeathsig KILL "${isolated[@]}" bash -c 'ip link set lo up && exec "$@"' bash \
-  "$here/../cluster/control-plane.sh" bats --timing "$@"
-[[ ${UNWEDGE_ONLY_RECORD:-} ]] || bats "$here/replay.bats"
+run_alone() {
+  # shellcheck disable=SC2016  # The inner shell expands it.
+  PATH=$LAB/bin:$servers/bin:$PATH TMPDIR=$work NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-400} \
+    setpriv --pdeathsig KILL "${isolated[@]}" bash -c 'ip link set lo up && exec "$@"' bash \
+    "$here/../cluster/control-plane.sh" bats --timing --filter "^${2//[^[:alnum:] ]/.}\$" "$1" </dev/null
+}
+
+tests=0 failures=0
+for file; do
+  while read -r title; do
+    [[ $title =~ $filter ]] || continue
+    tests=$((tests + 1))
+    run_alone "$file" "$title" || failures=$((failures + 1))
+  done < <(sed -n 's/^@test "\(.*\)" {$/\1/p' "$file")
+done
+((tests > 0)) || fail "a test that fits '$filter'"
+bats "$here/replay.bats" </dev/null
+((failures == 0))

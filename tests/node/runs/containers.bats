@@ -36,7 +36,7 @@ end_web() {
   begin_run
   local restarts
   for restarts in 1 2; do
-    on_node 'pkill -KILL -f "^sh -c trap"'
+    kill_on_node 'sh -c trap'
     eventually pod_is web ".status.containerStatuses[0] | .ready and .restartCount == $restarts"
   done
   record crash
@@ -117,7 +117,7 @@ end_web() {
   local budget=/apis/policy/v1/namespaces/$ns/poddisruptionbudgets/web
   eventually is "$budget" '.status.disruptionsAllowed == 1'
   begin_run
-  on_node 'pkill -f "^busybox nc -ll -p 9001"'
+  kill_on_node '[0-9] busybox nc -ll -p 9001'
   eventually is "$budget" '.status.disruptionsAllowed == 0'
   refused 429 'disruption budget' admin POST "$pods/web-0/eviction" "$(eviction web-0)"
   eventually is "$budget" '.status.disruptionsAllowed == 1'

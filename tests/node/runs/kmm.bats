@@ -7,7 +7,8 @@ source "$BATS_TEST_DIRNAME/../helpers.bash"
 source "$BATS_TEST_DIRNAME/../../cluster/stand-in-kmm.bash"
 
 kmm_plugin() { running_set DaemonSet gpu-device-plugin "$(plugin_container device /dev/loop0)" "$1, $host_volumes"; }
-kmm_unloader() { running_spec "$(container main 'rmmod loop' "$privileged")" "$1, $host_volumes"; }
+reports_error='terminationMessagePolicy: FallbackToLogsOnError'
+kmm_unloader() { running_spec "$(container main '/usr/sbin/rmmod loop' "$privileged, $reports_error")" "$1, $host_volumes"; }
 
 # drain_until_the_unloader_fails NAME [merged]: the Module reconciler wins the race.
 drain_until_the_unloader_fails() {
@@ -21,8 +22,7 @@ drain_until_the_unloader_fails() {
   eventually kmm_sees_taint
   kmm_module_pass
   kmm_nmc_pass
-  eventually is "$unloader_path" '.status.containerStatuses[0].restartCount > 0'
-  kubectl logs --namespace "$ns" "$unloader" | grep 'Module loop is in use'
+  eventually is "$unloader_path" '.status.containerStatuses[0].lastState.terminated.message // "" | contains("loop is in use")'
 }
 
 finishes_unloading() {
