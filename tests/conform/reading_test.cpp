@@ -107,6 +107,23 @@ TEST_CASE("order comes from the times, and from an object's versions") {
         "conforms");
 }
 
+TEST_CASE("the removal of a last finalizer comes after the deletion that has its version") {
+  const std::string spec = R"(
+    import "kubernetes/object"
+    box = ApiObject(finalizers: 1)
+    step drop when box.exists && !box.terminating { box.delete() }
+    step release when box.terminating { box.remove_finalizer() }
+    audit box as object("boxes", "box")
+  )";
+  const std::string metadata = R"({"metadata":{"resourceVersion":"7","deletionTimestamp":"x")";
+  const Logged drop{"system:x", "delete", "boxes", "box", metadata + R"(,"finalizers":["a/b"]}})"};
+  const Logged release{"system:x", "patch", "boxes", "box", metadata + "}}"};
+  const Conformance reported = hold(spec, line_of(release, 5, 10) + line_of(drop, 0, 20));
+  CHECK(report::verdict_of(reported) == "conforms");
+  REQUIRE(reported.events.size() == 2);
+  CHECK(reported.events[0].steps == Codes{"drop"});
+}
+
 TEST_CASE("writes whose response is not the object are worked out") {
   const std::string spec = R"(
     import "kubernetes/drain"

@@ -35,15 +35,15 @@ UNWEDGE=$(realpath -m "${UNWEDGE:-$here/../../build/unwedge}")
 work=$(mktemp -d -t unwedge-node.XXXXXX)
 trap 'rm -rf "$work"' EXIT
 UNWEDGE_RECORDINGS=$(realpath -m "${UNWEDGE_RECORDINGS:-$work/recordings}")
-mkdir -p "$UNWEDGE_RECORDINGS"
+mkdir -p "$UNWEDGE_RECORDINGS" "$work/tmp"
 export LAB UNWEDGE UNWEDGE_RECORDINGS
 
 # run_alone FILE TITLE: on a control plane of its own, since what a dead node leaves would disturb the next test.
-# When the first process of a PID namespace ends, the kernel ends all the others.
+# When the first process of a PID namespace ends, the kernel ends all the others, and with them go their temporary files.
 run_alone() {
   # shellcheck disable=SC2016  # The inner shell expands it.
-  PATH=$LAB/bin:$servers/bin:$PATH TMPDIR=$work NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-400} \
-    setpriv --pdeathsig KILL "${isolated[@]}" bash -c 'ip link set lo up && exec "$@"' bash \
+  PATH=$LAB/bin:$servers/bin:$PATH TMPDIR=$work/tmp NODE_GRACE=50s UNWEDGE_CLUSTER_PATIENCE=${UNWEDGE_CLUSTER_PATIENCE:-400} \
+    setpriv --pdeathsig KILL "${isolated[@]}" bash -c 'ip link set lo up && mount -t tmpfs lab "$TMPDIR" && exec "$@"' bash \
     "$here/../cluster/control-plane.sh" bats --timing --filter "^${2//[^[:alnum:] ]/.}\$" "$1" </dev/null
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "kubernetes/audit/status_patch.h"
+#include "kubernetes/audit/storage.h"
 
 namespace unwedge::kubernetes::audit {
 namespace {
@@ -34,7 +35,10 @@ bool was_stored_before(const Write& late, const Write& early) {
   if (late.kind == Write::Kind::Deleting)
     return early.response["metadata"]["deletionTimestamp"].has_content();
   if (late.kind == Write::Kind::Binding) return early.response["spec"]["nodeName"].has_content();
-  return late.version != 0 && late.version < early.version;
+  if (late.version == 0) return false;
+  // The write that releases an object stores nothing, so it has the version of the write before it.
+  if (late.version == early.version) return is_released(early.response) && !is_released(late.response);
+  return late.version < early.version;
 }
 
 }  // namespace

@@ -10,14 +10,6 @@ bool is_terminating(const Body& object) {
   return object["metadata"]["deletionTimestamp"].has_content();
 }
 
-/// The server removes an object in the write that leaves it terminating, with no grace and no finalizer.
-bool is_released(const Body& object) {
-  const Body& metadata = object["metadata"];
-  return is_terminating(object) && matches("|0", metadata["deletionGracePeriodSeconds"].text) &&
-         metadata["finalizers"].is_known() && !metadata["finalizers"].has_content() &&
-         !object["spec"]["finalizers"].has_content();
-}
-
 /// Only a pod that is on a node, and has not ended, gets time to stop.
 std::string grace_for(const Write& write, const Body& object) {
   if (write.request.resource != "pods") return "0";
@@ -58,6 +50,13 @@ void take_response(const Body& response, Body& object) {
 }
 
 }  // namespace
+
+bool is_released(const Body& object) {
+  const Body& metadata = object["metadata"];
+  return is_terminating(object) && matches("|0", metadata["deletionGracePeriodSeconds"].text) &&
+         metadata["finalizers"].is_known() && !metadata["finalizers"].has_content() &&
+         !object["spec"]["finalizers"].has_content();
+}
 
 bool store(const Write& write, Body& object) {
   if (write.kind == Write::Kind::Removed) return false;

@@ -14,7 +14,7 @@ install_gpu_stack() {
   on_node 'mkdir /run/lab && touch /run/lab/manager-done'
   kubectl label node lab-1 "$validator_label=true"
   {
-    running_set DaemonSet driver "$(container main "/usr/sbin/modprobe loop && touch /run/lab/driver-root; $serves" "$privileged")" \
+    running_set DaemonSet driver "$(container main "busybox modprobe loop && touch /run/lab/driver-root; $serves" "$privileged")" \
       "initContainers: [$(waits_for manager-done 'rm /run/lab/manager-done')], $host_volumes"
     running_set DaemonSet validator "$(container main "$serves")" \
       "initContainers: [$(waits_for driver-root)], nodeSelector: {$validator_label: 'true'}, $host_volumes"

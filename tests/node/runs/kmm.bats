@@ -8,7 +8,7 @@ source "$BATS_TEST_DIRNAME/../../cluster/stand-in-kmm.bash"
 
 kmm_plugin() { running_set DaemonSet gpu-device-plugin "$(plugin_container device /dev/loop0)" "$1, $host_volumes"; }
 reports_error='terminationMessagePolicy: FallbackToLogsOnError'
-kmm_unloader() { running_spec "$(container main '/usr/sbin/rmmod loop' "$privileged, $reports_error")" "$1, $host_volumes"; }
+kmm_unloader() { running_spec "$(container main 'busybox rmmod loop' "$privileged, $reports_error")" "$1, $host_volumes"; }
 
 # drain_until_the_unloader_fails NAME [merged]: the Module reconciler wins the race.
 drain_until_the_unloader_fails() {
@@ -22,7 +22,8 @@ drain_until_the_unloader_fails() {
   eventually kmm_sees_taint
   kmm_module_pass
   kmm_nmc_pass
-  eventually is "$unloader_path" '.status.containerStatuses[0].lastState.terminated.message // "" | contains("loop is in use")'
+  eventually is "$unloader_path" '.status.containerStatuses[0].lastState.terminated.message // "" | test("unload module .loop.")'
+  on_node 'grep -qx 1 /sys/module/loop/refcnt'
 }
 
 finishes_unloading() {
