@@ -26,7 +26,7 @@ spec:
         seccompProfile: {type: RuntimeDefault}
       containers:
         - name: unwedge
-          # Name your own image here. It needs `unwedge` and `sh`.
+          # scripts/image builds one of this name. Any image with `unwedge` and `sh` will do.
           image: unwedge
           imagePullPolicy: IfNotPresent
           workingDir: /specs

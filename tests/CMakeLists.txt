@@ -54,6 +54,9 @@ add_test(NAME diagnostics COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/diagnostics.s
 add_test(NAME docs_commands COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/commands.sh $<TARGET_FILE:unwedge>)
 add_test(NAME docs_links COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/links.sh)
 
+add_test(NAME node_recordings COMMAND bats ${CMAKE_CURRENT_SOURCE_DIR}/node/replay.bats)
+set_tests_properties(node_recordings PROPERTIES ENVIRONMENT UNWEDGE=$<TARGET_FILE:unwedge>)
+
 add_test(NAME cluster COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/cluster/run.sh)
 # It mostly waits for the controllers, so it starts first.
 set_tests_properties(cluster PROPERTIES ENVIRONMENT UNWEDGE=$<TARGET_FILE:unwedge> SKIP_RETURN_CODE 77 COST 1000)

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# deploy/simulate-job.yaml, under the real API server and Job controller. No kubelet runs its pods.
+# deploy/simulate-job.yaml, under the real API server and Job controller. The node lab runs its pods.
 
 # shellcheck source=tests/cluster/helpers.bash
 source "$BATS_TEST_DIRNAME/helpers.bash"
