@@ -233,7 +233,7 @@ struct Expectation {
 
 /// An `alias`: what saved traces call a step, a variable or an instance.
 struct Alias {
-  std::string former;
+  std::string former;  ///< Empty for a variable that older traces lack.
   std::string present;
 };
 

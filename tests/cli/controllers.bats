@@ -125,6 +125,18 @@ EOF
   refuses "nothing is named 'nowhere'" check new.uw
 }
 
+@test "an alias of none lets a saved trace replay after a variable is added, and no other change is passed over" {
+  printf '%s\n' 'import "kubernetes/pod"' 'node = Node()' 'pod = Pod(node, has_finalizer: true)' \
+    'var choice: bool = oneof(true, false)' 'step drop when !pod.terminating { pod.delete() }' \
+    'goal gone: !pod.exists' >new.uw
+  exits 1 check new.uw --format json --output saved.json
+  exits 0 replay new.uw saved.json
+  printf '%s\n' 'var dropped = false' 'on drop { dropped = true }' >>new.uw
+  exits 1 replay new.uw saved.json
+  echo 'alias none = dropped' >>new.uw
+  exits 0 replay new.uw saved.json
+}
+
 @test "a step with a binder is named as reports print it, and an argument can go through an array" {
   cat >names.uw <<'EOF'
 import "kubernetes/finalizer"

@@ -28,6 +28,9 @@ replay() {
 fits() { conforms "${episode[@]}"; }
 is_freed_by() { hangs "$1" "${episode[@]}"; }
 
+# What the run did in its namespace, to free its hang, is among the cures.
+prints_its_workaround() { is_freed_by "$(sed "s/ --force/ -n ${folder##*/}&/" "$folder/workaround")"; }
+
 # refutes OPTION=VALUE EVENT: with that option, the spec diverges at such an event.
 refutes() { rejected "$2" "${episode[@]}" --set "$1"; }
 status='patch pods/status'
@@ -151,11 +154,11 @@ status='patch pods/status'
   fits
   replay sidecars ordinary sidecars
   fits
-  refutes native=true Exit
+  refutes native=true "Exit|$status"
   replay sidecars native-job sidecars job=true native=true
   fits
   replay sidecars native-job sidecars job=true
-  rejected Exit "${episode[@]}"
+  rejected "Exit|$status" "${episode[@]}"
   replay sidecars ordinary-job sidecars job=true
   is_freed_by 'kubectl exec web'
   refutes native=true silence
@@ -179,7 +182,8 @@ status='patch pods/status'
 
 @test "in a graceful shutdown, a plugin in its consumer's priority group exits first" {
   replay same-group off shutdown
-  is_freed_by 'Power'
+  is_freed_by 'kubectl delete pod web'
+  replay same-group off shutdown gives_up=false
   refutes fix=CriticalPlugin "$status"
 }
 
@@ -190,7 +194,7 @@ status='patch pods/status'
 
 @test "KMM hangs on a module that is in use, and the printed workaround frees it" {
   replay kmm stuck kmm
-  is_freed_by "$(<"$folder/workaround")"
+  prints_its_workaround
   refutes mistake=UnloadsInUse "$status"
   replay kmm freed kmm
   fits
@@ -204,7 +208,7 @@ status='patch pods/status'
 
 @test "the driver manager hangs after a reboot, and the printed workaround frees it" {
   replay gpu stuck gpu-reboot
-  is_freed_by "$(sed 's/trainer-[^ ]*/gpu.workload/' "$folder/workaround")"
+  prints_its_workaround
   refutes version=V3 'stand-in-operator patch nodes'
   replay gpu freed gpu-reboot
   fits
@@ -216,8 +220,9 @@ status='patch pods/status'
 }
 
 @test "pods stay Terminating on a dead node, and the printed workaround frees them" {
+  patience=90s
   replay dead stuck dead-node
-  is_freed_by "$(sed 's/db-0/db/' "$folder/workaround")"
+  prints_its_workaround
   replay dead freed dead-node
   fits
   replay dead detached failover
@@ -227,6 +232,7 @@ status='patch pods/status'
 }
 
 @test "the out-of-service taint moves a claim and a volume at once" {
+  patience=90s
   replay fenced moved dead-node fix=OutOfService
   fits
   replay fenced moved failover

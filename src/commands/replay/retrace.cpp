@@ -33,7 +33,7 @@ std::string present_name(const System& system, const std::string& saved) {
   for (const Alias& alias : system.aliases) {
     const std::size_t length = alias.former.size();
     const bool fits =
-        saved.starts_with(alias.former) &&
+        length > 0 && saved.starts_with(alias.former) &&
         (saved.size() == length || std::string_view(".[(").find(saved[length]) != std::string_view::npos);
     if (fits && (best == nullptr || length > best->former.size())) best = &alias;
   }
@@ -68,10 +68,8 @@ class Retracer {
   Retracer(const System& system, const CheckOptions& options, Replay& replay)
       : system_(system), options_(options), replay_(replay), budget_(options.limits) {
     for (const StepId id : system.steps.ids()) by_name_[system.steps[id].name].push_back(id);
-    const Values known = in_present_names(system, replay.saved.start);
-    for (const Variable& variable : system.variables) {
-      if (!known.empty() && system.sources->is_built_in(variable.span.file) && !known.contains(variable.name))
-        newer_variables_.insert(variable.name);
+    for (const Alias& alias : system.aliases) {
+      if (alias.former.empty()) newer_variables_.insert(alias.present);
     }
   }
 
@@ -211,8 +209,10 @@ class Retracer {
            locate(step.span)}};
     }
     Values now = as_text(narrate(system_, Path{state, {id}}).front().changes);
-    std::erase_if(now, [&](const auto& change) { return newer_variables_.contains(change.first); });
     const Values before = in_present_names(system_, saved.changes);
+    std::erase_if(now, [&](const auto& change) {
+      return newer_variables_.contains(change.first) && !before.contains(change.first);
+    });
     if (now == before) return std::nullopt;
     std::string message = "it changes something else.";
     if (const std::string lost = only_in(before, now); !lost.empty()) message += " No longer: " + lost + ".";
@@ -307,7 +307,7 @@ class Retracer {
   Replay& replay_;
   Budget budget_;
   std::map<std::string_view, std::vector<StepId>> by_name_;
-  std::set<std::string> newer_variables_;  ///< Those that the library has gained since the trace was saved.
+  std::set<std::string> newer_variables_;  ///< Those that the saved trace may lack.
   std::optional<System> without_timeouts_;
 };
 

@@ -14,7 +14,8 @@ void add_aliases(Draft& draft, const std::vector<ScopedMember>& members) {
     const auto* written = scoped.member->as<syntax::Alias>();
     if (written == nullptr) continue;
     const QualifiedName& owner = scoped.scope->block->path;
-    const Alias alias{owner.member(path_text(draft, written->former)).text(),
+    const std::string former = path_text(draft, written->former);
+    const Alias alias{former == "none" ? "" : owner.member(former).text(),
                       owner.member(path_text(draft, written->present)).text()};
     draft.errors.charge(written->present.span, (system.steps.size() + system.variables.size()) / 16);
     const auto is_named = [&](const Declared& each) {
