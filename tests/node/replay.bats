@@ -79,6 +79,7 @@ status='patch pods/status'
 @test "a device plugin is needed to admit a pod, after a reboot too, and not to run or end one" {
   replay devices kubelet-restart devices event=KubeletRestart
   fits
+  refutes mistake=RestartEndsPods silence
   replay devices stopped devices
   fits
   refutes mistake=EndsOnlyWithPlugin "$status"
@@ -147,6 +148,7 @@ status='patch pods/status'
   replay grace partition grace event=Partition
   fits
   refutes mistake=AlwaysFails "$status"
+  refutes mistake=EndsOutOfContact silence
 }
 
 @test "a native sidecar is stopped after the main container, and an ordinary one beside it or never" {
