@@ -82,7 +82,7 @@ std::string printable(std::string_view text) {
   std::string safe;
   while (!text.empty()) {
     const Character character = first_character(text);
-    if (character.is_printable()) {
+    if (character.is_safe_to_show()) {
       safe += character.bytes;
     } else {
       for (const unsigned char byte : character.bytes)

@@ -29,6 +29,10 @@ struct Character {
 
   /// Well-formed, and no control character.
   bool is_printable() const { return code >= U' ' && (code < U'\x7F' || code >= U'\xA0'); }
+  /// Printable, and none of the marks that turn the direction of the text, and so can disguise what follows.
+  bool is_safe_to_show() const {
+    return is_printable() && !(code >= 0x202A && code <= 0x202E) && !(code >= 0x2066 && code <= 0x2069);
+  }
 };
 
 /// The text must not be empty.

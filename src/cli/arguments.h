@@ -26,6 +26,7 @@ struct Arguments {
   bool keep_going = false;
   bool stats = false;
   bool strict = false;
+  bool verbose = false;
 };
 
 }  // namespace unwedge::cli

@@ -8,7 +8,7 @@ namespace {
 ExitCode run_check(const Arguments& arguments) {
   const CheckReport checked = search_as_asked(arguments, check_all);
   const ExitCode code = conclude(checked);
-  write_output(arguments.output, report::render(checked, arguments.format));
+  write_output(arguments.output, report::render(checked, arguments.format, arguments.verbose));
   return code;
 }
 
@@ -19,6 +19,7 @@ void add_check(Commands& commands) {
       .paths()
       .selection()
       .formats(report::formats_for<CheckReport>())
+      .verbose()
       .search()
       .strict();
 }

@@ -237,6 +237,11 @@ Command& Command::strict() {
   return flag("--strict", arguments_.strict, "Fail a pass that needs luck, or was not checked for it");
 }
 
+Command& Command::verbose() {
+  return flag("--verbose", arguments_.verbose,
+              "In text, add each finding's full trace, with the model's names");
+}
+
 Command& Command::repeatable(const std::string& flag, const std::string& type,
                              std::vector<std::string>& values, const std::string& help) {
   app_.add_option(flag, values, help + "; may be repeated")->type_name(type)->allow_extra_args(false);

@@ -38,6 +38,7 @@ class Command {
   /// The last four, and every other flag of a check.
   Command& search();
   Command& strict();
+  Command& verbose();
 
   Command& repeatable(const std::string& flag, const std::string& type, std::vector<std::string>& values,
                       const std::string& help);

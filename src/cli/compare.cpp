@@ -21,7 +21,7 @@ ExitCode run_compare(const Arguments& arguments, const std::vector<std::string>&
     if (comparison.proposal) print_errors(*comparison.proposal);
     code = worse(code, comparison.proposal ? exit_code_of(comparison.proposal->verdict) : ExitCode::Finding);
   }
-  write_output(arguments.output, report::render(compared, arguments.format));
+  write_output(arguments.output, report::render(compared, arguments.format, arguments.verbose));
   return code;
 }
 
@@ -36,6 +36,7 @@ void add_compare(Commands& commands) {
       .repeatable("--with", "NAME=VALUE", *proposal, "Change an option in the proposal only")
       .selection()
       .formats(report::formats_for<CompareReport>())
+      .verbose()
       .search();
 }
 

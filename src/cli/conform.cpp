@@ -79,7 +79,7 @@ ExitCode run_conform(const Arguments& arguments, const ConformFlags& flags) {
   std::optional<conform::Log> calls;
   if (flags.call_log) calls = open_log(*flags.call_log, "call-log", call_file);
   const Conformance reported = conform::conform(input.system, audit, calls, options);
-  write_output(arguments.output, report::render(reported, arguments.format));
+  write_output(arguments.output, report::render(reported, arguments.format, arguments.verbose));
   if (reported.is_finding()) return ExitCode::Finding;
   return reported.conforms && !reported.incomplete ? ExitCode::Ok : ExitCode::Incomplete;
 }
@@ -100,6 +100,7 @@ void add_conform(Commands& commands) {
              "How far API servers' clocks differ (default: 0s)")
       .selection()
       .formats(report::formats_for<Conformance>())
+      .verbose()
       .limits();
 }
 

@@ -40,7 +40,7 @@ ExitCode run_prove(const Arguments& arguments, const ProveFlags& flags) {
   const ExitCode code = conclude(proved.report);
   if (flags.certificate && !proved.report.results.empty())
     write_output(flags.certificate, proved.certificate);
-  write_output(arguments.output, report::render(proved.report, arguments.format));
+  write_output(arguments.output, report::render(proved.report, arguments.format, arguments.verbose));
   return code;
 }
 
@@ -54,6 +54,7 @@ void add_prove(Commands& commands) {
       .files("FILE", "A spec file, or - for standard input", 1, 1)
       .selection()
       .formats(report::formats_for<CheckReport>())
+      .verbose()
       .fairness()
       .limits()
       .value("--depth", "N", flags->depth, "Search no deeper than this")

@@ -21,7 +21,7 @@ ExitCode run_test(const Arguments& arguments, const std::optional<std::string>& 
   write_output(arguments.output,
                shard_text && arguments.format == "json"
                    ? report::shard_json(part, shard, identity_of(arguments, part.fingerprint))
-                   : report::render(tested, arguments.format));
+                   : report::render(tested, arguments.format, arguments.verbose));
   return code;
 }
 
@@ -36,6 +36,7 @@ void add_test(Commands& commands) {
       .selection()
       .value("--shard", "I/N", *shard, "Only this part of the lines; `merge` joins the JSON")
       .formats(report::formats_for<TestReport>())
+      .verbose()
       .search()
       .strict();
 }

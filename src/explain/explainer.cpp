@@ -6,6 +6,7 @@
 #include "base/phrases.h"
 #include "engines/explicit/engine.h"
 #include "engines/tuning.h"
+#include "explain/blame.h"
 #include "explain/end_explanation.h"
 #include "explain/narrate.h"
 #include "explain/no_return.h"
@@ -84,6 +85,9 @@ Explanation Explainer::explain(const Finding& finding) {
     if (finding.verdict == Verdict::Violation) explain_violation(finding, reported);
     if (finding.verdict == Verdict::Starvation) explain_starvation(finding, reported);
     if (is_hang(finding)) explain_end(finding, reported);
+    if (depth_ == Depth::Full && finding.path && finding.verdict != Verdict::Invalid &&
+        finding.path->steps.size() <= explain_limits::kLongestTraceWithCauses)
+      reported.blame = find_blame(system_, *finding.path, reported);
   } catch (const LimitReached&) {
     reachability_.reset();
     const Warning warning = explanation_cut_short();

@@ -14,6 +14,7 @@
 #include "base/diagnostic.h"
 #include "base/qualified_name.h"
 #include "language/verdict.h"
+#include "system/risk.h"
 #include "system/step_role.h"
 
 namespace unwedge {
@@ -39,6 +40,8 @@ struct StepRef {
   Location location;
   QualifiedName path;
   StepRole role = StepRole::Written;
+  std::string actor;  ///< Who takes it, in plain words. Here and in other phrases, code is between backticks.
+  bool is_design = false;  ///< It is an operator's or the user's, and not Kubernetes's own.
 };
 
 struct TraceStep : StepRef {
@@ -48,6 +51,10 @@ struct TraceStep : StepRef {
   bool outcome = false;  ///< Of a Test: a process's `if`, whose description is its condition.
   std::vector<Binding> changes;
   std::optional<std::int64_t> time;  ///< In nanoseconds from the start, if the trace is a timed one.
+  bool is_internal = false;          ///< It writes nothing outside its own process and cache.
+  std::vector<std::size_t> causes;   ///< How far back each step is that last changed what it reads.
+  std::string run;                   ///< The phrase for a run of its instance's steps that ends with it.
+  std::string refusal;               ///< Of a Refusal: what is refused and why, in plain words.
 };
 
 constexpr std::string_view name_of(TraceStep::Kind kind) {
@@ -85,17 +92,41 @@ struct Wait : StepRef {
   Location condition_location;
   std::string refusal;  ///< If a rule is what it waits for: who refuses which write, and why.
   std::vector<std::string>
-      then;  ///< The steps that would follow it, to give the wait before it what it needs.
+      then;                   ///< The steps that would follow it, to give the wait before it what it needs.
+  std::string wanted;         ///< `waits_for` in plain words: "the pod to stop".
+  std::string plain_refusal;  ///< `refusal` in plain words.
+  bool is_inward = false;     ///< It waits only for the state of its own instance, or a part of that.
 };
 
 /// Such as "held by channel.timer" or "for node.ready; on the way to pod.stop". May be empty.
 std::string context_text(const Wait& wait);
 
 struct DeadEnd {
+  enum class Kind {
+    Unmeetable,
+    NotWoken,
+    Untimely,  ///< It comes true, but never when it is needed.
+    Outrun,    ///< Other steps are always quicker.
+  };
+
   std::string condition;                ///< What the last wait of the chain, or else the property, needs.
   std::string reason;                   ///< Such as "nothing can bring it back".
   std::string blamed_step;              ///< The one that `reason` names, if any.
   std::vector<QualifiedName> mentions;  ///< What the condition names.
+  Kind kind = Kind::Unmeetable;
+  std::optional<std::size_t> lost_at;  ///< The step of the trace that made the condition false for good.
+  std::string wanted;                  ///< The condition in plain words.
+};
+
+/// The decision of the design that went wrong.
+struct Blame {
+  enum class Kind { MissedWakeUp, MergedEvent, WrongTest, StaleRead, Decision, Wait, RefusedWrite };
+
+  Kind kind = Kind::Decision;
+  std::string actor;
+  std::string detail;                ///< The test, the stale value, or what is waited for.
+  std::optional<std::size_t> index;  ///< Into the trace.
+  Location location;
 };
 
 struct PointOfNoReturn {
@@ -114,6 +145,7 @@ struct Workaround {
   Effect effect = Effect::Cures;
   bool recurs_after_fault = false;  ///< If it Unsticks: only another fault brings a hang back.
   std::string breaks;               ///< If Unsafe, the invariant that can then break.
+  Risk risk;                        ///< Of a pair: the higher level, and both texts.
 };
 
 constexpr std::string_view name_of(Workaround::Effect effect) {
@@ -148,6 +180,8 @@ struct TimingWindow {
   Kind kind = Kind::Unknown;
   std::string summary;
   std::vector<std::string> conditions;
+  /// What rules the ordering out includes a duration that the user did not write.
+  bool rests_on_defaults = false;
 };
 
 constexpr std::string_view name_of(TimingWindow::Kind kind) {
@@ -177,6 +211,8 @@ struct Explanation {
   std::vector<std::string> undone_by;   ///< Livelock: the steps that keep making the goal false.
   std::vector<std::string> needs_luck;  ///< Starvation: ways out of the loop that are open only now and then.
 
+  std::string activity;  ///< What the scenario does, if the spec says.
+  std::optional<Blame> blame;
   std::optional<TimingWindow> window;
   std::optional<Certainty> certainty;
   std::optional<PointOfNoReturn> point_of_no_return;

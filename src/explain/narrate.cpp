@@ -2,8 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <map>
+#include <set>
 
+#include "explain/plain_words.h"
+#include "explain/tuning.h"
 #include "system/describe.h"
+#include "system/phrasebook.h"
 #include "system/replay.h"
 
 namespace unwedge {
@@ -42,6 +47,22 @@ TraceStep::Kind kind_of(const Step& step) {
   return Kind::Fault;
 }
 
+void add_causes(const System& system, const Path& path, const std::vector<State>& states,
+                std::vector<TraceStep>& trace) {
+  std::map<VariableId, std::size_t> last_change;
+  for (std::size_t index = 0; index < trace.size(); ++index) {
+    const Step& step = system.steps[path.steps[index]];
+    std::set<std::size_t> distances;
+    for (const VariableId variable : reads_of(system, step)) {
+      if (last_change.contains(variable)) distances.insert(index - last_change[variable]);
+    }
+    trace[index].causes.assign(distances.begin(), distances.end());
+    for (const VariableId variable : writes_of(step)) {
+      if (states[index][variable] != states[index + 1][variable]) last_change[variable] = index;
+    }
+  }
+}
+
 }  // namespace
 
 StepRef refer_to(const System& system, StepId step) {
@@ -51,7 +72,9 @@ StepRef refer_to(const System& system, StepId step) {
           system.instances[declared.instance].name,
           system.sources->locate(declared.span),
           declared.path,
-          declared.role};
+          declared.role,
+          actor_phrase(system, declared),
+          system.sources->origin(declared.span.file) != FileOrigin::Platform};
 }
 
 PropertyRef refer_to(const System& system, PropertyId property) {
@@ -71,7 +94,19 @@ std::vector<std::string> names_of(const System& system, const std::vector<StepId
 }
 
 TraceStep narrate(const System& system, StepId step) {
-  return {refer_to(system, step), kind_of(system.steps[step]), system.steps[step].branch_outcome};
+  const Step& declared = system.steps[step];
+  TraceStep told{refer_to(system, step), kind_of(declared), declared.branch_outcome};
+  told.is_internal = std::ranges::all_of(writes_of(declared), [&](VariableId id) {
+    const Variable& variable = system.variables[id];
+    return variable.process || variable.role == Variable::Role::Cached ||
+           variable.role == Variable::Role::Copy;
+  });
+  if (declared.refused_by) told.refusal = refusal_phrase(system, declared, *declared.refused_by);
+  if (system.phrasebook) {
+    if (const auto run = system.phrasebook->runs.find(step); run != system.phrasebook->runs.end())
+      told.run = run->second;
+  }
+  return told;
 }
 
 std::vector<TraceStep> narrate(const System& system, const Path& path) {
@@ -89,6 +124,7 @@ std::vector<TraceStep> narrate(const System& system, const Path& path) {
       }
     }
   }
+  if (trace.size() <= explain_limits::kLongestTraceWithCauses) add_causes(system, path, states, trace);
   return trace;
 }
 
@@ -100,6 +136,7 @@ void add_path(const System& system, const Path& path, Explanation& reported) {
     }
   }
   reported.trace = narrate(system, path);
+  if (system.phrasebook) reported.activity = system.phrasebook->activity;
 }
 
 Explanation narrate(const System& system, const Finding& finding) {

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "explain/narrate.h"
+#include "explain/plain_words.h"
 #include "explain/tuning.h"
 #include "system/tolerant.h"
 
@@ -29,6 +30,7 @@ TraceStep refusal_at(const System& system, const ClaimedWait& wait, const State&
   }
   TraceStep refusal{refer_to(system, wait.step), TraceStep::Kind::Refusal};
   refusal.description = system.rules[*wait.rule].description;
+  refusal.refusal = refusal_phrase(system, attempt, *wait.rule);
   return refusal;
 }
 

@@ -90,6 +90,8 @@ void describe_outrun(const Places& places, const TerminalComponent& terminal, co
   wait.condition_location = system.sources->locate(system.delay_of(step).span.value_or(step.span));
   reported.dead_end = {wait.waits_for, fmt::format("{}{} always comes first",
                                                    names.size() > 1 ? "one of " : "", listed(names, 4))};
+  reported.dead_end->kind = DeadEnd::Kind::Outrun;
+  wait.wanted = wait.waits_for;
   reported.lead_in = {std::move(wait)};
 }
 

@@ -39,6 +39,9 @@ constexpr int kLastResort = 2000;
 
 namespace unwedge::explain_limits {
 
+/// A step of a fleet may read all of it, so a longer trace is told without looking for what led to each step.
+constexpr std::size_t kLongestTraceWithCauses = 400;
+
 // In a fleet, one more element seldom has another story to tell.
 constexpr std::size_t kMostPartsOfProperty = 32;
 constexpr std::size_t kMostPartsOfStep = 8;

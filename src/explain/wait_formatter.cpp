@@ -7,6 +7,7 @@
 
 #include "base/phrases.h"
 #include "explain/narrate.h"
+#include "explain/plain_words.h"
 #include "language/lexer.h"
 #include "system/describe.h"
 #include "system/tolerant.h"
@@ -79,7 +80,9 @@ bool WaitFormatter::is_missed_chance(const Link& link) const {
 
 DeadEnd WaitFormatter::missed_chance(const Link& link) const {
   const std::size_t lost = *lost_at(link);
-  return {condition(link), "that was true only until " + step_number(lost), step_name(lost)};
+  return {condition(link),           "that was true only until " + step_number(lost),
+          step_name(lost),           {},
+          DeadEnd::Kind::Unmeetable, lost};
 }
 
 std::string WaitFormatter::step_number(std::size_t index) const {
@@ -92,6 +95,11 @@ const std::string& WaitFormatter::step_name(std::size_t index) const {
 
 std::string WaitFormatter::condition(const Link& link, IndexStyle indexes) const {
   return describe_condition(system_, expressions_, link.need.condition, true, indexes);
+}
+
+std::string WaitFormatter::wanted(const Link& link) const {
+  return wanted_phrase(system_, expressions_, link.need.condition, link.need.definition,
+                       link.need.definition_wanted);
 }
 
 std::vector<QualifiedName> WaitFormatter::mentions(ExprId condition) const {
@@ -108,6 +116,12 @@ ClaimedWait WaitFormatter::wait(const Link& into, const Link& out) {
   reported.kind = wait.throughout ? Wait::Kind::Condition : Wait::Kind::Timing;
   reported.waits_for = condition(out);
   reported.mentions = mentions(out.need.condition);
+  reported.wanted = wanted(out);
+  const std::vector<VariableId> read = expressions_.variables_in({out.need.condition});
+  const Instance& own = system_.instances[system_.steps[blocked.step].instance];
+  reported.is_inward = !own.path.empty() && std::ranges::all_of(read, [&](VariableId id) {
+    return system_.variables[id].path.is_within(own.path);
+  });
   if (blocked.kind == BlockedPlan::Kind::Unreachable) {
     reported.waits_for = process_of(blocked.step).name + " to get to it";
     reported.mentions = {process_of(blocked.step).path};
@@ -118,9 +132,13 @@ ClaimedWait WaitFormatter::wait(const Link& into, const Link& out) {
   context.is_constant = expressions_.constant_value(out.need.condition).has_value();
   context.lock_holders = lock_holders(out.need.condition);
   wait.rule = out.requirement.rule;
-  if (wait.rule) reported.refusal = system_.rules[*wait.rule].description;
+  if (wait.rule) {
+    reported.refusal = system_.rules[*wait.rule].description;
+    reported.plain_refusal = refusal_phrase(system_, system_.steps[blocked.step], *wait.rule);
+  }
   if (context.is_constant) {
     reported.waits_for = written(out.requirement);
+    reported.wanted = out.requirement.rule ? reported.waits_for : "`" + reported.waits_for + "` to hold";
   } else if (context.lock_holders.empty()) {
     add_whole(out, reported);
   }
@@ -175,18 +193,24 @@ DeadEnd WaitFormatter::dead_end(const Link* waiter, const Link& link) {
   const ExprId lacking = link.need.condition;
   if (link.blocked) {
     const std::string& step = system_.steps[link.blocked->step].name;
-    return {condition(link), fmt::format("though {} can run, it is never true when it is needed", step),
-            step};
+    return {condition(link),
+            fmt::format("though {} can run, it is never true when it is needed", step),
+            step,
+            {},
+            DeadEnd::Kind::Untimely};
   }
   if (graph_.nodes[link.to].kind == WaitGraph::Node::Kind::Missed)
-    return {condition(link), "that is true only at other times"};
+    return {condition(link), "that is true only at other times", "", {}, DeadEnd::Kind::Untimely};
   if (expressions_.constant_value(lacking)) {
     return {waiter != nullptr ? written(link.requirement) : "false", "with these options that is never true"};
   }
   const std::vector<VariableId> variables = expressions_.variables_in({lacking});
   if (is_wake_up(context_, lacking)) {
     return {system_.processes[system_.variables[variables[0]].process.value()].name + " to be woken",
-            "nothing that it watches changes any more"};
+            "nothing that it watches changes any more",
+            "",
+            {},
+            DeadEnd::Kind::NotWoken};
   }
   if (variables.size() == 1 && system_.variables[variables[0]].role == Variable::Role::Position) {
     const Process& declared = system_.processes[system_.variables[variables[0]].process.value()];
@@ -200,7 +224,9 @@ DeadEnd WaitFormatter::dead_end(const Link* waiter, const Link& link) {
   reason += outside_help(lacking, variables);
   const std::optional<std::size_t> lost = lost_at(link);
   if (!lost) return {condition(link), reason};
-  return {condition(link), reason + ". It was true until " + step_number(*lost), step_name(*lost)};
+  return {condition(link),           reason + ". It was true until " + step_number(*lost),
+          step_name(*lost),          {},
+          DeadEnd::Kind::Unmeetable, lost};
 }
 
 const Process& WaitFormatter::process_of(StepId step) const {

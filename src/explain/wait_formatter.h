@@ -24,8 +24,10 @@ class WaitFormatter {
   WaitFormatter(const ExplainContext& context, const WaitGraph& graph, const TraceHistory* history);
 
   std::string condition(const Link& link, IndexStyle indexes = IndexStyle::Kept) const;
+  /// The same in plain words.
+  std::string wanted(const Link& link) const;
   std::vector<QualifiedName> mentions(ExprId condition) const;
-  /// The same, with the `def` that it comes from if that names another component.
+  /// The condition, with the `def` that it comes from if that names another component.
   std::string only_part(const Link& link) const;
 
   /// The wait of the step between two links.

@@ -100,6 +100,7 @@ Waits describe_route(const ExplainContext& context, const WaitGraph& graph, Wait
   if (route.cycle.empty()) {
     waits.dead_end = end_route(formatter, graph, lead_in);
     waits.dead_end->mentions = formatter.mentions(lead_in.back()->need.condition);
+    waits.dead_end->wanted = formatter.wanted(*lead_in.back());
     waits.dead_end_kind = formatter.condition(*lead_in.back(), IndexStyle::Dropped);
   }
   for (std::size_t at = 1; at < lead_in.size(); ++at)

@@ -6,6 +6,7 @@
 #include "engines/follow_ups.h"
 #include "explain/narrate.h"
 #include "explain/tuning.h"
+#include "system/phrasebook.h"
 #include "system/tolerant.h"
 
 namespace unwedge {
@@ -28,6 +29,17 @@ System hoping_for(const System& system, PropertyId stuck) {
   met.kind = Property::Kind::Reachable;
   hoping.properties.add(met);
   return hoping;
+}
+
+Risk risk_of(const System& system, const std::vector<StepId>& remedies) {
+  Risk whole{Risk::Level::Caveat};
+  for (const StepId remedy : remedies) {
+    const bool is_stated = system.phrasebook && system.phrasebook->risks.contains(remedy);
+    const Risk risk = is_stated ? system.phrasebook->risks.at(remedy) : Risk();
+    whole.level = std::max(whole.level, risk.level);
+    whole.text += (whole.text.empty() || risk.text.empty() ? "" : " ") + risk.text;
+  }
+  return whole;
 }
 
 class RemedyTrials {
@@ -64,7 +76,10 @@ class RemedyTrials {
       ExplicitEngine concrete(system_, keeping_states, threads_, engine_.budget());
       for (const StepId first : remedies_) try_pairs(first, apply(first, stuck), concrete);
     }
-    std::ranges::stable_sort(result_.found, {}, &Workaround::effect);
+    std::ranges::stable_sort(result_.found, {}, [](const Workaround& found) {
+      return std::tuple(found.effect == RemedyEffect::Unsafe, found.risk.level == Risk::Level::LastResort,
+                        found.effect, found.risk.level);
+    });
     return result_;
   }
 
@@ -148,6 +163,7 @@ class RemedyTrials {
                           aftermath.recurs_after_fault,
                           broken_between.empty() ? aftermath.breaks : broken_between};
     if (!workaround.breaks.empty()) workaround.effect = RemedyEffect::Unsafe;
+    workaround.risk = risk_of(system_, remedies);
     for (const StepId remedy : remedies) workaround.remedies.push_back(refer_to(system_, remedy));
     result_.found.push_back(std::move(workaround));
     return true;

@@ -264,6 +264,30 @@ Node parse_alias(const MemberStart& start) {
   return Alias{std::move(former), parse_path(start.cursor, "the present name")};
 }
 
+std::string parse_phrase(Cursor& cursor) {
+  if (cursor.peek().kind != Token::Kind::String) cursor.expected("a phrase in double quotes");
+  const std::string_view quoted = cursor.next().text;
+  return std::string(quoted.substr(1, quoted.size() - 2));
+}
+
+Node parse_say(const MemberStart& start) {
+  Cursor& cursor = start.cursor;
+  constexpr auto kKinds = std::to_array<std::string_view>({"step", "caveat", "risk", "last_resort"});
+  const auto* const kind = std::ranges::find(kKinds, cursor.peek().text);
+  Say node;
+  if (kind != kKinds.end() && cursor.at_word(1) && !cursor.at("as", 1) && !cursor.at("is", 1)) {
+    cursor.next();
+    node.kind = static_cast<Say::Kind>(kind - kKinds.begin() + 1);
+    node.subject = parse_path(cursor, "the name of a step");
+  } else {
+    node.subject = parse_expression(cursor);
+  }
+  cursor.expect("as");
+  node.text = parse_phrase(cursor);
+  if (node.kind == Say::Kind::Subject && cursor.accept_keyword("else")) node.opposite = parse_phrase(cursor);
+  return node;
+}
+
 Node parse_allow(const MemberStart& start) {
   Expr path = parse_path(start.cursor, "the name of a fault");
   Allow node{std::move(path), parse_clause(start.cursor, "max")};
@@ -323,8 +347,8 @@ bool continues_path(const Cursor& cursor) {
 
 /// `skip needs (a || b)` and `move after 5s` are about steps with those names.
 bool names_a_step(const Cursor& cursor) {
-  constexpr auto kAmbiguous =
-      std::to_array<std::string_view>({"skip", "move", "automate", "refuse", "alias", "set", "controller"});
+  constexpr auto kAmbiguous = std::to_array<std::string_view>(
+      {"skip", "move", "automate", "refuse", "alias", "say", "set", "controller"});
   return std::ranges::count(kAmbiguous, cursor.peek().text) > 0 && continues_path(cursor);
 }
 
@@ -416,6 +440,7 @@ constexpr auto kKeywords = std::to_array<Keyword>({
     {"watches", kController, parse_watch},
     {"refuse", kWiring, parse_refuse},
     {"alias", kDeclaring, parse_alias},
+    {"say", kWiring, parse_say},
     {"set", kScenario, [](const MemberStart& start) -> Node { return Set{parse_settings(start.cursor)}; }},
     {"invariant", kWiring, parse_property<Property::Kind::Invariant>},
     {"goal", kWiring, parse_property<Property::Kind::Goal>},

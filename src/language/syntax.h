@@ -352,12 +352,24 @@ struct Lock {
   Expr mutex;
 };
 
+/// `say subject as "text" else "opposite"`, or with `step`, `caveat`, `risk` or `last_resort` before a step
+struct Say {
+  enum class Kind { Subject, Step, Caveat, Risk, LastResort };
+
+  Kind kind = Kind::Subject;
+  Expr subject;
+  std::string text;
+  std::optional<std::string> opposite;
+
+  bool is_about_self() const { return subject.kind == Expr::Kind::Name && subject.name.text == "self"; }
+};
+
 /// A member of a file, component or scenario, or an item of a process.
 struct Member {
   using Node = std::variant<Import, Enum, States, Option, Component, Instance, Var, Def, Action, Sequence,
                             Mutex, Cache, Step, Process, Property, Needs, On, Allow, If, For, Scenario,
                             Fairness, DefaultDelay, Expect, Loop, Either, Jump, Requeue, Do, Lock, Retime,
-                            Patchable, Timed, Audit, Patch, Refuse, Alias, Set, Watch>;
+                            Patchable, Timed, Audit, Patch, Refuse, Alias, Say, Set, Watch>;
 
   Span span;
   Name name;  ///< Its first word, if it declares no name.

@@ -27,11 +27,15 @@ std::vector<const Format*> formats_for() {
 
 /// Throws InputError if the format is not one of those.
 template <class Result>
-std::string render(const Result& result, std::string_view format_name) {
+std::string render(const Result& result, std::string_view format_name, bool is_verbose = false) {
   const Format& format = format_named(format_name);
   if (const auto write = format.writer_for<Result>()) return write(result);
   if constexpr (HasDocument<Result>) {
-    if (const auto write = format.writer_for<Document>()) return write(document_of(result));
+    if (const auto write = format.writer_for<Document>()) {
+      Document document = document_of(result);
+      document.is_verbose = is_verbose;
+      return write(document);
+    }
   }
   throw InputError("usage", "this result cannot be written as '" + std::string(format_name) + "'");
 }

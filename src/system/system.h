@@ -99,6 +99,7 @@ struct Effect {
 /// description says both.
 struct Rule : Declared {
   bool refuses_always = false;  ///< Constants have decided its condition.
+  std::string reason;           ///< Its own comment alone.
 };
 
 /// One part of a step's condition.
@@ -246,6 +247,7 @@ struct InnerWrite {
 
 /// How the system shows in an API server's audit log.
 struct AuditView;
+struct Phrasebook;
 
 /// Every table is in declaration order, with an instance's members at the place of the instance.
 struct System {
@@ -272,6 +274,7 @@ struct System {
   /// What `fix` may change, with all that is inside. Empty if the spec does not say.
   std::vector<InstanceId> patchable;
   std::shared_ptr<const AuditView> audit;
+  std::shared_ptr<const Phrasebook> phrasebook;
 
   bool weak_fairness = false;
   bool timed = false;  ///< Whether a check keeps to the steps' delays.

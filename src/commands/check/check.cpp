@@ -1,4 +1,5 @@
 #include "commands/check/check.h"
+#include "commands/check/outline.h"
 
 #include <fmt/core.h>
 
@@ -81,6 +82,7 @@ CheckResult describe_check(const System& system) {
     result.faults.push_back({fault_budget.name, fault_budget.max});
   for (const PropertyId property : system.properties.ids())
     result.properties.push_back(refer_to(system, property));
+  result.model = outline_of(system);
   return result;
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -11,6 +12,7 @@
 
 #include "base/diagnostic.h"
 #include "base/limit.h"
+#include "base/source.h"
 #include "engines/engine_kind.h"
 #include "engines/smt/proof.h"
 #include "explain/explanation.h"
@@ -69,6 +71,13 @@ struct Stats {
   std::vector<ReductionNote> reductions;
 };
 
+/// What a reader who lacks the spec needs to know of it.
+struct ModelOutline {
+  std::shared_ptr<const Sources> sources;
+  std::vector<std::string> components;        ///< Those of the library that the spec itself names.
+  std::vector<std::string> passing_settings;  ///< Of each `expect ok with`, as in "fix = Merged".
+};
+
 struct CheckResult {
   std::string file;
   std::optional<std::string> scenario;
@@ -93,6 +102,7 @@ struct CheckResult {
   std::vector<WitnessTrace> witnesses;  ///< For each `reachable` property that is.
   std::vector<Warning> warnings;
   std::optional<Stats> stats;
+  ModelOutline model;
 
   /// Whether it is a pass that --strict rejects.
   bool may_need_luck() const { return luck == Luck::Needed || luck == Luck::NotChecked; }

@@ -26,6 +26,16 @@ struct OrderConstraint {
   Span span;
 };
 
+bool has_count(const Expressions& expressions, ExprId condition) {
+  std::set<ExprId, std::greater<>> parts = {condition};
+  // An operand's id is lower than its user's, so it is still to come.
+  for (const ExprId part : parts) {
+    if (expressions[part].op == Op::Count) return true;
+    parts.insert(expressions[part].operands.begin(), expressions[part].operands.end());
+  }
+  return false;
+}
+
 class TeardownSorter {
  public:
   TeardownSorter(const System& system, const Table<InstanceId, InstanceId>& shown_as)
@@ -87,6 +97,8 @@ class TeardownSorter {
     std::vector<Requirement> parts;
     split({needs.condition}, owner, seen, parts);
     for (const Requirement& part : parts) {
+      // A count, such as a budget's, needs some of many, and so relies on none of them.
+      if (has_count(system_.expressions, part.condition)) continue;
       const bool relies = holds_at_start(part);
       // The library's own waits, such as a pod's for its claim, are the stages of one teardown.
       if (!relies && system_.sources->is_built_in(needs.span.file)) continue;

@@ -182,15 +182,22 @@ TimingWindow window_from_timetable(const System& system, const Path& path, const
   const Timetable::Conflict conflict = timetable.conflict();
   conditions = {fmt::format("Needs {} to take longer than {}.", sum_of(system, conflict.too_quick),
                             sum_of(system, conflict.too_slow))};
+  const auto is_default = [&](const EnabledInterval* stretch) {
+    const std::optional<Delay>& delay = system.steps[stretch->step].delay;
+    return !delay || !delay->span || system.sources->is_built_in(delay->span->file);
+  };
+  const bool rests_on_defaults = std::ranges::any_of(conflict.too_quick, is_default) ||
+                                 std::ranges::any_of(conflict.too_slow, is_default);
   const std::string others = " Another ordering may still get there: --timed tries them all.";
   if (!timetable.allows_other_durations()) {
     return {
         WindowKind::None,
         "No durations allow this ordering, since a fixed delay would have to differ from itself." + others,
-        conditions};
+        conditions, rests_on_defaults};
   }
   conditions.insert(conditions.end(), waits.begin(), waits.end());
-  return {WindowKind::Closed, "The declared durations rule out this ordering." + others, conditions};
+  return {WindowKind::Closed, "The declared durations rule out this ordering." + others, conditions,
+          rests_on_defaults};
 }
 
 }  // namespace

@@ -51,6 +51,12 @@ void Resolver::visit_wiring(const Member& member, const Scope& scope) {
   } else if (const auto* rule = member.as<syntax::Refuse>()) {
     resolve_path(rule->path, scope);
     visit(rule->condition, scope);
+  } else if (const auto* say = member.as<syntax::Say>()) {
+    if (say->kind != syntax::Say::Kind::Subject) {
+      use_step(say->subject, scope);
+    } else if (!say->is_about_self()) {
+      visit(say->subject, scope);
+    }
   } else if (const auto* set = member.as<syntax::Set>()) {
     visit_settings(set->settings);
   } else if (const auto* on = member.as<syntax::On>()) {

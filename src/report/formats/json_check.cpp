@@ -8,6 +8,7 @@
 #include "commands/test/result.h"
 #include "report/formats/json.h"
 #include "report/results/phrases.h"
+#include "report/results/plain_finding.h"
 
 namespace unwedge::report {
 namespace {
@@ -78,6 +79,8 @@ Json workaround_json(const Workaround& workaround) {
     json["then"] = step_json(workaround.remedies[1]);
     json["then"]["once_it_hangs_again"] = workaround.wait_between;
   }
+  if (!workaround.risk.text.empty()) json["risk"] = workaround.risk.text;
+  if (workaround.risk.level == Risk::Level::LastResort) json["last_resort"] = true;
   if (!workaround.breaks.empty()) json["breaks"] = workaround.breaks;
   return json;
 }
@@ -100,6 +103,18 @@ Json diagnostic_json(const Diagnostic& diagnostic) {
   json["message"] = diagnostic.message;
   if (!diagnostic.hint.empty()) json["hint"] = diagnostic.hint;
   if (diagnostic.location) add_location(json, *diagnostic.location);
+  return json;
+}
+
+Json summary_json(const Explanation& finding) {
+  Json json{{"title", title_of(finding)}, {"cause", cause_of(finding)}};
+  json["story"] = array_of(story_of(finding), [&](const StoryStep& step) {
+    return Json{{"index", step.index}, {"text", story_sentence(finding, step)}};
+  });
+  if (finding.blame) {
+    json["blame"]["text"] = blame_sentence(finding);
+    add_location(json["blame"], finding.blame->location);
+  }
   return json;
 }
 
@@ -127,6 +142,7 @@ void add_finding(Json& json, const Explanation& finding) {
   }
   json["point_of_no_return"] = no_return_json(finding);
   json["workarounds"] = array_of(finding.workarounds, workaround_json);
+  if (finding.property) json["summary"] = summary_json(finding);
 }
 
 void add_coverage(Json& json, const CheckResult& result) {

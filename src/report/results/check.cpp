@@ -11,7 +11,7 @@
 #include "report/results/finding.h"
 #include "report/results/parts.h"
 #include "report/results/phrases.h"
-#include "report/results/reproduce.h"
+#include "report/results/provenance.h"
 #include "report/results/steps.h"
 
 namespace unwedge::report {
@@ -140,12 +140,12 @@ Section section_of(const CheckResult& result) {
     blocks.emplace_back(BlankLine());
   blocks.push_back(warnings_of(result.warnings));
   if (result.stats) blocks.emplace_back(stats_section(result));
-  blocks.push_back(page_only({Section{"Reproduce", {Commands{{reproducing_command(result)}}}}}));
+  blocks.push_back(page_only({provenance_section(result)}));
   return {subject(result), std::move(blocks), Section::Frame::Open, status_of(result)};
 }
 
 std::string text_of(const CheckResult& result) {
-  return render_text({.blocks = {section_of(result)}});
+  return render_text({.blocks = {section_of(result)}, .is_verbose = true});
 }
 
 Document document_of(const CheckReport& report) {

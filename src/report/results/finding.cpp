@@ -10,7 +10,9 @@
 #include "report/results/lanes.h"
 #include "report/results/parts.h"
 #include "report/results/phrases.h"
+#include "report/results/plain_finding.h"
 #include "report/results/steps.h"
+#include "report/results/workarounds.h"
 
 namespace unwedge::report {
 namespace {
@@ -20,20 +22,67 @@ constexpr std::size_t kMostRepeatsNamed = 12;
 constexpr std::size_t kMostCausesNamed = 8;
 constexpr std::size_t kMostBlockedNamed = 6;
 
-void add_summary(Blocks& blocks, const Explanation& finding) {
-  blocks.emplace_back(headline_of(headline(finding), certainty_sentence(finding)));
+/// A goal's description says what should have come about, so it never stands without this.
+std::string property_label(const PropertyRef& property) {
+  return property.kind == "invariant" ? "What must always hold:" : "What should happen:";
+}
+
+Blocks opening_of(const Explanation& finding) {
+  Blocks blocks{Paragraph{strong(title_of(finding)), Paragraph::Role::Headline}};
   if (finding.error) blocks.push_back(excerpt_of(*finding.error));
-  const auto& property = finding.property;
-  if (property && !property->description.empty())
-    blocks.emplace_back(Paragraph{property->description, Paragraph::Role::Quote});
-  if (property) {
-    const Text declaration =
-        code(fmt::format("{} {}: {}", property->kind, property->name, property->condition));
-    blocks.push_back(page_only({Paragraph{declaration + " (" + file_and_line(property->location) + ")"}}));
+  std::string cause = cause_of(finding);
+  if (const std::string certainty = certainty_sentence(finding); !certainty.empty())
+    cause += (cause.empty() ? "" : " ") + certainty;
+  if (!cause.empty()) blocks.emplace_back(Paragraph{prose(cause)});
+  if (finding.property && !finding.property->description.empty()) {
+    const Block aim = labelled(property_label(*finding.property), finding.property->description);
+    blocks.push_back(finding.verdict == Verdict::Deadlock ? page_only({aim}) : aim);
   }
-  if (finding.unmet.empty()) return;
-  const Block unmet = labelled("Unmet:", code(finding.unmet));
-  blocks.push_back(property && property->condition == finding.unmet ? terminal_only({unmet}) : unmet);
+  return blocks;
+}
+
+Section story_section(const Explanation& finding) {
+  List steps{.marker = List::Marker::Number};
+  for (const StoryStep& step : story_of(finding)) {
+    const std::optional<std::int64_t> time = finding.trace[step.index].time;
+    steps.items.push_back({(time ? "At " + duration_text(*time) + ": " : "") +
+                           prose(story_sentence(finding, step)) +
+                           (step.is_fatal ? " " + strong("From here on it cannot finish.") : "")});
+  }
+  Blocks blocks;
+  if (!finding.start_choices.empty())
+    blocks.emplace_back(labelled("Starting with", code(assignments(finding.start_choices))));
+  if (!steps.items.empty()) blocks.emplace_back(std::move(steps));
+  if (const std::string refrain = refrain_sentence(finding); !refrain.empty())
+    blocks.emplace_back(Paragraph{prose(refrain)});
+  if (finding.blame) {
+    blocks.emplace_back(Paragraph{strong("Look at") + " " + code(file_and_line(finding.blame->location)) +
+                                  ": " + prose(blame_sentence(finding))});
+  }
+  return {blocks.empty() ? "" : "How it happens", std::move(blocks)};
+}
+
+Section property_section(const Explanation& finding) {
+  const auto& property = finding.property;
+  if (!property) return {};
+  Blocks blocks{Paragraph{headline(finding)}};
+  const Text declaration =
+      code(fmt::format("{} {}: {}", property->kind, property->name, property->condition));
+  blocks.push_back(page_only({Paragraph{declaration + " (" + file_and_line(property->location) + ")"}}));
+  if (!finding.unmet.empty()) {
+    const Block unmet = labelled("Unmet:", code(finding.unmet));
+    blocks.push_back(property->condition == finding.unmet ? terminal_only({unmet}) : unmet);
+  }
+  return {"In the model's terms", std::move(blocks), Section::Frame::Left};
+}
+
+/// A duration that the user did not write is no argument against a finding that ignores durations.
+Section timing_section(const Explanation& finding) {
+  const auto& window = finding.window;
+  if (!window || window->rests_on_defaults) return {};
+  return {"Timing",
+          {Paragraph{window->summary}, list_of(window->conditions, List::Marker::Bullet)},
+          Section::Frame::Left};
 }
 
 WaitChain chain_of(const Explanation& finding) {
@@ -127,7 +176,7 @@ Section trace_section(const Explanation& finding) {
   if (const auto& point = finding.point_of_no_return)
     trace.lucky = in_lanes(lanes, point->lucky, point->lucky);
 
-  Section section{in_terminal("Trace") + on_page("How it happens")};
+  Section section{"Trace"};
   if (!finding.start_choices.empty())
     section.blocks.emplace_back(labelled("Starting with", code(assignments(finding.start_choices))));
   if (finding.trace.empty()) section.blocks.emplace_back(Paragraph{"No steps: the system starts there."});
@@ -143,37 +192,23 @@ Section no_return_section(const Explanation& finding) {
   return section;
 }
 
-Section workarounds_section(const std::vector<Workaround>& workarounds) {
-  Series series{"workaround"};
-  for (const Workaround& workaround : workarounds) {
-    // A remedy's description is usually the command to run.
-    Commands commands{.is_shell = false};
-    for (const StepRef& remedy : workaround.remedies) {
-      if (!remedy.description.empty()) commands.lines.push_back(remedy.description);
-    }
-    series.items.push_back({Paragraph{workaround_sentence(workaround)}, Indented{{std::move(commands)}}});
-  }
-  if (workarounds.empty())
-    series.items.push_back({Paragraph{"None: no remedy, and no pair of remedies, gets the system out."}});
-  return {workarounds.size() > 1 ? "Workarounds" : "Workaround", {std::move(series)}, Section::Frame::Right};
+Fold details_of(const Explanation& finding) {
+  Blocks blocks{property_section(finding), waits_section(finding)};
+  if (finding.verdict != Verdict::Unreachable) blocks.emplace_back(trace_section(finding));
+  blocks.emplace_back(timing_section(finding));
+  if (finding.point_of_no_return) blocks.emplace_back(no_return_section(finding));
+  return {"The full trace, with the model's names", std::move(blocks),
+          "--verbose shows the full trace, with the model's names."};
 }
 
 }  // namespace
 
 Blocks blocks_of(const Explanation& finding) {
-  Blocks blocks;
-  add_summary(blocks, finding);
-  blocks.emplace_back(waits_section(finding));
-  if (finding.verdict != Verdict::Unreachable) blocks.emplace_back(trace_section(finding));
-  if (const auto& window = finding.window) {
-    blocks.emplace_back(
-        Section{"Timing",
-                {Paragraph{window->summary}, list_of(window->conditions, List::Marker::Bullet)},
-                Section::Frame::Left});
-  }
-  if (finding.point_of_no_return) blocks.emplace_back(no_return_section(finding));
+  Blocks blocks = opening_of(finding);
+  blocks.emplace_back(story_section(finding));
   if (!finding.workarounds.empty() || finding.remedies_tried)
     blocks.emplace_back(workarounds_section(finding.workarounds));
+  blocks.emplace_back(details_of(finding));
   return blocks;
 }
 

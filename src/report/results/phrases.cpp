@@ -40,20 +40,6 @@ std::string remedy_names(const Workaround& workaround) {
                      workaround.wait_between ? " once it hangs again" : " at once");
 }
 
-Text effect_phrase(const Workaround& workaround) {
-  switch (workaround.effect) {
-    case Workaround::Effect::Unsticks:
-      return badge({"only unsticks it", Tone::Warning}) + ": a hang can recur" +
-             (workaround.recurs_after_fault ? " after another fault" : "");
-    case Workaround::Effect::Unsafe:
-      return badge({"is unsafe", Tone::Bad}) +
-             fmt::format(": it gets the system out, but {} can then break", workaround.breaks);
-    case Workaround::Effect::Cures:
-      break;
-  }
-  return badge({"cures it", Tone::Good});
-}
-
 }  // namespace
 
 std::string exact_states(const CheckResult& result) {
@@ -137,8 +123,7 @@ std::string certainty_sentence(const Explanation& finding) {
   if (*finding.certainty == Certainty::SomeOrderings) return "It happens on some orderings.";
   const auto& point = finding.point_of_no_return;
   if (point && point->index && finding.trace[*point->index].kind == TraceStep::Kind::Fault) {
-    return fmt::format("It happens only after a fault, and is certain once {} has happened.",
-                       finding.trace[*point->index].name);
+    return "It happens only after a fault, and is then certain.";
   }
   return point && point->index
              ? "It happens only after a fault, and then on some orderings."
@@ -171,6 +156,20 @@ std::string no_return_sentence(const Explanation& finding) {
   if (point.instead.empty()) return text + " Until then all was well.";
   return fmt::format("{} Had {}{} run first, a good end would have stayed within reach.", text,
                      point.instead.size() > 1 ? "one of " : "", listed(point.instead, 4));
+}
+
+Text effect_phrase(const Workaround& workaround) {
+  switch (workaround.effect) {
+    case Workaround::Effect::Unsticks:
+      return badge({"only unsticks it", Tone::Warning}) + ": a hang can recur" +
+             (workaround.recurs_after_fault ? " after another fault" : "");
+    case Workaround::Effect::Unsafe:
+      return badge({"is unsafe", Tone::Bad}) +
+             fmt::format(": it gets the system out, but {} can then break", workaround.breaks);
+    case Workaround::Effect::Cures:
+      break;
+  }
+  return badge({"cures it", Tone::Good});
 }
 
 Text workaround_sentence(const Workaround& workaround) {

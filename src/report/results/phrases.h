@@ -32,6 +32,8 @@ Text wait_phrase(const Wait& wait);
 std::string dead_end_sentence(const DeadEnd& dead_end);
 /// The finding must have a point of no return.
 std::string no_return_sentence(const Explanation& finding);
+/// "cures it"
+Text effect_phrase(const Workaround& workaround);
 /// "a, then b cures it."
 Text workaround_sentence(const Workaround& workaround);
 

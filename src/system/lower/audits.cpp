@@ -9,7 +9,9 @@
 #include "system/lower/delays.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/paths.h"
+#include "system/lower/remedy_text.h"
 #include "system/lower/wording.h"
+#include "system/risk.h"
 
 namespace unwedge::lower {
 namespace {
@@ -98,7 +100,8 @@ class AuditWriter {
   void add_remedy(const ScopedMember& scoped) {
     const syntax::Member& member = *scoped.member;
     const auto* written = member.as<syntax::Step>();
-    if (written == nullptr || written->kind != syntax::Step::Kind::Remedy || !written->binders.empty())
+    if (written == nullptr || written->kind != syntax::Step::Kind::Remedy || !written->binders.empty() ||
+        !is_command(member.description))
       return;
     const Block& block = *scoped.scope->block;
     const QualifiedName name = labelled(block.path.member(member.name.text), scoped.labels);
@@ -113,16 +116,11 @@ class AuditWriter {
   }
 
  private:
-  decltype(AuditedRemedy::command) pieces_of(std::string_view rest, const Scope& scope) {
+  decltype(AuditedRemedy::command) pieces_of(std::string_view command, const Scope& scope) {
     decltype(AuditedRemedy::command) pieces;
-    while (!rest.empty()) {
-      const std::size_t stop = rest.find_first_of("{}", 1);
-      const bool is_placeholder = rest[0] == '{' && stop != std::string_view::npos && rest[stop] == '}';
-      const std::string piece(rest.substr(0, is_placeholder ? stop + 1 : stop));
-      rest.remove_prefix(piece.size());
-      const std::string text = describe(draft_, piece, scope);
-      const auto named = is_placeholder ? by_name_.find(text) : by_name_.end();
-      pieces.emplace_back(text, named == by_name_.end() ? std::nullopt : std::optional(named->second));
+    for (const CommandPiece& piece : command_pieces(draft_, command, scope)) {
+      const auto bound = piece.instance != nullptr ? objects_.find(piece.instance->id) : objects_.end();
+      pieces.emplace_back(piece.text, bound == objects_.end() ? std::nullopt : std::optional(bound->second));
     }
     return pieces;
   }
@@ -155,7 +153,6 @@ class AuditWriter {
                            fmt::format("{} is bound twice", draft_.system.instances[instance].name),
                            "the other is at " + place_text(draft_, view_.objects[first->second].span));
       }
-      if (!object.is_calls()) by_name_[draft_.system.instances[instance].name] = first->second;
       view_.objects.add(std::move(object));
     }
   }
@@ -254,7 +251,6 @@ class AuditWriter {
   AuditView view_;
   std::map<InstanceId, ObjectId> objects_;
   std::map<InstanceId, ObjectId> calls_;
-  std::map<std::string, ObjectId> by_name_;
 };
 
 }  // namespace

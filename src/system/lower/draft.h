@@ -54,6 +54,13 @@ struct Draft {
     bool is_update = false;
   };
 
+  /// What a `say` line calls an instance.
+  struct Noun {
+    std::string text;
+    const Scope* scope = nullptr;  ///< Null once the text is filled in.
+    int rank = 0;                  ///< Of two lines, the higher counts.
+  };
+
   Draft(const syntax::Program& parsed, const std::vector<Setting>& chosen)
       : program(parsed), settings(chosen), errors(*parsed.sources) {}
 
@@ -74,6 +81,8 @@ struct Draft {
   ErrorLog errors;
   System system;
   std::shared_ptr<AuditView> audit;
+  std::shared_ptr<Phrasebook> phrasebook;
+  std::map<const Block*, Noun> nouns;
 
   std::deque<Block> blocks;  ///< The first is the file.
   std::deque<Scope> scopes;

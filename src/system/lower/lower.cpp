@@ -11,6 +11,7 @@
 #include "system/lower/options.h"
 #include "system/lower/patches.h"
 #include "system/lower/paths.h"
+#include "system/lower/phrases.h"
 #include "system/lower/processes.h"
 #include "system/lower/renumber.h"
 #include "system/lower/rules.h"
@@ -199,12 +200,14 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   }
   open_file(draft, scenario);
   const std::vector<ScopedMember> members = expand(draft, scenario);
+  collect_nouns(draft, members);
   Passes(draft, members).run();
   wire(draft, members);
   apply_patches(draft, members);
   wire_controllers(draft);
   check_reactions(draft);
   add_aliases(draft, members);
+  add_phrases(draft, members);
   lower_audits(draft, members);
   lower_expectations(draft, members, scenario != nullptr || kept_scenarios(draft).empty());
   check_skipped(draft);
@@ -217,6 +220,7 @@ System lower_program(const syntax::Program& program, const syntax::Member* scena
   add_wakeups(draft);
   draft.errors.raise();
   draft.system.audit = draft.audit;
+  draft.system.phrasebook = draft.phrasebook;
   return std::move(draft.system);
 }
 

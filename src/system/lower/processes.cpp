@@ -11,6 +11,7 @@
 #include "system/lower/evaluate.h"
 #include "system/lower/passes.h"
 #include "system/lower/paths.h"
+#include "system/lower/remedy_text.h"
 #include "system/lower/requests.h"
 #include "system/lower/steps.h"
 #include "system/lower/variables.h"
@@ -36,7 +37,9 @@ class ProcessWriter {
         controller_(process_vars.controller()) {}
 
   void write(const Flow& flow) {
-    const std::string description = describe(draft_, scoped_.member->description, block_.scope);
+    const std::string description =
+        (written_.kind == syntax::Process::Kind::Remedy ? describe_remedy : describe)(
+            draft_, scoped_.member->description, block_.scope);
     id_ = draft_.system.processes.add(
         {declared_as(process_vars_.locals->path, description, process_vars_.symbol->span(), block_.id),
          process_vars_.position, flow.done});

@@ -4,6 +4,7 @@
 #include <map>
 
 #include "system/audit.h"
+#include "system/phrasebook.h"
 
 namespace unwedge::lower {
 namespace {
@@ -62,6 +63,8 @@ class Renumberer {
       for (Draft::Tracked& each : *followers)
         each = {variables_[each.variable], copy(each.source), each.span};
     }
+    for (Phrasebook::Condition& phrase : draft_.phrasebook->conditions)
+      phrase.condition = copy(phrase.condition);
     if (!draft_.audit) return;
     for (AuditedField& field : draft_.audit->fields) field.condition = copy(field.condition);
     for (AuditedWrite& write : draft_.audit->writes) {

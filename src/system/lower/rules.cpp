@@ -44,7 +44,7 @@ void add_rule(Draft& draft, const ScopedMember& scoped) {
     draft.errors.charge(written.path.span, 4 + description.size() / kBytesPerTerm);
     const RuleId rule =
         draft.system.rules.add({declared_as(action.path(), description, written.condition.span, refuser.id),
-                                draft.pool().constant_value(applies) == 1});
+                                draft.pool().constant_value(applies) == 1, reason});
     draft.rules[&action].push_back({rule, applies});
   }
 }

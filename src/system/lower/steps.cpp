@@ -10,6 +10,7 @@
 #include "system/lower/effects.h"
 #include "system/lower/evaluate.h"
 #include "system/lower/names.h"
+#include "system/lower/remedy_text.h"
 #include "system/lower/requests.h"
 #include "system/lower/variables.h"
 #include "system/lower/wording.h"
@@ -140,7 +141,9 @@ void lower_free_step(Draft& draft, const ScopedMember& scoped) {
   Block& block = *scoped.scope->block;
   const auto add = [&](const Scope& scope, const Labels& labels) {
     Step step{declared_as(labelled(block.path.member(member.name.text), labels),
-                          describe(draft, member.description, scope), member.name.span),
+                          (written.kind == syntax::Step::Kind::Remedy ? describe_remedy : describe)(
+                              draft, member.description, scope),
+                          member.name.span),
               kind_of(written)};
     step.from_scenario = scoped.from_scenario;
     add_body(draft, written, scope, nullptr, step);

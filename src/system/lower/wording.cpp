@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
+#include <utility>
+
 #include "base/duration.h"
 #include "language/lexer.h"
 #include "language/limits.h"
@@ -12,20 +15,20 @@ namespace {
 
 using Kind = Term::Kind;
 
-std::optional<std::string> placeholder_text(Draft& draft, std::string_view name, const Scope& scope) {
-  std::optional<std::string> text;
+std::optional<Term> placeholder_term(Draft& draft, std::string_view name, const Scope& scope) {
+  std::optional<Term> term;
   draft.errors.attempt([&] {
     const Referent referent = look_up(draft, name, scope);
     if (referent.bound != nullptr) {
-      text = constant_text(draft, *referent.bound);
+      term = *referent.bound;
     } else if (referent.symbol != nullptr) {
-      if (referent.symbol->declaration.parameter == nullptr) return;
-      text = constant_text(draft, value_of(draft, *referent.symbol, referent.symbol->span()));
+      if (referent.symbol->declaration.parameter != nullptr)
+        term = value_of(draft, *referent.symbol, referent.symbol->span());
     } else if (name == "self" && scope.block->instance->component != nullptr) {
-      text = scope.block->instance->path.text();
+      term = Term{.kind = Kind::Instance, .block = scope.block->instance};
     }
   });
-  return text;
+  return term;
 }
 
 }  // namespace
@@ -105,23 +108,51 @@ std::string path_text(const Draft& draft, const syntax::Expr& path) {
   return text;
 }
 
-std::string describe(Draft& draft, const std::string& description, const Scope& scope) {
-  if (description.empty()) return {};
+void for_each_piece(Draft& draft, std::string_view description, const Scope& scope,
+                    const std::function<void(const std::string&, const Term*)>& visit) {
   const Span span = scope.block->span();
   draft.errors.charge(span, description.size() / kBytesPerTerm);
-  std::string text;
   for (std::string_view rest = description; !rest.empty();) {
     const std::size_t close =
         rest.starts_with('{') ? rest.substr(0, limits::kNameLength + 2).find('}') : std::string_view::npos;
-    const auto filled = close == std::string_view::npos || close == 1
-                            ? std::nullopt
-                            : placeholder_text(draft, rest.substr(1, close - 1), scope);
+    const auto term = close == std::string_view::npos || close == 1
+                          ? std::nullopt
+                          : placeholder_term(draft, rest.substr(1, close - 1), scope);
+    const auto filled = term ? constant_text(draft, *term) : std::nullopt;
     if (filled) draft.errors.charge(span, filled->size() / kBytesPerTerm);
     const std::string_view taken = rest.substr(0, filled ? close + 1 : rest.find('{', 1));
-    text += filled ? *filled : taken;
+    visit(filled.value_or(std::string(taken)), filled ? &*term : nullptr);
     rest.remove_prefix(taken.size());
   }
+}
+
+std::string describe(Draft& draft, const std::string& description, const Scope& scope) {
+  if (description.empty()) return {};
+  std::string text;
+  for_each_piece(draft, description, scope, [&](const std::string& piece, const Term* filled) {
+    if (filled == nullptr || filled->kind != Kind::Instance || !draft.nouns.contains(filled->block)) {
+      text += piece;
+      return;
+    }
+    std::string noun = noun_of(draft, *filled->block);
+    draft.errors.charge(scope.block->span(), noun.size() / kBytesPerTerm);
+    // A phrase is no sentence, and has no full stop.
+    if (!noun.empty() && description.ends_with('.') && (text.empty() || text.ends_with(". ")))
+      noun[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(noun[0])));
+    text += noun;
+  });
   return text;
+}
+
+std::string noun_of(Draft& draft, const Block& instance) {
+  Draft::Noun& noun = draft.nouns.at(&instance);
+  if (const Scope* scope = std::exchange(noun.scope, nullptr)) {
+    const ErrorLog::DepthGuard guard(draft.errors, instance.span());
+    // Within its own noun, an instance goes by its path.
+    const std::string written = std::exchange(noun.text, instance.path.text());
+    noun.text = describe(draft, written, *scope);
+  }
+  return noun.text;
 }
 
 void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found) {

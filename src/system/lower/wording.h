@@ -3,6 +3,7 @@
 // Terms and descriptions as a user reads them.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -27,8 +28,14 @@ Labels add_label(Draft& draft, Labels labels, const Term& element, std::size_t i
 QualifiedName labelled(const QualifiedName& name, const Labels& labels);
 /// A path or a call, spaced as in the names of steps.
 std::string path_text(const Draft& draft, const syntax::Expr& path);
-/// Fills in each `{name}` that is `self`, or a parameter or binder with a constant value.
+/// Splits a description at each `{name}` that is `self`, or a parameter or binder with a constant value. For
+/// such a piece, `visit` gets the value's text and its term, and for any other the piece and null.
+void for_each_piece(Draft& draft, std::string_view description, const Scope& scope,
+                    const std::function<void(const std::string&, const Term*)>& visit);
+/// Fills those in, with its noun for an instance that has one.
 std::string describe(Draft& draft, const std::string& description, const Scope& scope);
+/// The instance must be among the draft's nouns.
+std::string noun_of(Draft& draft, const Block& instance);
 
 [[noreturn]] void fail_type(Draft& draft, Span span, std::string_view wanted, const Term& found);
 
