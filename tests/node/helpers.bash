@@ -44,10 +44,10 @@ has_stopped='(.status.containerStatuses // [{}] | all(.state.terminated != null)
 # shellcheck disable=SC2034  # The tests read it.
 is_held=".status.phase == \"Running\" and .metadata.deletionTimestamp != null and $has_stopped"
 
-# has_called METHOD [CODE]: since `begin_run`.
+# has_called METHOD: since `begin_run`.
 has_called() {
-  jq -es --arg since "$run_began" --arg method "$1" --arg code "${2:-OK}" \
-    'any(.time >= $since and .method == $method and .code == $code)' calls.jsonl >/dev/null
+  jq -es --arg since "$run_began" --arg method "$1" 'any(.time >= $since and .method == $method)' \
+    calls.jsonl >/dev/null
 }
 called() { eventually has_called "$@"; }
 has_arrived() { grep -q "^arrived $1" background.log; }

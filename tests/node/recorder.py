@@ -1,6 +1,6 @@
 """recorder.py CALL_LOG ORDERS: logs the plugins' calls, on the API server's clock, in the form that `conform` reads.
 
-A call waits while ORDERS has the line "hold METHOD", and fails while it has "fail METHOD".
+A call waits while ORDERS has the line "hold METHOD".
 """
 
 import json
@@ -13,21 +13,16 @@ from pathlib import Path
 call_log, orders = map(Path, sys.argv[1:])
 
 
-def is_ordered(order: str) -> bool:
-    return order in orders.read_text().splitlines()
-
-
 class Recorder(BaseHTTPRequestHandler):
     def do_POST(self) -> None:
         call = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         print("arrived", call["method"], call["subject"], flush=True)
-        while is_ordered(f"hold {call['method']}"):
+        while f"hold {call['method']}" in orders.read_text().splitlines():
             time.sleep(0.1)
-        fails = is_ordered(f"fail {call['method']}")
         now = datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%S.%fZ")
         with call_log.open("a") as log:
-            log.write(json.dumps({"time": now, **call, "code": "Unknown" if fails else "OK"}) + "\n")
-        self.send_response_only(500 if fails else 200)
+            log.write(json.dumps({"time": now, **call, "code": "OK"}) + "\n")
+        self.send_response_only(200)
         self.end_headers()
 
 

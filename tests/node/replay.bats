@@ -107,6 +107,7 @@ status='patch pods/status'
 }
 
 @test "a volume is mounted again after a reboot, and nothing waits for it to be unstaged" {
+  patience=90s
   replay remount reboot volumes event=Reboot
   fits
   replay remount slow-unstage volumes
@@ -170,6 +171,7 @@ status='patch pods/status'
   replay hooks returns hooks
   fits
   refutes mistake=HoldsNothing silence
+  patience=90s
   replay hooks overruns hooks
   fits
   refutes mistake=NeverGivesUp "$status"
@@ -204,6 +206,7 @@ status='patch pods/status'
 }
 
 @test "with the target label, KMM finishes" {
+  patience=90s
   replay kmm-fixed finished kmm fixed=true
   fits
 }

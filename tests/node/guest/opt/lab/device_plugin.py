@@ -28,7 +28,8 @@ def allocate(request: device_pb2.AllocateRequest) -> device_pb2.AllocateResponse
 
 def register() -> None:
     request = device_pb2.RegisterRequest(version="v1beta1", endpoint=SOCKET.name, resource_name=NAME)
-    with grpc.insecure_channel(f"unix:{SOCKET.parent}/kubelet.sock", [("grpc.max_reconnect_backoff_ms", 1000)]) as channel:
+    options = [("grpc.max_reconnect_backoff_ms", 1000)]
+    with grpc.insecure_channel(f"unix:{SOCKET.parent}/kubelet.sock", options) as channel:
         channel.unary_unary("/v1beta1.Registration/Register")(request.SerializeToString(), wait_for_ready=True)
 
 

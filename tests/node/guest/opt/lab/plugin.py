@@ -20,7 +20,7 @@ RECORDER = "http://10.0.100.2:8080"
 
 
 def report(plugin: str, method: str, subject: str = "") -> None:
-    """Returns once the recorder has logged the call, which a test can put off. Raises if the call is to fail."""
+    """Returns once the recorder has logged the call, which a test can put off."""
     call = {"node": NODE, "plugin": plugin, "method": method, "subject": subject}
     urllib.request.urlopen(RECORDER, json.dumps(call).encode()).close()
 
@@ -51,7 +51,8 @@ def exit_on_term(*sockets: Path) -> None:
     signal.signal(signal.SIGTERM, leave)
 
 
-def run_registered(name: str, kind: str, version: str, service: ServiceDescriptor, methods: dict[str, Callable]) -> None:
+def run_registered(name: str, kind: str, version: str, service: ServiceDescriptor,
+                   methods: dict[str, Callable]) -> None:
     """Serves the methods until the process ends, and has the kubelet's plugin watcher find them."""
     endpoint = KUBELET / "plugins" / name / "plugin.sock"
     registrar = KUBELET / "plugins_registry" / f"{name}-reg.sock"
