@@ -154,10 +154,13 @@ TEST_CASE("a refusal by a terminating namespace or by a policy shows a wait") {
   CHECK(outcome(web_spec(), refused_at(1, "User cannot create resource", 403) + deleted_at(2)) == "conforms");
 }
 
-TEST_CASE("the statuses of many pods at once take little memory") {
+TEST_CASE("the statuses of many pods within one lag take little memory") {
   std::string log;
-  for (int index = 0; index < 16; ++index)
-    log += report_at(1, {.containers = {kRuns}, .is_ready = true, .name = fmt::format("many-{}", index)});
+  for (int index = 0; index < 16; ++index) {
+    const Status status{.containers = {kRuns}, .is_ready = true, .name = fmt::format("many-{}", index)};
+    const Logged report{kKubelet, "patch", "pods/status", status.name, body_with(status)};
+    log += line_of(report, 20 * index, 20 * index + 10);
+  }
   const std::string spec = web_spec("", "many = [16]Pod(node, name: \"many-*\")");
   CHECK(outcome(spec, log + deleted_at(2), {.limits = {.max_memory = 1 << 20}}) == "conforms");
 }
