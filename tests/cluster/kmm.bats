@@ -44,7 +44,7 @@ finishes_unloading() {
   hangs "kubectl label node kmm-1 $ready_label-" kmm kmm-stuck
   judged 1 '.turning_point.steps == ["kmm.module_reconciler.remove_spec"] and
     ([.diagnosis.wait_cycle[].step] | contains(["kmm.unloader.succeed", "kmm.plugin.daemon_set.delete"]))' kmm kmm-stuck
-  rejected silence kmm kmm-stuck --set mistake=PluginHoldsNothing --patience 2s
+  rejected 'silence|patch pods/status' kmm kmm-stuck --set mistake=PluginHoldsNothing --patience 2s
   rejected 'stand-in-operator create pods' kmm kmm-stuck --set mistake=DelaysTheUnloader
   logged "$fails" "$fails"
   has_label "$kmm_node" "$ready_label"
