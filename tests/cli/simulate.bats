@@ -88,7 +88,9 @@ SPEC
   says 'aria-label="Timeline'
   exits 1 simulate race.uw --format html --sweep 'note=<script>,b'
   says 'aria-label="Share of runs'
-  never_says '<script'
+  never_says '<script>alert'
+  says '&lt;script&gt;alert'
+  [[ $(grep -c '<script' out) == 1 ]]
 }
 
 @test "bad flags of simulate are refused" {

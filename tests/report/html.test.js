@@ -32,8 +32,11 @@ async function open(args, status = 1) {
   const file = write(`report-${++pages}.html`, unwedge(["check", "--format", "html", ...args], status));
   const address = pathToFileURL(join(scratch, file)).href;
   await page.goto(address);
+  await unfoldTraces();
   return address;
 }
+
+const unfoldTraces = () => page.locator("details:has(.viewer)").evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute("open", "")));
 
 /** @param {string} selector */
 const texts = (selector) => page.locator(selector).allTextContents();
@@ -167,6 +170,7 @@ test("a page with several traces steps through the one in use", async () => {
   const files = [write("wrong.uw", specs.specWith("text")), write("verdicts.uw", specs.verdicts)];
   const file = write("failures.html", unwedge(["test", ...files, "--format", "html"], 1));
   await page.goto(pathToFileURL(join(scratch, file)).href);
+  await unfoldTraces();
   assert.deepEqual(await texts(".counter"), ["Step 1 of 1", "Step 2 of 2"]);
   await page.locator(".row[aria-current]").last().focus();
   await page.keyboard.press("ArrowLeft");

@@ -103,7 +103,7 @@ for (const [args, status, facts] of uses) {
       await page.setContent(html);
       const shown = await page.locator("body").innerText();
       for (const fact of args[0] === "library" ? facts : [hostile, ...facts]) assert.ok(shown.includes(fact), `${fact} is not in:\n${shown}`);
-      assert.equal(await page.locator("img, em, a").count(), 0);
+      assert.equal(await page.locator("img, em, a:not(.address)").count(), 0);
     }
   });
 }

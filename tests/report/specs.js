@@ -137,3 +137,42 @@ export const twoFindings = `
   invariant not_two: n != 2`;
 
 export const misspelt = "var ready = false\ngoal up: raedy // <b> ]]> ```\n";
+
+/** One step changes many components, which lie between the first lane and the last. @param {number} lanes */
+export const broadcast = (lanes) => `
+  component Listener {
+    var ready = false
+    var heard = false
+    step prepare when !ready { ready = true }
+  }
+  listeners = [${lanes}]Listener()
+  var told = false
+  step tell when !told && listeners.all(l, l.ready) { told = true; for l in listeners { l.heard = true } }
+  invariant quiet: !told`;
+
+/** In both orderings a pass reads into a local variable, which the end of the pass resets. */
+export const resetting = `
+  var wanted = true
+  var done = false
+  var closed = false
+  var late = false
+  reconciler reconcile watches wanted {
+    var saw = false
+    step read { saw = wanted }
+    step act { done = saw && !closed }
+  }
+  step close when !closed { closed = true }
+  step linger when reconcile.idle && closed && !late { late = true }
+  goal finished: done && late`;
+
+/** A race whose odds two options set. A run that loses it is stuck within 4 s, and then ticks every hour. */
+export const race = `
+  option ours = 4s
+  option theirs = 4s
+  var over = false
+  var won = false
+  var lit = false
+  step win_the_race_against_a_rival_of_some_speed when !over after 0s..ours { over = true; won = true }
+  step lose when !over after 0s..theirs { over = true }
+  step tick when over && !won after 1h { lit = !lit }
+  goal winner: won`;

@@ -1,4 +1,4 @@
-// Runs the binary that UNWEDGE names, and opens what it writes in Chromium.
+// Runs the binary that UNWEDGE names, and finds the browsers to open what it writes in.
 
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
@@ -43,14 +43,24 @@ export function example(name) {
   return join(root, "examples", `${name}.uw`);
 }
 
-/** Starts the browser that CHROMIUM names, or else the first on PATH. */
-export function launchBrowser() {
+/**
+ * The program that the variable names, or else the first of the names on PATH.
+ * @param {string} variable
+ * @param {string[]} names
+ */
+function findProgram(variable, names) {
   const folders = (process.env.PATH ?? "").split(delimiter);
-  const executablePath =
-    process.env.CHROMIUM ??
-    ["chromium", "google-chrome", "chromium-browser"]
-      .flatMap((name) => folders.map((folder) => join(folder, name)))
-      .find((path) => existsSync(path));
-  assert.ok(executablePath, "these tests need Chromium: put it on PATH, or name it in CHROMIUM");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic", "--disable-lcd-text"] });
+  return process.env[variable] ?? names.flatMap((name) => folders.map((folder) => join(folder, name))).find((path) => existsSync(path));
 }
+
+export function chromiumOptions() {
+  const executablePath = findProgram("CHROMIUM", ["chromium", "google-chrome", "chromium-browser"]);
+  assert.ok(executablePath, "these tests need Chromium: put it on PATH, or name it in CHROMIUM");
+  // Playwright turns the sandbox off by itself, since root cannot use it. Puppeteer has to be told.
+  return { executablePath, args: ["--no-sandbox", "--disable-gpu", "--disable-quic", "--disable-lcd-text"] };
+}
+
+/** An empty FIREFOX says that there is none. */
+export const firefoxPath = findProgram("FIREFOX", ["firefox-esr", "firefox"]);
+
+export const launchBrowser = () => chromium.launch(chromiumOptions());

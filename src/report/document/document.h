@@ -74,7 +74,7 @@ struct CodeBlock {
 struct Figure {
   std::vector<std::string> ascii;
   std::string mermaid;
-  std::string svg;
+  std::string svg;  ///< With its legend, if it has one.
   // These go with the SVG.
   std::string title;
   std::string caption;
@@ -109,6 +109,7 @@ struct Trace {
     std::string full;
     std::string lane;
     std::string within_lane;
+    std::string local_to;  ///< The reconciler, if this is one of its local variables.
   };
 
   struct Change {
@@ -152,7 +153,7 @@ struct Section {
   Frame frame = Frame::Box;
   std::optional<Status> status;
   Text label;          ///< As for a Paragraph. A terminal wraps only a title that has one.
-  std::string anchor;  ///< For a link. It must be the one that GitHub makes of the title.
+  std::string anchor;  ///< Its address in HTML. To be linked to, it must be what GitHub makes of the title.
 };
 
 /// Sections with a status each. Markdown puts the overview first and the good ones last, since a long page
@@ -168,6 +169,13 @@ struct Series {
   std::vector<Blocks> items;
 };
 
+/// HTML has two columns. The other formats have no room for both, and show `instead`.
+struct SideBySide {
+  Blocks left;
+  Blocks right;
+  Blocks instead;
+};
+
 struct MediumSpecific {
   Medium medium = Medium::Page;
   Blocks blocks;
@@ -181,7 +189,7 @@ struct Indented {
 
 struct Block
     : std::variant<Paragraph, List, Definitions, Table, Commands, CodeBlock, Figure, WaitChain, Trace,
-                   LuckyOrdering, Section, Results, Series, MediumSpecific, BlankLine, Indented> {
+                   LuckyOrdering, Section, Results, Series, SideBySide, MediumSpecific, BlankLine, Indented> {
   using variant::variant;
 };
 

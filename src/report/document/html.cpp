@@ -1,4 +1,4 @@
-// The page is whole without scripts. viewer/ adds stepping, the list of results, and buttons that copy.
+// The page is whole without scripts. viewer/ adds stepping, addresses, the list of results and Copy buttons.
 
 #include <fmt/core.h>
 
@@ -140,6 +140,7 @@ class HtmlWriter {
   }
 
   void write(const Commands& commands) {
+    needs_script_ = needs_script_ || !commands.lines.empty();
     for (const std::string& line : commands.lines) add(element("div", "command", html_of(code(line))));
   }
 
@@ -220,6 +221,16 @@ class HtmlWriter {
 
   void write(const Series& series) {
     for (const Blocks& item : series.items) write(item);
+  }
+
+  void write(const SideBySide& sides) {
+    add(R"(<div class="sides">)");
+    for (const Blocks* side : {&sides.left, &sides.right}) {
+      html_ += "<div>";
+      write(*side);
+      html_ += "</div>";
+    }
+    add("</div>");
   }
 
   void write(const MediumSpecific& only) {

@@ -259,6 +259,8 @@ class MarkdownWriter {
     }
   }
 
+  void write(const SideBySide& sides) { write(sides.instead); }
+
   void write(const MediumSpecific& only) {
     if (only.medium == Medium::Page) write(only.blocks);
   }

@@ -231,6 +231,8 @@ class TextWriter {
     for (const Blocks& item : series.items) write(item);
   }
 
+  void write(const SideBySide& sides) { write(sides.instead); }
+
   void write(const MediumSpecific& only) {
     if (only.medium == Medium::Terminal) write(only.blocks);
   }

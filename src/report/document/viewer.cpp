@@ -15,6 +15,16 @@ Json name_data(const Trace::Name& name) {
       {"name", printable(name.full)}, {"lane", printable(name.lane)}, {"short", printable(name.within_lane)}};
 }
 
+Json changes_data(const std::vector<Trace::Change>& changes) {
+  Json array = Json::array();
+  for (const Trace::Change& change : changes) {
+    Json& json = array.emplace_back(name_data(change.name));
+    json["value"] = printable(change.value);
+    if (!change.name.local_to.empty()) json["localTo"] = printable(change.name.local_to);
+  }
+  return array;
+}
+
 Json steps_data(const std::vector<Trace::Step>& steps) {
   Json array = Json::array();
   for (const Trace::Step& step : steps) {
@@ -24,11 +34,8 @@ Json steps_data(const std::vector<Trace::Step>& steps) {
     if (!step.time.empty()) json["time"] = step.time;
     json["caption"] = printable(step.caption);
     json["place"] = printable(step.place);
-    json["changes"] = Json::array();
-    for (const auto* changes : {&step.changes, &step.resets}) {
-      for (const Trace::Change& change : *changes)
-        json["changes"].emplace_back(name_data(change.name))["value"] = printable(change.value);
-    }
+    json["changes"] = changes_data(step.changes);
+    if (!step.resets.empty()) json["resets"] = changes_data(step.resets);
   }
   return array;
 }

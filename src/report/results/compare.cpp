@@ -58,10 +58,14 @@ std::string compare_conclusion(const CompareReport& report) {
   return ok + (luck.empty() ? ", but read" : ". Read") + " the doubts: it may pass for the wrong reason.";
 }
 
+/// A pass that is in doubt must not look like good news.
+Status proposal_status(const Comparison& comparison) {
+  Status status = status_of(*comparison.proposal);
+  if (status.tone == Tone::Good && !comparison.doubts.empty()) status.tone = Tone::Warning;
+  return status;
+}
+
 Table summary_table(const CompareReport& report) {
-  const auto verdict = [](const std::optional<CheckResult>& result) {
-    return result ? badge(status_of(*result)) : "-";
-  };
   Table table{{"Scenario", "Baseline", "Proposal", "Outcome"}};
   for (const Comparison& comparison : report.scenarios) {
     std::string outcome = name_of(comparison.outcome());
@@ -70,16 +74,48 @@ Table summary_table(const CompareReport& report) {
       if (!comparison.doubts.empty()) outcome += ", " + counted(comparison.doubts.size(), "doubt");
       if (warnings > 0) outcome += ", " + counted(warnings, "warning");
     }
-    table.rows.push_back(
-        {scenario_name(comparison), verdict(comparison.baseline), verdict(comparison.proposal), outcome});
+    table.rows.push_back({scenario_name(comparison),
+                          comparison.baseline ? badge(status_of(*comparison.baseline)) : "-",
+                          comparison.proposal ? badge(proposal_status(comparison)) : "-", outcome});
   }
   return table;
 }
 
-Section side_section(const std::string& side, const CheckResult& result) {
-  Section section = section_of(result);
+Section side_section(const std::string& side, Section section) {
   section.title = in_terminal(side + ": ") + section.title + on_page(" (" + lower_case(side) + ")");
   return section;
+}
+
+Blocks column_of(const std::string& side, std::optional<Section> result) {
+  Section column{side, {}, Section::Frame::Open};
+  if (result) {
+    column.blocks.emplace_back(std::move(*result));
+  } else {
+    column.blocks.emplace_back(Paragraph{"The " + lower_case(side) + " has no such scenario."});
+  }
+  return {std::move(column)};
+}
+
+/// Both results in HTML. Elsewhere the baseline is shown only if the proposal puts it right.
+SideBySide sides_of(const Comparison& comparison) {
+  Blocks in_turn;
+  std::optional<Section> before;
+  std::optional<Section> after;
+  if (comparison.baseline) {
+    before = section_of(*comparison.baseline);
+    if (result_to_show(comparison) == &*comparison.baseline)
+      in_turn.emplace_back(side_section("Baseline", *before));
+  }
+  if (comparison.proposal) {
+    CheckResult proposal = *comparison.proposal;
+    proposal.warnings = other_warnings(comparison);
+    after = section_of(proposal);
+    after->status = proposal_status(comparison);
+    in_turn.emplace_back(side_section("Proposal", *after));
+    if (!proposal.findings.empty() && !comparison.doubts.empty()) in_turn.emplace_back(BlankLine());
+  }
+  return {column_of("Baseline", std::move(before)), column_of("Proposal", std::move(after)),
+          std::move(in_turn)};
 }
 
 Section details_of(const Comparison& comparison) {
@@ -88,18 +124,12 @@ Section details_of(const Comparison& comparison) {
     doubts.items.push_back(
         {.text = warning_text(doubt), .label = in_terminal("doubt: ") + on_page(strong("Doubt:") + " ")});
   }
-  Blocks blocks{page_only({doubts})};
-  if (comparison.baseline && result_to_show(comparison) == &*comparison.baseline)
-    blocks.emplace_back(side_section("Baseline", *comparison.baseline));
-  if (comparison.proposal) {
-    CheckResult proposal = *comparison.proposal;
-    proposal.warnings = other_warnings(comparison);
-    blocks.emplace_back(side_section("Proposal", proposal));
-    if (!proposal.findings.empty() && !comparison.doubts.empty()) blocks.emplace_back(BlankLine());
-  }
-  blocks.push_back(terminal_only({std::move(doubts)}));
+  Blocks blocks{page_only({doubts}), sides_of(comparison), terminal_only({doubts})};
   const std::string title = scenario_name(comparison) + ": " + name_of(comparison.outcome());
-  return {in_terminal("== ") + title + in_terminal(" =="), std::move(blocks), Section::Frame::Open};
+  return {.title = in_terminal("== ") + title + in_terminal(" =="),
+          .blocks = std::move(blocks),
+          .frame = Section::Frame::Open,
+          .anchor = "scenario-" + comparison.scenario.value_or("all")};
 }
 
 }  // namespace

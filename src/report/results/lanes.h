@@ -17,7 +17,10 @@ class Lanes {
   Trace::Name of_variable(const QualifiedName& name) const;
 
  private:
+  std::string actor_of(const QualifiedName& name) const;
+
   std::set<std::string> actors_;
+  std::set<QualifiedName> reconcilers_;
 };
 
 }  // namespace unwedge::report

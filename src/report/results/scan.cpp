@@ -21,6 +21,8 @@ constexpr std::size_t kMostOthersInTerminal = 6;
 constexpr std::size_t kMostOthersOnPage = 50;
 /// More notes of one kind would bury those of the next.
 constexpr std::size_t kMostNotesOfACode = 8;
+/// Enough to tell one scan from another.
+constexpr std::size_t kMostFilesInTitle = 2;
 
 using LevelCounts = std::array<std::uint64_t, 3>;
 
@@ -43,22 +45,36 @@ std::string levels_text(const LevelCounts& counts) {
   return listed(parts);
 }
 
+Status level_status(ScanFinding::Level level) {
+  constexpr std::array kTones = {Tone::Bad, Tone::Warning, Tone::Neutral};
+  return {std::string(name_of(level)), kTones[static_cast<std::size_t>(level)]};
+}
+
+LevelCounts levels_in(const ScanReport& report) {
+  LevelCounts counts{};
+  for (const ScanScenario& scenario : report.scenarios) count_levels(scenario, counts);
+  return counts;
+}
+
+bool is_finished(const ScanReport& report) {
+  return std::ranges::all_of(report.scenarios,
+                             [](const ScanScenario& scenario) { return scenario.unfinished.empty(); });
+}
+
+/// "1 error and 2 warnings", or what stands for that.
+std::string scan_outcome(const ScanReport& report) {
+  const std::string found = levels_text(levels_in(report));
+  if (!found.empty()) return found;
+  return report.errors.empty() && is_finished(report) ? "no hang found" : "no verdict";
+}
+
 std::string scan_conclusion(const ScanReport& report) {
   if (!report.errors.empty()) return "The input has mistakes, so nothing was checked.";
-  LevelCounts counts{};
-  bool is_whole = true;
-  for (const ScanScenario& scenario : report.scenarios) {
-    count_levels(scenario, counts);
-    is_whole = is_whole && scenario.unfinished.empty();
-  }
-  const std::string found = levels_text(counts);
-  std::string text =
-      fmt::format("{} in {}: {}.", counted(report.objects, "object"), counted(report.files.size(), "file"),
-                  !found.empty() ? found
-                  : is_whole     ? "no hang found"
-                                 : "no verdict");
-  if (!is_whole) text += " The scan is incomplete, which is not a pass.";
-  if (counts[1] > 0 && !report.strict) text += " A warning rests on a guess, and fails only with --strict.";
+  std::string text = fmt::format("{} in {}: {}.", counted(report.objects, "object"),
+                                 counted(report.files.size(), "file"), scan_outcome(report));
+  if (!is_finished(report)) text += " The scan is incomplete, which is not a pass.";
+  if (levels_in(report)[1] > 0 && !report.strict)
+    text += " A warning rests on a guess, and fails only with --strict.";
   return text;
 }
 
@@ -149,15 +165,14 @@ Blocks cause_details(const Cause& cause) {
 }
 
 Section cause_section(const Cause& cause) {
-  constexpr std::array kTones = {Tone::Bad, Tone::Warning, Tone::Neutral};
   const ScanFinding& finding = *cause.first;
-  const Text level =
-      badge({std::string(name_of(finding.level)), kTones[static_cast<std::size_t>(finding.level)]});
+  const Text level = badge(level_status(finding.level));
   const std::string& scenario = cause.scenario->name;
   Section section{
       .title = finding.title,
       .blocks = cause_details(cause),
-      .label = level + in_terminal("[" + scenario + "]") + on_page(" in " + code(scenario)) + ": "};
+      .label = level + in_terminal("[" + scenario + "]") + on_page(" in " + code(scenario)) + ": ",
+      .anchor = finding.id};
   if (finding.level != ScanFinding::Level::Accepted) return section;
   section.blocks = {labelled("Reason:", finding.reason), page_only(section.blocks)};
   if (!cause.others.empty())
@@ -180,6 +195,12 @@ Section notes_section(const char* title, const std::vector<Warning>& notes) {
   return {title, {std::move(list)}};
 }
 
+/// The verdict is ok if no finding fails the scan, but a page must not show green beside a hang.
+Status status_on_page(const ScanScenario& scenario) {
+  if (scenario.verdict != Verdict::Ok || scenario.findings.empty()) return status_of(scenario.verdict);
+  return level_status(std::ranges::min_element(scenario.findings, {}, &ScanFinding::level)->level);
+}
+
 Table scenario_table(const ScanReport& report) {
   // A terminal has the columns in the same place, whichever scenarios ran.
   constexpr std::size_t kNameWidth = 16;
@@ -188,14 +209,17 @@ Table scenario_table(const ScanReport& report) {
     return in_terminal(std::string(width - std::min(word.size(), width), ' '));
   };
   Table table{.header = {"Scenario", "Verdict", "Details"}, .prose_columns = 1};
-  const auto add = [&](const std::string& name, const Status& status, const Text& details) {
+  const auto add = [&](const std::string& name, const std::string& verdict, const Status& status,
+                       const Text& details) {
     table.rows.push_back({code(name) + padding(name, kNameWidth),
-                          badge(status) + padding(status.word, kVerdictWidth), details});
+                          on_page(badge(status)) + in_terminal(verdict) + padding(verdict, kVerdictWidth),
+                          details});
   };
   for (const ScanScenario& scenario : report.scenarios)
-    add(scenario.name, status_of(scenario.verdict),
+    add(scenario.name, status_of(scenario.verdict).word, status_on_page(scenario),
         on_page(scenario.description + Text(" ")) + tally(scenario));
-  for (const SkippedScenario& scenario : report.skipped) add(scenario.name, {"skipped"}, scenario.reason);
+  for (const SkippedScenario& scenario : report.skipped)
+    add(scenario.name, "skipped", {"skipped"}, scenario.reason);
   return table;
 }
 
@@ -221,12 +245,20 @@ std::string text_of(const ScanScenario& scenario, const ScanFinding& finding) {
 Document document_of(const ScanReport& report) {
   const Paragraph answer{scan_conclusion(report)};
   const Table scenarios = scenario_table(report);
-  Blocks blocks{page_only({answer, scenarios}), errors_of(report.errors)};
-  for (const Cause& cause : causes_of(report)) blocks.emplace_back(cause_section(cause));
+  const std::vector<Cause> causes = causes_of(report);
+  const bool has_hazard = !causes.empty() && causes.front().first->level != ScanFinding::Level::Accepted;
+  const Paragraph headline = has_hazard
+                                 ? headline_of(causes.front().first->title + ".", scan_conclusion(report))
+                                 : headline_of(scan_conclusion(report));
+  Blocks blocks{page_only({headline, scenarios}), errors_of(report.errors)};
+  for (const Cause& cause : causes) blocks.emplace_back(cause_section(cause));
   blocks.emplace_back(notes_section("Not modelled, or assumed", report.not_modelled));
   blocks.emplace_back(notes_section("Stale acceptances", report.stale_acceptances));
   if (report.errors.empty()) blocks.push_back(terminal_only({BlankLine(), scenarios, BlankLine(), answer}));
-  return {"Teardown scan", {Section{on_page("Teardown scan"), std::move(blocks), Section::Frame::Open}}};
+  const std::string title =
+      "Teardown scan" + (report.files.empty() ? "" : " of " + listed(report.files, kMostFilesInTitle));
+  return {scan_outcome(report) + ": " + title,
+          {Section{on_page(title), std::move(blocks), Section::Frame::Open}}};
 }
 
 }  // namespace unwedge::report

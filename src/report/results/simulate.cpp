@@ -3,10 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cctype>
+#include <optional>
+#include <span>
 #include <utility>
 
 #include "base/duration.h"
 #include "base/phrases.h"
+#include "base/rounding.h"
 #include "report/results/check.h"
 #include "report/results/documents.h"
 #include "report/results/parts.h"
@@ -44,6 +48,24 @@ std::string method_sentence(const SimulationReport& report, const SimulatedScena
                      is_sweep(study) ? " at each of " + counted(study.points.size(), "point") + "," : "",
                      report.seed,
                      is_one_horizon ? ", with a horizon of " + duration_text(first.horizon) : "");
+}
+
+/// "deadlock in 64% of runs": the worst ending, and how common it is.
+std::string outcome_phrase(const SimulationReport& report, const SimulatedScenario& study) {
+  const RunEnding worst = worst_of(study);
+  if (report.is_replay && !study.examples.empty())
+    return fmt::format("{} in run {}", name_of(worst), study.examples.front().run);
+  if (worst == RunEnding::Ok) return "ok in every run";
+  double least = 1;
+  double most = 0;
+  for (const SweepPoint& point : study.points) {
+    const double share = share_of(point.tally[worst].count, point.tally.runs()).value;
+    least = std::min(least, share);
+    most = std::max(most, share);
+  }
+  const std::string low = percent_text(least);
+  const std::string high = percent_text(most);
+  return fmt::format("{} in {} of runs", name_of(worst), low == high ? low : low + " to " + high);
 }
 
 /// What the runs do not show.
@@ -106,15 +128,42 @@ Blocks time_sections(const RunTally& tally) {
   return {section, Section{"Where that time goes", {waits}}};
 }
 
+/// A replay goes on after it is stuck, perhaps for hours, which would squeeze what led there into one line.
+std::optional<std::int64_t> stuck_by(const SimulationReport& report, const ExampleRun& example) {
+  const bool hangs = example.ending == RunEnding::Deadlock || example.ending == RunEnding::Livelock;
+  if (!report.is_replay || !hangs || !example.finding) return std::nullopt;
+  std::int64_t time = 0;
+  for (const TraceStep& step : example.finding->findings.front().trace) time = step.time.value_or(time);
+  return time;
+}
+
+Figure timeline_figure(const SimulationReport& report, const ExampleRun& example) {
+  std::span<const SimulatedStep> shown = example.timeline;
+  if (const auto stuck = stuck_by(report, example)) {
+    // The finding has its times rounded.
+    while (shown.size() > 1 && shown_time(shown.back().time, *stuck) > *stuck)
+      shown = shown.first(shown.size() - 1);
+  }
+  Figure figure{.svg = timeline_plot(shown),
+                .caption = "A bar runs from when a step was enabled to when it fired."};
+  if (const std::uint64_t left_out = shown.back().number - shown.size(); left_out > 0) {
+    figure.caption +=
+        fmt::format(" Not shown: {}, in loops or in the middle of the run.", counted(left_out, "step"));
+  }
+  if (const SimulatedStep& last = example.timeline.back(); last.number > shown.back().number) {
+    figure.caption +=
+        fmt::format(" The plot ends where the run is stuck, and leaves out {} up to {}.",
+                    counted(last.number - shown.back().number, "later step"), rough_duration(last.time));
+  }
+  if (!report.is_replay) figure.data = timeline_table(example);
+  return figure;
+}
+
 Section example_section(const SimulationReport& report, const SimulatedScenario& study,
                         const ExampleRun& example) {
   const Commands replay{{replay_command(report, study, example)}};
   Blocks blocks{Paragraph{example.summary}, page_only({replay})};
-  if (!example.timeline.empty()) {
-    Figure timeline{.svg = timeline_plot(example)};
-    if (!report.is_replay) timeline.data = timeline_table(example);
-    blocks.emplace_back(std::move(timeline));
-  }
+  if (!example.timeline.empty()) blocks.emplace_back(timeline_figure(report, example));
   if (example.error) blocks.push_back(excerpt_of(*example.error));
   // A shard has the finding only as text, and shards must merge into the same page as one whole run.
   if (std::string text = finding_text(example); !text.empty())
@@ -122,8 +171,9 @@ Section example_section(const SimulationReport& report, const SimulatedScenario&
   blocks.push_back(report.is_replay ? Section{"Every step", {timeline_table(example)}}
                                     : terminal_only({Section{"Replay it", {replay}}}));
   const std::string point = is_sweep(study) ? " with " + assignments(study.points[example.point].swept) : "";
-  return {fmt::format("Run {}{}: ", example.run, point) + badge(ending_status(example.ending)),
-          std::move(blocks)};
+  return {.title = fmt::format("Run {}{}: ", example.run, point) + badge(ending_status(example.ending)),
+          .blocks = std::move(blocks),
+          .anchor = fmt::format("{}-{}", &study - report.studies.data() + 1, name_of(example.ending))};
 }
 
 /// A terminal leaves out the statistics of a single run, and the example of a run that went well.
@@ -132,6 +182,9 @@ Section study_section(const SimulationReport& report, const SimulatedScenario& s
   const auto add = [&](bool is_in_terminal, Blocks more) {
     append(blocks, is_in_terminal ? std::move(more) : Blocks{page_only(std::move(more))});
   };
+  std::string answer = outcome_phrase(report, study) + ".";
+  answer[0] = static_cast<char>(std::toupper(answer[0]));
+  add(false, {headline_of(std::move(answer))});
   if (!study.description.empty()) add(false, {Paragraph{study.description}});
   add(!report.is_replay, outcome_blocks(report, study));
   const std::vector<std::string> doubts = caveats(report, study);
@@ -143,6 +196,14 @@ Section study_section(const SimulationReport& report, const SimulatedScenario& s
     add(example.ending != RunEnding::Ok || report.is_replay, {example_section(report, study, example)});
   return {on_page("Simulation of ") + study_title(study), std::move(blocks), Section::Frame::Open,
           ending_status(worst_of(study))};
+}
+
+std::string tab_title(const SimulationReport& report) {
+  if (report.studies.empty()) return "no verdict: Simulation";
+  const SimulatedScenario& worst = *std::ranges::min_element(report.studies, {}, worst_of);
+  const std::size_t others = report.studies.size() - 1;
+  return fmt::format("{}: Simulation of {}{}", outcome_phrase(report, worst), study_title(worst),
+                     others > 0 ? ", and " + counted(others, "other scenario") : "");
 }
 
 }  // namespace
@@ -177,9 +238,7 @@ Document document_of(const SimulationReport& report) {
     append(blocks, {BlankLine(), labelled("stats:", fmt::format("{} in {:.3f}s", counted(steps, "step"),
                                                                 *report.seconds))});
   }
-  const std::size_t count = report.studies.size();
-  return {"Simulation: " + (count == 1 ? study_title(report.studies[0]) : counted(count, "scenario")),
-          std::move(blocks)};
+  return {tab_title(report), std::move(blocks)};
 }
 
 }  // namespace unwedge::report

@@ -10,6 +10,8 @@ interface Name {
 
 interface Change extends Name {
   value: string;
+  /** The reconciler, if this is one of its local variables. */
+  localTo?: string;
 }
 
 interface Step extends Name {
@@ -20,6 +22,8 @@ interface Step extends Name {
   /** From the start, if the trace is timed. */
   time?: string;
   changes: Change[];
+  /** Changes that belong in the state, but say nothing to a reader. */
+  resets?: Change[];
 }
 
 interface Trace {

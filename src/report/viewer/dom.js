@@ -2,6 +2,9 @@
 
 /** @typedef {Node | string | false | undefined} Child */
 
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+const all = (selector, within = document) => [...within.querySelectorAll(selector)].filter((found) => found instanceof HTMLElement);
+
 /**
  * @param {string} spec A tag and its classes, such as "p.note".
  * @param {...(Child | Child[])} children
@@ -60,6 +63,8 @@ function copyButton(code) {
     } catch {
       copy.textContent = "Selected";
     }
+    // Otherwise two buttons would claim the clipboard.
+    copy.addEventListener("blur", () => (copy.textContent = "Copy"), { once: true });
   });
   copy.textContent = "Copy";
   return copy;

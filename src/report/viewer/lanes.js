@@ -1,4 +1,5 @@
-// One ordering of steps, drawn with a lane for each component.
+// One ordering of steps, drawn with a lane for each component. The lanes always fit: where they would be too
+// thin for words, each cell becomes a dot, and the words stand beside the lanes.
 
 /**
  * @typedef {object} Ordering
@@ -10,17 +11,30 @@
  */
 
 /**
+ * @param {Step} step
+ * @param {string} name
+ */
+function stepTitle(step, name) {
+  return [
+    el("b", wrappable(step.isTest ? `if ${step.caption}` : name)),
+    ifText("span.badge.warning", step.tag),
+    ifText("small", step.time && `at ${step.time}`),
+  ];
+}
+
+/** What stands beside lanes that are thin. @param {Step} step */
+function stepInWords(step) {
+  const changes = step.changes.map(({ name, value }) => el("small", `${name} = ${value}`));
+  return el("span.words", stepTitle(step, step.name), el("span.more", !step.isTest && ifText("span", step.caption), changes));
+}
+
+/**
  * The step in its own lane, and what it changes in the lanes of the others.
  * @param {Step} step
  * @param {(lane: string) => number} columnOf
  */
 function stepCells(step, columnOf) {
-  const own = el(
-    step.isTest ? "span.cell.test" : "span.cell.actor",
-    el("b", wrappable(step.isTest ? `if ${step.caption}` : step.short)),
-    ifText("span.badge.warning", step.tag),
-    ifText("small", step.time && `at ${step.time}`),
-  );
+  const own = el(step.isTest ? "span.cell.test" : "span.cell.actor", stepTitle(step, step.short));
   const cells = new Map([[step.lane, own]]);
   for (const { lane, short, value } of step.changes) {
     const cell = cells.get(lane) ?? el("span.cell.target");
@@ -46,7 +60,7 @@ function stepCells(step, columnOf) {
  * @param {Trace} trace
  * @param {Ordering} ordering
  * @param {(position: number) => void} go
- * @returns {{chart: HTMLElement, rows: HTMLElement[]}} Row 0 is the start.
+ * @returns {{chart: HTMLElement, head: HTMLElement, rows: HTMLElement[], fit: (width: number) => void}} Row 0 is the start.
  */
 function laneChart(trace, ordering, go) {
   /** @type {(steps: Step[]) => string[]} */
@@ -56,37 +70,25 @@ function laneChart(trace, ordering, go) {
   const lanes = [...new Set(lanesOf([...trace.steps, ...trace.loop, ...trace.lucky]))].filter((lane) => used.has(lane));
   const columns = new Map(lanes.map((lane, index) => [lane, index + 2]));
   const rows = [button(".row.start", () => go(0), el("i", "0"), el("small", "start"))];
-  const chart = el(
-    ordering.isLucky ? "div.chart.lucky" : "div.chart.bad",
-    el("div.row.head", el("i"), lanes.map((lane) => el("b", wrappable(lane)))),
-    rows[0],
-  );
+  const head = el("div.row.head", el("i"), lanes.map((lane) => el("b", wrappable(lane))));
+  const chart = el(ordering.isLucky ? "div.chart.lucky" : "div.chart.bad", head, rows[0]);
   chart.style.setProperty("--lanes", `${Math.max(lanes.length, 1)}`);
   ordering.steps.forEach((step, index) => {
     const note = ordering.notes.get(index);
     if (note) chart.append(el("div.band", el("span", note)));
-    const cells = stepCells(step, (lane) => columns.get(lane) ?? 2);
+    const cells = [...stepCells(step, (lane) => columns.get(lane) ?? 2), stepInWords(step)];
     rows.push(button(index === trace.fork ? ".row.fork" : ".row", () => go(index + 1), el("i", `${index + 1}`), cells));
     chart.append(rows[index + 1]);
   });
   for (const sentence of ordering.ending) chart.append(el("div.band", el("span", sentence)));
-  return { chart, rows };
-}
-
-/**
- * If the row's step is out of sight, scrolls it to the middle of the chart. The page stays where it is.
- * @param {HTMLElement} frame
- * @param {HTMLElement} row
- */
-function reveal(frame, row) {
-  const view = frame.getBoundingClientRect();
-  const head = frame.querySelector(".head > i")?.getBoundingClientRect() ?? new DOMRect();
-  const { top, bottom } = row.getBoundingClientRect();
-  const { left, right } = (row.querySelector(".actor, .test") ?? row.children[0]).getBoundingClientRect();
-  /** @type {(from: number, to: number, low: number, high: number) => number} */
-  const toCentre = (from, to, low, high) => (from < low || to > high ? (from + to - low - high) / 2 : 0);
-  frame.scrollBy(
-    toCentre(left, right, view.left + head.width, view.left + frame.clientWidth),
-    toCentre(top, bottom, view.top + head.height, view.top + frame.clientHeight),
-  );
+  /** @param {number} width */
+  const fit = (width) => {
+    // In pixels. The step numbers and a scroll bar take some of the width.
+    const [taken, leastForWords, widestThin, leastForName] = [56, 116, 24, 11];
+    const thin = Math.min(widestThin, ((width - taken) * 0.55) / lanes.length);
+    chart.classList.toggle("thin", (width - taken) / lanes.length < leastForWords);
+    chart.classList.toggle("nameless", thin < leastForName);
+    chart.style.setProperty("--thin", `${thin}px`);
+  };
+  return { chart, head, rows, fit };
 }
