@@ -117,8 +117,48 @@ const beginPrinting = () =>
     dispatchEvent(new Event("beforeprint"));
   });
 
+function testsOfAnyWidth() {
+  test("an address that names too much shows the nearest that there is", async () => {
+    await open(`${pages.several}#2/lucky-99`);
+    await eventually(async () => (await whereAmI()).at(-1), "Step 2");
+    await open(`${pages.several}#99/step-1`);
+    assert.deepEqual(await texts(".results > :not([hidden]) > .title .badge"), ["violation"]);
+  });
+
+  test("a printed page has every result, step and table in full", async () => {
+    for (const address of [pages.several, pages.sweep]) {
+      await open(address);
+      await beginPrinting();
+      assert.deepEqual(await cutOff(".result, pre, td, .waits li"), []);
+      assert.deepEqual(await page.$$eval("pre", (found) => found.filter((pre) => pre.scrollWidth > pre.clientWidth).length), 0);
+    }
+  });
+
+  test("the reset of a local variable is in the state, but is not a change", async () => {
+    for (const ordering of ["step", "lucky"]) {
+      await open(`${pages.resetting}#1/${ordering}-99`);
+      const changes = await texts(".cell small");
+      assert.ok(changes.some((change) => change.endsWith("saw = true")), changes.join("\n"));
+      assert.ok(!changes.some((change) => change.endsWith("saw = false")), changes.join("\n"));
+      assert.ok((await texts(".state dl > div")).includes("reconcile.sawfalse"));
+    }
+  });
+
+  test("the address of a step opens a fold around its trace, and keys leave a closed one alone", async () => {
+    const html = unwedge(["check", relay, "--format", "html"], 1);
+    const folded = html.replace(/<div class="viewer">[^]*?<\/pre><\/div>/, "<details><summary>Trace</summary>$&</details>");
+    const address = pathToFileURL(join(scratch, write("folded.html", folded))).href;
+    await open(address);
+    await page.keyboard.press("ArrowRight");
+    assert.deepEqual(await whereAmI(), [""]);
+    await open(`${address}#1/step-50`);
+    await eventually(() => cutOff("[aria-current=step]", { onScreen: true }), []);
+    assert.deepEqual(await texts("[aria-current=step] > i"), ["50"]);
+  });
+}
+
 /** @param {boolean} isPhone */
-function pageTests(isPhone) {
+function testsOfEachWidth(isPhone) {
   test("a comparison has the baseline and the proposal side by side, or in turn on a phone", async () => {
     for (const [address, verdicts] of /** @type {const} */ ([[pages.fixed, ["deadlock", "ok"]], [pages.stillBroken, ["deadlock", "deadlock"]]])) {
       await open(address);
@@ -155,13 +195,6 @@ function pageTests(isPhone) {
     await eventually(whereAmI, ["#8/lucky-7", "Lucky ordering", "Step 7"]);
   });
 
-  test("an address that names too much shows the nearest that there is", async () => {
-    await open(`${pages.several}#2/lucky-99`);
-    await eventually(async () => (await whereAmI()).at(-1), "Step 2");
-    await open(`${pages.several}#99/step-1`);
-    assert.deepEqual(await texts(".results > :not([hidden]) > .title .badge"), ["violation"]);
-  });
-
   test("a long wait cycle and long orderings are whole, and a box that scrolls says so", async () => {
     await open(pages.ring);
     await openFolds();
@@ -177,15 +210,6 @@ function pageTests(isPhone) {
     await eventually(hint, false);
   });
 
-  test("a printed page has every result, step and table in full", async () => {
-    for (const address of [pages.several, pages.sweep]) {
-      await open(address);
-      await beginPrinting();
-      assert.deepEqual(await cutOff(".result, pre, td, .waits li"), []);
-      assert.deepEqual(await page.$$eval("pre", (found) => found.filter((pre) => pre.scrollWidth > pre.clientWidth).length), 0);
-    }
-  });
-
   test("a step's lanes and all that it changes are in sight", async () => {
     await open(`${pages.broadcast}#1/step-0`);
     for (let step = 1; step <= 11; ++step) {
@@ -194,16 +218,6 @@ function pageTests(isPhone) {
     }
     assert.equal((await boxes("[aria-current=step] .cell")).length, 11);
     assert.equal((await boxes(".changed")).length, 11);
-  });
-
-  test("the reset of a local variable is in the state, but is not a change", async () => {
-    for (const ordering of ["step", "lucky"]) {
-      await open(`${pages.resetting}#1/${ordering}-99`);
-      const changes = await texts(".cell small");
-      assert.ok(changes.some((change) => change.endsWith("saw = true")), changes.join("\n"));
-      assert.ok(!changes.some((change) => change.endsWith("saw = false")), changes.join("\n"));
-      assert.ok((await texts(".state dl > div")).includes("reconcile.sawfalse"));
-    }
   });
 
   test("a scan shows no green beside a warning, and has a title, Copy buttons and addresses", async () => {
@@ -280,7 +294,8 @@ for (const name of /** @type {const} */ (["chrome", "firefox"])) {
       describe(`${width} pixels wide`, () => {
         before(() => page.setViewport({ width, height }));
         afterEach(() => assert.deepEqual(errors.splice(0), []));
-        pageTests(width < 900);
+        testsOfEachWidth(width < 900);
+        if (width > 900) testsOfAnyWidth();
       });
     }
   });

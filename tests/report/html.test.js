@@ -49,7 +49,7 @@ const shownText = () => page.locator(".results").innerText();
 const position = () => texts(".counter, .details b, .changed dt, .changed del, .changed span");
 
 /** @param {string} name */
-const valueOf = (name) => page.locator(`.state dt:text-is("${name}") + dd span`).textContent();
+const valueOf = (name) => page.locator(".state dt", { hasText: new RegExp(`^${name}$`) }).locator("+ dd span").textContent();
 
 /** Follows a link of the list, and waits for its view. @param {string} text */
 async function follow(text) {

@@ -63,7 +63,7 @@ bool is_finished(const ScanReport& report) {
 
 /// "1 error and 2 warnings", or what stands for that.
 std::string scan_outcome(const ScanReport& report) {
-  const std::string found = levels_text(levels_in(report));
+  std::string found = levels_text(levels_in(report));
   if (!found.empty()) return found;
   return report.errors.empty() && is_finished(report) ? "no hang found" : "no verdict";
 }

@@ -28,22 +28,23 @@ function addressText({ finding, step }) {
  */
 function addressWriter() {
   const pause = 150;
-  /** @type {Address | undefined} */
+  /** @type {{from: string, to: string} | undefined} */
   let waiting;
   let isPausing = false;
   const flush = () => {
-    isPausing = waiting !== undefined;
-    if (!waiting) return;
-    setTimeout(flush, pause);
-    const text = addressText(waiting);
+    const change = waiting;
     waiting = undefined;
-    history.replaceState(null, "", text);
+    isPausing = change !== undefined;
+    if (!change) return;
+    setTimeout(flush, pause);
+    // The reader may have followed a link in the meantime.
+    if (location.hash !== change.from) return;
+    history.replaceState(null, "", change.to);
     // On the way back, the address says where to scroll to.
     history.scrollRestoration = "manual";
   };
-  addEventListener("hashchange", () => (waiting = undefined));
   return (/** @type {Address} */ address) => {
-    waiting = address;
+    waiting = { from: location.hash, to: addressText(address) };
     if (!isPausing) flush();
   };
 }

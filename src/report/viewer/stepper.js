@@ -95,7 +95,9 @@ function stepper(trace, onMove) {
   function jump(ordering, wanted) {
     unfold(element);
     show(ordering, wanted);
-    element.scrollIntoView({ block: "nearest" });
+    // At the top of the screen it has room to grow, so its buttons do not move from under the pointer again.
+    const { top, bottom } = element.getBoundingClientRect();
+    if (top < 0 || bottom > innerHeight) element.scrollIntoView();
     onMove({ ordering: current, position });
   }
 
