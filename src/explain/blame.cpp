@@ -171,7 +171,7 @@ class BlameFinder {
     for (const std::size_t index : causes) {
       const Instance& instance = system_.instances[step_at(index).instance];
       const QualifiedName& last = system_.instances[step_at(*turn_).instance].path;
-      if (instance.path.empty() || instance.path.root() == last.root() || !step_at(index).is_own() ||
+      if (instance.path.empty() || instance.path.root() == last.root() || !step_at(index).process ||
           system_.sources->is_built_in(instance.span.file))
         continue;
       Blame blame = blame_step(Blame::Kind::Decision, index);

@@ -148,6 +148,9 @@ std::vector<std::size_t> refrain_of(const Explanation& finding) {
   std::vector<std::size_t> refrain;
   for (std::size_t index = 0; index < finding.repeats.size(); ++index) {
     const TraceStep& step = finding.repeats[index];
+    // One step says enough of a loop of the platform's, such as a container's restarts.
+    if (!step.is_design && !refrain.empty() && finding.repeats[refrain.back()].component == step.component)
+      continue;
     if (is_an_event(step) && (!step.is_internal || step.kind == TraceStep::Kind::Refusal))
       refrain.push_back(index);
   }

@@ -14,11 +14,7 @@ struct Risk {
   std::string text;
 };
 
-/// A description is a sentence, or else a command: that begins with a small letter, and has no full stop at
-/// its end.
-inline bool is_command(std::string_view description) {
-  return !description.empty() && description.front() >= 'a' && description.front() <= 'z' &&
-         !description.ends_with('.');
-}
+/// A description is a command if it begins with the name of a usual tool, and has no full stop at its end.
+bool is_command(std::string_view description);
 
 }  // namespace unwedge

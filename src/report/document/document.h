@@ -176,6 +176,14 @@ struct SideBySide {
   Blocks instead;
 };
 
+/// Details, which Markdown and HTML fold away, and a terminal shows only if asked.
+struct Fold {
+  std::string title;
+  Blocks blocks;
+  std::string
+      hint;  ///< What a terminal shows in their place. With one, HTML shows them open, for its viewer.
+};
+
 struct MediumSpecific {
   Medium medium = Medium::Page;
   Blocks blocks;
@@ -187,9 +195,9 @@ struct Indented {
   Blocks blocks;
 };
 
-struct Block
-    : std::variant<Paragraph, List, Definitions, Table, Commands, CodeBlock, Figure, WaitChain, Trace,
-                   LuckyOrdering, Section, Results, Series, SideBySide, MediumSpecific, BlankLine, Indented> {
+struct Block : std::variant<Paragraph, List, Definitions, Table, Commands, CodeBlock, Figure, WaitChain,
+                            Trace, LuckyOrdering, Section, Results, Series, SideBySide, MediumSpecific, Fold,
+                            BlankLine, Indented> {
   using variant::variant;
 };
 
@@ -197,6 +205,7 @@ struct Document {
   std::string title;  ///< For a browser's tab.
   Blocks blocks;
   bool is_manual = false;  ///< A file of its own, which need not fit in an issue.
+  bool is_verbose = false;
 };
 
 Block page_only(Blocks blocks);

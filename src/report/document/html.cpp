@@ -233,6 +233,13 @@ class HtmlWriter {
     add("</div>");
   }
 
+  void write(const Fold& fold) {
+    if (!fold.hint.empty()) return write(fold.blocks);
+    add("<details><summary>" + html_text(fold.title) + "</summary>");
+    write(fold.blocks);
+    add("</details>");
+  }
+
   void write(const MediumSpecific& only) {
     if (only.medium == Medium::Page) write(only.blocks);
   }

@@ -9,6 +9,7 @@
 #include "base/phrases.h"
 #include "report/document/diagrams.h"
 #include "report/document/markdown_text.h"
+#include "report/document/markup.h"
 #include "report/document/renderers.h"
 #include "report/document/shorten.h"
 #include "report/format.h"
@@ -260,6 +261,15 @@ class MarkdownWriter {
   }
 
   void write(const SideBySide& sides) { write(sides.instead); }
+
+  void write(const Fold& fold) {
+    MarkdownWriter inner(detail_, level_);
+    inner.write(fold.blocks);
+    if (inner.blocks_.empty()) return;
+    add(fmt::format("<details><summary>{}</summary>\n\n{}\n\n</details>",
+                    markup_text(clipped(fold.title, detail_.characters), ""),
+                    fmt::join(inner.blocks_, "\n\n")));
+  }
 
   void write(const MediumSpecific& only) {
     if (only.medium == Medium::Page) write(only.blocks);

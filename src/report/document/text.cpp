@@ -32,6 +32,8 @@ std::string spaces(std::size_t count) {
 
 class TextWriter {
  public:
+  explicit TextWriter(bool is_verbose) : is_verbose_(is_verbose) {}
+
   void write(const Blocks& blocks) {
     for (const Block& block : blocks) std::visit([this](const auto& node) { this->write(node); }, block);
   }
@@ -233,6 +235,13 @@ class TextWriter {
 
   void write(const SideBySide& sides) { write(sides.instead); }
 
+  void write(const Fold& fold) {
+    if (is_verbose_) return write(fold.blocks);
+    if (fold.hint.empty()) return;
+    write(BlankLine());
+    line(spaces(title_margin_), fold.hint);
+  }
+
   void write(const MediumSpecific& only) {
     if (only.medium == Medium::Terminal) write(only.blocks);
   }
@@ -245,6 +254,7 @@ class TextWriter {
     title_margin_ -= 2;
   }
 
+  bool is_verbose_;
   std::string text_;
   std::size_t margin_ = 0;
   std::size_t title_margin_ = 0;
@@ -253,7 +263,7 @@ class TextWriter {
 }  // namespace
 
 std::string render_text(const Document& document) {
-  TextWriter writer;
+  TextWriter writer(document.is_verbose);
   writer.write(document.blocks);
   return writer.take();
 }

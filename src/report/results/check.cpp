@@ -21,15 +21,15 @@ namespace {
 constexpr std::size_t kMostPropertiesNamed = 8;
 constexpr std::size_t kMostWitnessSteps = 12;
 
-Series findings_of(const CheckResult& result) {
+Series findings_of(const CheckResult& result, bool folds_workarounds) {
   const std::size_t count = result.findings.size();
   Series series{"finding"};
   for (const Explanation& finding : result.findings) {
-    if (count == 1 && !result.incomplete) return {"finding", {blocks_of(finding)}};
+    if (count == 1 && !result.incomplete) return {"finding", {blocks_of(finding, folds_workarounds)}};
     const std::string title =
         fmt::format("Finding {} of {}{}", series.items.size() + 1, count, result.incomplete ? " so far" : "");
-    series.items.push_back(
-        {Section{title, blocks_of(finding), Section::Frame::Open, status_of(finding.verdict)}});
+    series.items.push_back({Section{title, blocks_of(finding, folds_workarounds), Section::Frame::Open,
+                                    status_of(finding.verdict)}});
   }
   return series;
 }
@@ -129,12 +129,12 @@ Section overview_of(const std::vector<CheckResult>& results) {
 
 }  // namespace
 
-Section section_of(const CheckResult& result) {
+Section section_of(const CheckResult& result, bool folds_workarounds) {
   Blocks blocks;
   if (!result.description.empty()) blocks.push_back(page_only({Paragraph{result.description}}));
   if (result.findings.empty()) blocks.push_back(page_only({headline_of(summary_sentence(result))}));
   if (result.incomplete) blocks.emplace_back(caution(limit_sentence(result)));
-  blocks.emplace_back(findings_of(result));
+  blocks.emplace_back(findings_of(result, folds_workarounds));
   blocks.emplace_back(coverage_section(result));
   if (!result.findings.empty() && (!result.warnings.empty() || result.stats))
     blocks.emplace_back(BlankLine());

@@ -7,7 +7,7 @@
 
 namespace unwedge::report {
 
-Section section_of(const CheckResult& result);
+Section section_of(const CheckResult& result, bool folds_workarounds = false);
 /// That section alone, for a format that quotes the text report.
 std::string text_of(const CheckResult& result);
 

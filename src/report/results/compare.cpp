@@ -102,7 +102,8 @@ SideBySide sides_of(const Comparison& comparison) {
   std::optional<Section> before;
   std::optional<Section> after;
   if (comparison.baseline) {
-    before = section_of(*comparison.baseline);
+    // Where the proposal removes the hang, how to work around it is a detail.
+    before = section_of(*comparison.baseline, comparison.outcome() == Comparison::Outcome::Fixed);
     if (result_to_show(comparison) == &*comparison.baseline)
       in_turn.emplace_back(side_section("Baseline", *before));
   }
@@ -150,7 +151,8 @@ Document document_of(const CompareReport& report) {
   for (const Comparison& comparison : report.scenarios) {
     if (has_details(comparison)) blocks.emplace_back(details_of(comparison));
   }
-  blocks.push_back(terminal_only({Section{"== Summary =="}, Section{title, {summary}}, answer}));
+  blocks.push_back(terminal_only(
+      {Section{report.scenarios.size() > 1 ? "== Summary ==" : ""}, Section{title, {summary}}, answer}));
   return {title, std::move(blocks)};
 }
 

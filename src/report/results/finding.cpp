@@ -203,12 +203,13 @@ Fold details_of(const Explanation& finding) {
 
 }  // namespace
 
-Blocks blocks_of(const Explanation& finding) {
+Blocks blocks_of(const Explanation& finding, bool folds_workarounds) {
   Blocks blocks = opening_of(finding);
   blocks.emplace_back(story_section(finding));
+  Fold details = details_of(finding);
   if (!finding.workarounds.empty() || finding.remedies_tried)
-    blocks.emplace_back(workarounds_section(finding.workarounds));
-  blocks.emplace_back(details_of(finding));
+    (folds_workarounds ? details.blocks : blocks).emplace_back(workarounds_section(finding.workarounds));
+  blocks.emplace_back(std::move(details));
   return blocks;
 }
 

@@ -8,6 +8,7 @@
 
 #include "explain/plain_words.h"
 #include "report/results/phrases.h"
+#include "report/results/steps.h"
 #include "system/risk.h"
 
 namespace unwedge::report {
@@ -58,7 +59,9 @@ std::string wait_clause(const Explanation& finding, const Wait& wait) {
 
 /// What a step does, without the remarks that follow its first comma.
 std::string main_clause(const TraceStep& step) {
-  const std::string clause = as_clause(step_sentence(step));
+  const std::string sentences = step_sentence(step);
+  const std::string clause =
+      as_clause(is_command(step.description) ? sentences : sentences.substr(0, sentences.find(". ")));
   const std::size_t comma = clause.find(", ");
   const std::string_view before(clause.data(), std::min(comma, clause.size()));
   const bool is_remark = comma != std::string::npos && std::ranges::count(before, '`') % 2 == 0 &&
@@ -75,15 +78,18 @@ const TraceStep* lost_race(const Explanation& finding) {
   if (!point || !point->index || point->instead.empty()) return nullptr;
   const TraceStep& fatal = finding.trace[*point->index];
   if (fatal.kind != TraceStep::Kind::Step || fatal.role != StepRole::Written) return nullptr;
+  const auto again = std::ranges::find(point->lucky, fatal.name, &TraceStep::name);
   const TraceStep* last = nullptr;
-  for (const TraceStep& step : point->lucky) {
-    if (step.name == fatal.name) return last;
-    if (step.kind != TraceStep::Kind::Step || step.role != StepRole::Written) continue;
+  for (const TraceStep& step : std::ranges::subrange(point->lucky.begin(), again)) {
+    // A step of the same component is its other choice, and no rival.
+    if (step.kind != TraceStep::Kind::Step || step.role != StepRole::Written ||
+        step.component == fatal.component)
+      continue;
     if (!step.is_internal && std::ranges::count(finding.trace, step.name, &TraceStep::name) == 0)
       return &step;
-    last = &step;
+    if (last == nullptr || last->is_internal || !step.is_internal) last = &step;
   }
-  return nullptr;
+  return again == point->lucky.end() ? nullptr : last;
 }
 
 std::string race_clause(const Explanation& finding, const TraceStep& loser) {
@@ -91,12 +97,20 @@ std::string race_clause(const Explanation& finding, const TraceStep& loser) {
                      main_clause(loser));
 }
 
-/// If what the hang waits for went only after all was lost, the race that was lost is the cause.
+/// Whether what the hang waits for went only after all was lost.
+bool is_aftermath(const Explanation& finding) {
+  const std::optional<std::size_t> turn = no_return_index(finding);
+  return turn && finding.dead_end->lost_at > turn;
+}
+
+/// The race is the cause, where the end of the chain of waits is only its aftermath or is far from it.
 const TraceStep* race_behind_dead_end(const Explanation& finding) {
-  const TraceStep* loser = lost_race(finding);
-  const bool is_aftermath = loser != nullptr && finding.dead_end && finding.dead_end->lost_at &&
-                            *finding.dead_end->lost_at > *finding.point_of_no_return->index;
-  return is_aftermath ? loser : nullptr;
+  if (!finding.dead_end) return nullptr;
+  const std::vector<const Wait*> waits = telling_waits(finding);
+  const bool is_refused =
+      std::ranges::any_of(waits, [](const Wait* wait) { return !wait->plain_refusal.empty(); });
+  return !waits.empty() && !is_refused && (is_aftermath(finding) || waits.size() > 2) ? lost_race(finding)
+                                                                                      : nullptr;
 }
 
 /// Shares the clauses out among at most that many sentences.
@@ -136,9 +150,13 @@ std::string hang_cause(const Explanation& finding) {
     return sentences_of(finding, waits, 3) +
            (waits.size() > 1 ? ", which closes the circle." : ", which only it can bring about.");
   if (!finding.dead_end) return "";
-  if (const TraceStep* loser = race_behind_dead_end(finding); loser != nullptr && !waits.empty()) {
-    return fmt::format("{}. So {}, for ever.", with_capital(race_clause(finding, *loser)),
-                       wait_clause(finding, *waits.front()));
+  if (const TraceStep* loser = race_behind_dead_end(finding)) {
+    if (is_aftermath(finding))
+      return fmt::format("{}. So {}, for ever.", with_capital(race_clause(finding, *loser)),
+                         wait_clause(finding, *waits.front()));
+    return fmt::format("{}. Then {}. {}", with_capital(race_clause(finding, *loser)),
+                       as_clause(sentences_of(finding, {waits.end() - 3, waits.end()}, 1)),
+                       dead_end_remark(finding));
   }
   if (!waits.empty()) return sentences_of(finding, waits, 2) + ". " + dead_end_remark(finding);
   if (finding.dead_end->wanted.empty()) return "";
@@ -152,13 +170,19 @@ const Wait* key_wait(const Explanation& finding) {
   for (const Wait* wait : waits) {
     if (!wait->plain_refusal.empty()) return wait;
   }
-  if (finding.cycle.empty()) return waits.back();
   if (finding.blame && finding.blame->kind == Blame::Kind::Wait) {
     for (const Wait* wait : waits) {
       if (wait->location == finding.blame->location) return wait;
     }
   }
-  return waits.front();
+  return finding.cycle.empty() ? waits.back() : waits.front();
+}
+
+/// Whether the blamed step leads into a dead end, and says more than any wait does.
+bool is_down_to_a_decision(const Explanation& finding) {
+  const Wait* wait = key_wait(finding);
+  return finding.dead_end && finding.blame && finding.blame->kind == Blame::Kind::Decision &&
+         (wait == nullptr || wait->plain_refusal.empty());
 }
 
 }  // namespace
@@ -169,6 +193,9 @@ std::string title_of(const Explanation& finding) {
     case Verdict::Deadlock:
       if (const TraceStep* loser = race_behind_dead_end(finding))
         return fmt::format("{} can hang if {}", activity, race_clause(finding, *loser));
+      if (is_down_to_a_decision(finding))
+        return fmt::format("{} can hang once {}", activity,
+                           main_clause(finding.trace[*finding.blame->index]));
       if (const Wait* wait = key_wait(finding))
         return fmt::format("{} can hang: {}", activity, wait_clause(finding, *wait));
       return fmt::format("{} can hang, and never reach `{}`", activity, finding.property->name);
@@ -194,7 +221,7 @@ std::string cause_of(const Explanation& finding) {
   if (finding.verdict == Verdict::Deadlock) return hang_cause(finding);
   if (finding.verdict != Verdict::Violation) return "";
   if (finding.trace.empty()) return "It is broken from the start.";
-  return fmt::format("It breaks when {}.", as_clause(step_sentence(finding.trace.back())));
+  return fmt::format("It breaks when {}.", main_clause(finding.trace.back()));
 }
 
 std::string story_sentence(const Explanation& finding, const StoryStep& step) {

@@ -22,7 +22,8 @@ std::optional<Term> placeholder_term(Draft& draft, std::string_view name, const 
     if (referent.bound != nullptr) {
       term = *referent.bound;
     } else if (referent.symbol != nullptr) {
-      if (referent.symbol->declaration.parameter != nullptr)
+      if (referent.symbol->declaration.parameter != nullptr ||
+          referent.symbol->declaration.as<syntax::Instance>() != nullptr)
         term = value_of(draft, *referent.symbol, referent.symbol->span());
     } else if (name == "self" && scope.block->instance->component != nullptr) {
       term = Term{.kind = Kind::Instance, .block = scope.block->instance};

@@ -28,8 +28,9 @@ Labels add_label(Draft& draft, Labels labels, const Term& element, std::size_t i
 QualifiedName labelled(const QualifiedName& name, const Labels& labels);
 /// A path or a call, spaced as in the names of steps.
 std::string path_text(const Draft& draft, const syntax::Expr& path);
-/// Splits a description at each `{name}` that is `self`, or a parameter or binder with a constant value. For
-/// such a piece, `visit` gets the value's text and its term, and for any other the piece and null.
+/// Splits a description at each `{name}` that is `self`, an instance, or a parameter or binder with a
+/// constant value. For such a piece, `visit` gets the value's text and its term, and for any other the piece
+/// and null.
 void for_each_piece(Draft& draft, std::string_view description, const Scope& scope,
                     const std::function<void(const std::string&, const Term*)>& visit);
 /// Fills those in, with its noun for an instance that has one.
