@@ -116,9 +116,7 @@ class BlameFinder {
     for (const Step& sync : system_.steps) {
       if (sync.role != StepRole::Sync) continue;
       for (const Effect& copy : sync.effects) {
-        if (!copy.target || system_.variables[*copy.target].role != Variable::Role::Cached ||
-            !std::ranges::binary_search(read, *copy.target))
-          continue;
+        if (!copy.target || !std::ranges::binary_search(read, *copy.target)) continue;
         const Value cached = states_[index][*copy.target];
         const std::optional<Binding> shown = visible_value(system_, *copy.target, cached);
         if (shown && try_evaluate(system_.expressions, copy.expr, states_[index]) != cached)
@@ -128,10 +126,20 @@ class BlameFinder {
     return "";
   }
 
-  /// The turning point, and the steps that led to it, the nearest first.
+  /// Where all was lost from the start, the last move of what is stuck stands for the turning point.
+  std::optional<std::size_t> last_telling_step() const {
+    if (turn_ || waits_.empty()) return turn_;
+    for (std::size_t index = path_.steps.size(); index-- > 0;) {
+      if (finding_.trace[index].component == waits_.back()->component) return index;
+    }
+    return std::nullopt;
+  }
+
+  /// That step, and those that led to it, the nearest first.
   std::vector<std::size_t> causes_of_turn() const {
-    if (!turn_) return {};
-    std::set<std::size_t, std::greater<>> causes = {*turn_};
+    const std::optional<std::size_t> last = last_telling_step();
+    if (!last) return {};
+    std::set<std::size_t, std::greater<>> causes = {*last};
     for (const std::size_t index : causes) {
       for (const std::size_t distance : finding_.trace[index].causes) causes.insert(index - distance);
     }
@@ -170,7 +178,7 @@ class BlameFinder {
     }
     for (const std::size_t index : causes) {
       const Instance& instance = system_.instances[step_at(index).instance];
-      const QualifiedName& last = system_.instances[step_at(*turn_).instance].path;
+      const QualifiedName& last = system_.instances[step_at(causes.front()).instance].path;
       if (instance.path.empty() || instance.path.root() == last.root() || !step_at(index).process ||
           system_.sources->is_built_in(instance.span.file))
         continue;

@@ -70,7 +70,7 @@ END
   json '.results[0].trace[-1].changes["loop.seen"]' false
   local format
   for format in text markdown sarif; do
-    exits 1 check locals.uw --format "$format"
+    exits 1 check locals.uw --format "$format" --verbose
     says 'loop.seen = true'
     never_says 'seen = false'
   done

@@ -6,7 +6,7 @@ outcomes() { json '[.scenarios[] | .scenario + " " + .outcome]' "$1"; }
 doubts() { json '[.scenarios[].doubts[].code]' "$1"; }
 
 @test "a fix exits 0, and shows the finding that it removes" {
-  exits 0 compare kmm-drain.uw --with fix=TargetLabel
+  exits 0 compare kmm-drain.uw --with fix=TargetLabel --verbose
   says 'Baseline: kmm-drain.uw, scenario drain: deadlock'
   says 'unloader.unload waits for plugin is Gone'
   says 'drain deadlock ok fixed The proposal is ok in every scenario.'
@@ -16,7 +16,7 @@ doubts() { json '[.scenarios[].doubts[].code]' "$1"; }
 }
 
 @test "a wrong fix exits 1, and shows its own finding" {
-  exits 1 compare kmm-drain.uw --with fix=DropStatusEarly
+  exits 1 compare kmm-drain.uw --with fix=DropStatusEarly --verbose
   says 'The invariant status_tracks_module can be broken.'
   never_says 'Baseline:'
   says 'drain deadlock violation still broken The proposal does not hold.'

@@ -6,7 +6,7 @@ load helpers
 
 @test "a reconciler's refused write is in the trace and in the explanation, and replays" {
   local spec=$project/scenarios/uninstall/kmm-namespace-forbids-unloader.uw
-  exits 1 check "$spec"
+  exits 1 check "$spec" --verbose
   says '[refusal] ns refuses kmm.unloader.create(). Nothing can be created in a namespace once it is being deleted.'
   says 'kmm.nmc_reconciler.create_unloader is refused, and waits for ns is Active (for ns'
   exits 1 check "$spec" --format json

@@ -53,7 +53,7 @@ SPEC
 @test "a remedy that cures only as one of a pair is no cure" {
   printf '%s\n' 'var a = false' 'var b = false' 'remedy one { a = true }' 'remedy two { b = true }' \
     'goal both: a && b' 'expect deadlock cured by one' >pair.uw
-  exits 1 test pair.uw
+  exits 1 test pair.uw --verbose
   says 'by itself it does not get the system out'
   says 'one, then two once it hangs again cures it'
 }

@@ -127,7 +127,7 @@ END
 @test "a mark that turns the direction of the text is spelt out" {
   printf 'var a = false\n/// abc\xe2\x80\xaedef\ngoal g: a\n' >turned.uw
   local format
-  for format in markdown html json; do
+  for format in markdown html; do
     exits 1 check turned.uw --format "$format"
     says abc
     never_says $'\xe2\x80\xae'

@@ -60,7 +60,7 @@ far() {
 @test "prove explains a hang where no reduction applies" {
   printf '%s\n' 'fairness weak' 'var a = false' 'var b = false' 'step one when !a { a = true }' \
     'step two when !a && !b { b = true }' 'goal both: a && b' >race.uw
-  exits 1 prove race.uw
+  exits 1 prove race.uw --verbose
   says 'Lucky ordering: two, one'
 }
 

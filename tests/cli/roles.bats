@@ -16,6 +16,6 @@ var stuck = false
 host = Host()
 invariant fine: !stuck
 SPEC
-  exits 1 check wake.uw
+  exits 1 check wake.uw --verbose
   says "host.slept = false"
 }

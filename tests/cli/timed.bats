@@ -15,7 +15,7 @@ SPEC
 
 @test "a timed check fails a plain ok, and says which step is too slow" {
   exits 0 check watchdog.uw
-  exits 1 check watchdog.uw --timed
+  exits 1 check watchdog.uw --timed --verbose
   says "backup.finish waits for 10m without interruption"
   says "watchdog.bite (5m) always comes first"
   exits 1 check watchdog.uw --timed --format markdown
@@ -48,7 +48,7 @@ SPEC
 
 @test "a timed trace has times, folds its loop, and replays only with the same durations" {
   timer "invariant quiet: !rung"
-  exits 1 check timer.uw --timed --set limit=1m
+  exits 1 check timer.uw --timed --set limit=1m --verbose
   says "the last step repeats"
   says ". 1m ring"
   exits 1 check timer.uw --timed --set limit=1m --format json
@@ -92,7 +92,7 @@ SPEC
 @test "a plain finding has its window in every format" {
   timer "invariant quiet: !rung"
   for format in text markdown html json; do
-    exits 1 check timer.uw --format "$format"
+    exits 1 check timer.uw --format "$format" --verbose
     says "to take longer than ring"
     says "Another ordering may still get there"
   done

@@ -8,7 +8,7 @@ failed=0
 
 for spec in "$(dirname "$0")"/remedies*.uw; do
   while read -r scenario remedies; do
-    report=$("$unwedge" check "$spec" --scenario "$scenario" || true)
+    report=$("$unwedge" check "$spec" --scenario "$scenario" --verbose || true)
     for remedy in $remedies; do
       checked=$((checked + 1))
       if ! grep -qF " $remedy cures it" <<<"$report"; then

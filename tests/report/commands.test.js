@@ -58,7 +58,7 @@ test("a graph's labels stay text", async () => {
 
 test("a comparison has its summary first, then the finding with its diagrams", async () => {
   const markdown = unwedge(["compare", example("kmm-drain"), "--with", "fix=TargetLabel", "--format", "markdown"], 0);
-  assert.deepEqual(await texts(markdown, "table:first-of-type td"), ["drain", "deadlock", "ok", "fixed"]);
+  assert.deepEqual((await texts(markdown, "td")).slice(0, 4), ["drain", "deadlock", "ok", "fixed"]);
   const diagrams = await texts(markdown, "code.language-mermaid");
   assert.deepEqual(await Promise.all(diagrams.map(typeOf)), ["flowchart-v2", "sequence"]);
 });

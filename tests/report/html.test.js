@@ -125,7 +125,8 @@ test("an unfinished check is not shown as a pass", async () => {
 });
 
 test("descriptions, names and paths stay text", async () => {
-  const tags = () => page.evaluate(() => [...document.querySelectorAll(":not(wbr)")].map((element) => element.localName));
+  // A story shows what stands between backticks as code.
+  const tags = () => page.evaluate(() => [...document.querySelectorAll(":not(wbr, code)")].map((element) => element.localName));
   await open([write("plain.uw", specs.specWith("plain"))]);
   const plainTags = await tags();
   for (const text of specs.awkward) {
@@ -183,5 +184,5 @@ test("without scripts, the page has the whole report, with the trace as text", a
   const plain = await browser.newPage({ javaScriptEnabled: false });
   await plain.goto(address);
   assert.ok((await plain.locator(".viewer pre").innerText()).startsWith(`> 1. ${specs.stepNamed(text)}`));
-  assert.match(await plain.locator("main").innerText(), /Wait cycle[^]*lucky ordering[^]*Workaround[^]*Reproduce/);
+  assert.match(await plain.locator("main").innerText(), /How it happens[^]*Workaround[^]*Wait cycle[^]*lucky ordering[^]*Reproduce/);
 });

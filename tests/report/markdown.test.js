@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { after, before, test } from "node:test";
 import { fileURLToPath } from "node:url";
 import MarkdownIt from "markdown-it";
@@ -70,18 +71,22 @@ test("the KMM report has each part of the explanation", async () => {
   const markdown = check(["examples/kmm-drain.uw"], 1, { cwd: root });
   assert.deepEqual((await read(markdown, "h2, h3")).texts, [
     "Deadlock: examples/kmm-drain.uw, scenario drain",
-    "Wait cycle",
     "How it happens",
-    "Point of no return",
     "Workaround",
+    "In the model's terms",
+    "Wait cycle",
+    "Trace",
+    "Point of no return",
     "Reproduce",
   ]);
   const [cycle, sequence] = fences(markdown, "mermaid");
   assert.match(cycle, /w0\["unloader\.unload"\][^]*w0 -->\|"waits for plugin is Gone"\| w1[^]*\| w0\n$/);
   assert.match(sequence, /2\. drop_spec.*\n.*point of no return[^]*loop for ever[^]*retry/);
   assert.match(markdown, /lucky ordering, from step 2 on: `configs\.read`, `modules\.drop_spec`/);
-  assert.match(fences(markdown, "text")[0], /^kubectl label node/);
-  assert.deepEqual(fences(markdown, "sh"), ["unwedge check examples/kmm-drain.uw --scenario drain\n"]);
+  const [workaround, command] = fences(markdown, "sh");
+  assert.match(workaround, /^kubectl label node/);
+  assert.equal(command, "unwedge check examples/kmm-drain.uw --scenario drain\n");
+  assert.deepEqual(fences(markdown, "text"), [readFileSync(example("kmm-drain"), "utf8")]);
   assert.equal(unwedge(["check", "examples/kmm-drain.uw", "--format", "md"], 1, { cwd: root }), markdown);
 });
 
@@ -95,9 +100,10 @@ test("Mermaid accepts the diagrams of the examples and of every verdict", async 
 for (const text of specs.awkward) {
   test(`stays text: ${text}`, async () => {
     const markdown = check([write("awkward.uw", specs.specWith(text))], 1);
-    const { texts, tags, prose } = await read(markdown, "h2 + p, blockquote, td:nth-child(3), code.language-text");
-    assert.deepEqual(texts, [text, text, text, text]);
-    assert.deepEqual(tags.sort().join(" "), "blockquote code h2 h3 li p pre strong table tbody td th thead tr ul");
+    const { texts, tags, prose } = await read(markdown, "p, li, td");
+    for (const label of ["What should happen: ", "The scenario: "]) assert.ok(texts.includes(label + text), label);
+    assert.equal(texts.filter((each) => each === text).length, 2, "the remedy, and the step in the table");
+    assert.deepEqual(tags.sort().join(" "), "code details h2 h3 li ol p pre strong summary table tbody td th thead tr ul");
     assert.doesNotMatch(prose.join("\n"), /@\w|#\d|:\w+:/);
     assert.deepEqual((await read(markdown, "td:nth-child(2) code")).texts, [specs.stepNamed(text)]);
 
@@ -112,7 +118,7 @@ for (const text of specs.awkward) {
 test("control characters and broken UTF-8 are spelt out", async () => {
   const markdown = check([specs.controlFile()], 1);
   assert.doesNotMatch(markdown, /[\0-\t\v-\x1f\x7f]/);
-  assert.ok((await read(markdown, "blockquote")).texts[0].startsWith("a\\x01\\x1b[31m\\x7f\\xff\\xc3"));
+  assert.ok((await read(markdown, "p")).texts.some((text) => text.includes(": a\\x01\\x1b[31m\\x7f\\xff\\xc3")));
   assert.equal((await parseDiagrams(markdown)).length, 2);
 });
 
@@ -126,7 +132,7 @@ test("the command gives the same report when a shell runs it", () => {
   ];
   for (const args of cases) {
     const markdown = check(args, 1);
-    const script = `unwedge() { "$0" "$@" --format markdown; }\n${fences(markdown, "sh")[0]}`;
+    const script = `unwedge() { "$0" "$@" --format markdown; }\n${fences(markdown, "sh").at(-1)}`;
     assert.equal(spawnSync("bash", ["-c", script, binary], { cwd: scratch }).stdout.toString(), markdown);
   }
   assert.deepEqual(fences(check(["-"], 1, { input: specs.twoFindings }), "sh"), ["unwedge check -\n"]);

@@ -75,9 +75,9 @@ const saved = (name, args) => write(name, unwedge([...args, "--format", "json"],
 
 /** The arguments, the exit code, and what every format must say. @type {[string[], number, string[]][]} */
 const uses = [
-  [["check", spec], 1, [hostile, "Dead end"]],
-  [["test", spec], 1, [hostile, "0 passed, 1 failed", "Dead end"]],
-  [["compare", spec, "--with", "safe=true"], 0, [hostile, "fixed", "Dead end"]],
+  [["check", spec, "--verbose"], 1, [hostile, "Dead end"]],
+  [["test", spec, "--verbose"], 1, [hostile, "0 passed, 1 failed", "Dead end"]],
+  [["compare", spec, "--with", "safe=true", "--verbose"], 0, [hostile, "fixed", "Dead end"]],
   [["simulate", spec, "--runs", "20"], 1, [hostile, "20 runs from seed 1"]],
   [["prove", spec], 1, [hostile, "goal released: refuted"]],
   [["fix", spec], 0, [hostile, "Rechecked: ok"]],

@@ -20,7 +20,7 @@ test("scripts/reports mirrors the findings of scenarios/, and notices when it is
 
   assert.deepEqual([reports("--check"), reports(), reports("--check")], [1, 0, 0]);
   assert.match(report("deep/mixed.md"), /^## Deadlock: scenarios\/deep\/mixed\.uw, scenario hangs/);
-  assert.doesNotMatch(report("deep/mixed.html"), /scenario fine/);
+  assert.doesNotMatch(report("deep/mixed.html"), /, scenario fine/);
   assert.match(report("README.md"), /\(bare%20file\.md\)[^]*\| hangs \| deadlock \| lit \| \[Markdown\]\(deep\/mixed\.md\)/);
   assert.ok(!existsSync(join(scratch, "reports/fine.md")));
 

@@ -248,7 +248,7 @@ TEST_CASE("descriptions are filled in with constants and instances") {
     node = Node()
     pods = [1]Pod(node, "kmm", 90s, pods[0].on))");
   CHECK(named(system.steps, "pods[0].delete").description ==
-        R"(kubectl -n kmm delete pods[0] on node after 1m30s {live} {on} -p '{"a":{}}' {)");
+        R"(kubectl -n kmm delete PODS_0 on NODE after 1m30s {live} {on} -p '{"a":{}}' {)");
   CHECK(named(system.variables, "pods[0].on").description == "In kmm, {live}.");
 }
 

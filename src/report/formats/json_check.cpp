@@ -112,8 +112,8 @@ Json summary_json(const Explanation& finding) {
     return Json{{"index", step.index}, {"text", story_sentence(finding, step)}};
   });
   if (finding.blame) {
-    json["blame"]["text"] = blame_sentence(finding);
-    add_location(json["blame"], finding.blame->location);
+    const Location& place = finding.blame->location;
+    json["blame"] = {{"text", blame_sentence(finding)}, {"file", place.file}, {"line", place.line}};
   }
   return json;
 }

@@ -131,8 +131,10 @@ Section overview_of(const std::vector<CheckResult>& results) {
 
 Section section_of(const CheckResult& result, bool folds_workarounds) {
   Blocks blocks;
-  if (!result.description.empty()) blocks.push_back(page_only({Paragraph{result.description}}));
-  if (result.findings.empty()) blocks.push_back(page_only({headline_of(summary_sentence(result))}));
+  if (result.findings.empty()) {
+    if (!result.description.empty()) blocks.push_back(page_only({Paragraph{result.description}}));
+    blocks.push_back(page_only({headline_of(summary_sentence(result))}));
+  }
   if (result.incomplete) blocks.emplace_back(caution(limit_sentence(result)));
   blocks.emplace_back(findings_of(result, folds_workarounds));
   blocks.emplace_back(coverage_section(result));

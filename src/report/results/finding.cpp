@@ -28,7 +28,10 @@ std::string property_label(const PropertyRef& property) {
 }
 
 Blocks opening_of(const Explanation& finding) {
-  Blocks blocks{Paragraph{strong(title_of(finding)), Paragraph::Role::Headline}};
+  // Bold text can hold no code.
+  const std::string title = title_of(finding);
+  Blocks blocks{Paragraph{in_terminal(title) + on_page(strong(prose(title).plain(Medium::Page))),
+                          Paragraph::Role::Headline}};
   if (finding.error) blocks.push_back(excerpt_of(*finding.error));
   std::string cause = cause_of(finding);
   if (const std::string certainty = certainty_sentence(finding); !certainty.empty())

@@ -57,11 +57,12 @@ std::string wait_clause(const Explanation& finding, const Wait& wait) {
   return fmt::format("{} waits for {}", wait.actor, wait.wanted);
 }
 
-/// What a step does, without the remarks that follow its first comma.
+/// What a step does, without the remarks that follow.
 std::string main_clause(const TraceStep& step) {
   const std::string sentences = step_sentence(step);
-  const std::string clause =
+  std::string clause =
       as_clause(is_command(step.description) ? sentences : sentences.substr(0, sentences.find(". ")));
+  if (clause.ends_with(')')) clause = clause.substr(0, clause.rfind(" ("));
   const std::size_t comma = clause.find(", ");
   const std::string_view before(clause.data(), std::min(comma, clause.size()));
   const bool is_remark = comma != std::string::npos && std::ranges::count(before, '`') % 2 == 0 &&
@@ -181,8 +182,8 @@ const Wait* key_wait(const Explanation& finding) {
 /// Whether the blamed step leads into a dead end, and says more than any wait does.
 bool is_down_to_a_decision(const Explanation& finding) {
   const Wait* wait = key_wait(finding);
-  return finding.dead_end && finding.blame && finding.blame->kind == Blame::Kind::Decision &&
-         (wait == nullptr || wait->plain_refusal.empty());
+  return finding.dead_end && finding.dead_end->lost_at && finding.blame &&
+         finding.blame->kind == Blame::Kind::Decision && (wait == nullptr || wait->plain_refusal.empty());
 }
 
 }  // namespace

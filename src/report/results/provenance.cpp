@@ -16,6 +16,7 @@ Text code_list(const std::vector<std::string>& names, const char* separator) {
 
 List assumptions_of(const CheckResult& result) {
   List list;
+  if (!result.description.empty()) list.items.push_back(labelled("The scenario:", result.description));
   if (!result.model.components.empty()) {
     list.items.push_back(
         {"The model uses these components of the library: " + code_list(result.model.components, ", ") +

@@ -21,7 +21,8 @@ Blocks workaround_blocks(const Workaround& workaround) {
   if (workaround.risk.level == Risk::Level::LastResort)
     remark = remark + " " + strong("It is a last resort.");
   if (!workaround.risk.text.empty()) remark = remark + " " + workaround.risk.text;
-  blocks.emplace_back(Indented{{Paragraph{remark}}});
+  const Fold by_name{.blocks = {Paragraph{"In the model, " + workaround_sentence(workaround)}}};
+  blocks.emplace_back(Indented{{Paragraph{remark}, terminal_only({by_name})}});
   return blocks;
 }
 
