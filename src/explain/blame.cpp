@@ -67,8 +67,10 @@ class BlameFinder {
     for (std::size_t index = path_.steps.size(); index-- > 0;) {
       if (step_at(index).role != StepRole::Sync || finding_.trace[index].component != sleeper.component)
         continue;
-      if (changes_merged_by(index) > 1) blame.kind = Blame::Kind::MergedEvent;
-      blame.index = index;
+      if (changes_merged_by(index) > 1) {
+        blame.kind = Blame::Kind::MergedEvent;
+        blame.index = index;
+      }
       break;
     }
     return blame;

@@ -27,9 +27,9 @@ std::string command_of(const AuditView& view, const AuditedRemedy& remedy, const
     const auto [name, in_namespace] =
         seen.contains(*id) ? seen.at(*id)
                            : std::pair(object.name, object.in_namespace == "*" ? "" : object.in_namespace);
-    const bool is_real = is_plain_word(name) && is_plain_word(in_namespace);
-    command += is_real ? name : text;
-    if (is_real && !in_namespace.empty() && command.starts_with("kubectl ")) command += " -n " + in_namespace;
+    command += is_plain_word(name) ? name : text;
+    if (is_plain_word(in_namespace) && !in_namespace.empty() && command.starts_with("kubectl "))
+      command += " -n " + in_namespace;
   }
   return command;
 }

@@ -7,12 +7,12 @@ source "$BATS_TEST_DIRNAME/helpers.bash"
 # `kubectl exec` needs a real kubelet. The budget of replicas.uw has the command of disruption-budget.uw.
 left_out=(containers_kill replicas_delete)
 
-# printed FILE_REMEDY: its command. A word in capitals is the reader's to fill in, and here becomes its lower case.
+# printed FILE_REMEDY: its command. A word in capitals is the reader's to fill in, and here becomes $ns or its lower case.
 printed() {
   { "$UNWEDGE" check "$suite/specs/remedies/kubectl.uw" --scenario "$1" --threads 1 --format json || true; } |
-    jq -er --arg name "$1" 'first(.results[0].workarounds[]
+    jq -er --arg name "$1" --arg ns "$ns" 'first(.results[0].workarounds[]
       | select((.file | sub(".*/"; "") | rtrimstr(".uw") | gsub("-"; "_")) + "_" + (.step | sub(".*\\."; "")) == $name))
-      | .description | gsub("\\b(?<word>[A-Z]{2,})\\b"; .word | ascii_downcase)'
+      | .description | sub("NAMESPACE"; $ns) | gsub("\\b(?<word>[A-Z]{2,})\\b"; .word | ascii_downcase)'
 }
 
 # remedy FILE_REMEDY EFFECT...: the command EFFECT fails until a shell has run the remedy.
@@ -51,7 +51,7 @@ refuses_widgets() { refused 500 'failed calling webhook' admin POST "$widgets?dr
   order finish "$ns/backend-1"
   {
     pod plain "$here" && pod stuck "$here" && pod held "$here" "$held" && budget web 1
-    manifest v1 Pod backend-1 'labels: {app: backend}' "spec: $(pod_spec "$here")"
+    manifest v1 Pod backend-1 'labels: {app: backend, selector: any}' "spec: $(pod_spec "$here")"
     widget held "$held" && widget patient "$held" && widget blocked && widget left
   } | create
   {

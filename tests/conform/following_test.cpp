@@ -174,7 +174,7 @@ TEST_CASE("a workaround has the cluster's names, if they are safe to paste") {
     return reported.check.findings.at(0).workarounds.at(0).remedies.at(0).description;
   };
   CHECK(command_for("agent-a") == "kubectl delete pod agent-a -n shop --force --grace-period=0");
-  CHECK(command_for("agent-$(id)") == "kubectl delete pod AGENT --force --grace-period=0");
+  CHECK(command_for("agent-$(id)") == "kubectl delete pod AGENT -n shop --force --grace-period=0");
 }
 
 TEST_CASE("an invariant that the log breaks is reported at its event, even if it holds again") {
