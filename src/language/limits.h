@@ -19,7 +19,7 @@ constexpr std::size_t kInstances = 200'000;
 constexpr std::size_t kVariables = 1'000'000;
 constexpr std::size_t kSteps = 1'000'000;
 /// Roughly, the terms visited while a spec is written out.
-constexpr std::size_t kWork = 20'000'000;
+constexpr std::size_t kWork = 30'000'000;
 constexpr std::int64_t kVariableBound = std::int64_t{1} << 31;
 constexpr std::int64_t kLiteral = (std::int64_t{1} << 61) - 1;
 /// A run stops after this many mistakes.

@@ -277,7 +277,7 @@ TEST_CASE("a spec that is too large is refused, with the limit's name") {
                          "written out"));
   }
   CHECK(mistakes("def r = (0..999) step s { for a in r { for b in r { for c in r { } } } }")
-            .ends_with("] limit: this goes past the limit of 20000000 terms in a spec that is written out"));
+            .ends_with("] limit: this goes past the limit of 30000000 terms in a spec that is written out"));
 }
 
 }  // namespace unwedge
