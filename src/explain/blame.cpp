@@ -76,9 +76,9 @@ class BlameFinder {
     return blame;
   }
 
-  /// Whether the other outcome of the test would have led to a step that the hang waits for, or to its like
-  /// in another instance.
-  bool passes_over_wanted_step(std::size_t index) const {
+  /// The step to which the other outcome of the test would have led, if the hang waits for it, or for its
+  /// like in another instance.
+  const Step* wanted_step_behind(std::size_t index) const {
     const Step& test = step_at(index);
     for (const Step& twin : system_.steps) {
       if (twin.process != test.process || twin.span != test.span || twin.kind != Step::Kind::Branch ||
@@ -95,9 +95,10 @@ class BlameFinder {
                is_true(system_.expressions, step.guard.front().condition, after) &&
                std::ranges::count(waits_, locate(step.span), &Wait::location) > 0;
       };
-      if (std::ranges::any_of(system_.steps, is_wanted)) return true;
+      const auto wanted = std::ranges::find_if(system_.steps, is_wanted);
+      if (wanted != system_.steps.end()) return &*wanted;
     }
-    return false;
+    return nullptr;
   }
 
   std::optional<Blame> wrong_test() const {
@@ -107,7 +108,11 @@ class BlameFinder {
       if (step.kind != Step::Kind::Branch || !finding_.trace[index].is_design ||
           !seen.insert(*step.process).second)
         continue;
-      if (passes_over_wanted_step(index)) return blame_step(Blame::Kind::WrongTest, index, step.description);
+      if (const Step* skipped = wanted_step_behind(index)) {
+        Blame blame = blame_step(Blame::Kind::WrongTest, index, step.description);
+        blame.skipped = skipped->path.own_name();
+        return blame;
+      }
     }
     return {};
   }

@@ -8,6 +8,7 @@ namespace unwedge {
 
 void add_waits(Waits waits, Explanation& reported) {
   reported.unmet = std::move(waits.unmet);
+  reported.wanted = std::move(waits.wanted);
   for (ClaimedWait& wait : waits.lead_in) reported.lead_in.push_back(std::move(wait.reported));
   for (ClaimedWait& wait : waits.cycle) reported.cycle.push_back(std::move(wait.reported));
   for (ClaimedWait& wait : waits.also_blocked) reported.also_blocked.push_back(std::move(wait.reported));

@@ -115,7 +115,6 @@ struct DeadEnd {
   std::vector<QualifiedName> mentions;  ///< What the condition names.
   Kind kind = Kind::Unmeetable;
   std::optional<std::size_t> lost_at;  ///< The step of the trace that made the condition false for good.
-  std::string wanted;                  ///< The condition in plain words.
 };
 
 /// The decision of the design that went wrong.
@@ -127,6 +126,7 @@ struct Blame {
   std::string detail;                ///< The test, the stale value, or what is waited for.
   std::optional<std::size_t> index;  ///< Into the trace.
   Location location;
+  std::string skipped;  ///< Of a WrongTest: the step that it passes over.
 };
 
 struct PointOfNoReturn {
@@ -203,6 +203,7 @@ struct Explanation {
   std::vector<TraceStep> repeats;
 
   std::string unmet;                          ///< The false part of the property.
+  std::string wanted;                         ///< Of a hang: the first of that, in plain words.
   std::vector<QualifiedName> unmet_mentions;  ///< Violation and starvation: what that part names.
   std::vector<Wait> lead_in;                  ///< From the unmet part to the cycle or the dead end.
   std::vector<Wait> cycle;                    ///< Each waits for the next, and the last for the first.

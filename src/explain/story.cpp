@@ -10,7 +10,9 @@ namespace {
 
 /// Beyond this many, only the steps that cannot be done without are kept.
 constexpr std::size_t kMostStorySteps = 7;
+/// What repeats in a hang is a symptom, but the loop of a starvation is the finding.
 constexpr std::size_t kMostRefrainSteps = 2;
+constexpr std::size_t kMostLoopSteps = 6;
 
 using Depths = std::map<std::size_t, std::size_t>;
 
@@ -154,10 +156,11 @@ std::vector<std::size_t> refrain_of(const Explanation& finding) {
     if (is_an_event(step) && (!step.is_internal || step.kind == TraceStep::Kind::Refusal))
       refrain.push_back(index);
   }
-  if (refrain.size() > kMostRefrainSteps) {
+  const std::size_t most = finding.verdict == Verdict::Deadlock ? kMostRefrainSteps : kMostLoopSteps;
+  if (refrain.size() > most) {
     std::ranges::stable_partition(refrain,
                                   [&](std::size_t index) { return finding.repeats[index].is_design; });
-    refrain.resize(kMostRefrainSteps);
+    refrain.resize(most);
     std::ranges::sort(refrain);
   }
   return refrain;

@@ -97,10 +97,11 @@ Waits describe_route(const ExplainContext& context, const WaitGraph& graph, Wait
   waits.unmet = unmet.size() == 1 ? formatter.only_part(*lead_in.front())
                                   : listed(unmet) + (has_more ? " and more" : "");
 
+  waits.wanted = formatter.wanted(*lead_in.front());
+
   if (route.cycle.empty()) {
     waits.dead_end = end_route(formatter, graph, lead_in);
     waits.dead_end->mentions = formatter.mentions(lead_in.back()->need.condition);
-    waits.dead_end->wanted = formatter.wanted(*lead_in.back());
     waits.dead_end_kind = formatter.condition(*lead_in.back(), IndexStyle::Dropped);
   }
   for (std::size_t at = 1; at < lead_in.size(); ++at)

@@ -24,6 +24,7 @@ struct ClaimedWait {
 /// Why a property stays false in an end.
 struct Waits {
   std::string unmet;
+  std::string wanted;  ///< Its first part, in plain words.
   std::vector<ClaimedWait> lead_in;
   std::vector<ClaimedWait> cycle;
   std::optional<DeadEnd> dead_end;

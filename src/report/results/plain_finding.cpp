@@ -159,9 +159,11 @@ std::string hang_cause(const Explanation& finding) {
                        as_clause(sentences_of(finding, {waits.end() - 3, waits.end()}, 1)),
                        dead_end_remark(finding));
   }
-  if (!waits.empty()) return sentences_of(finding, waits, 2) + ". " + dead_end_remark(finding);
-  if (finding.dead_end->wanted.empty()) return "";
-  return fmt::format("The goal needs {}. {}", finding.dead_end->wanted, dead_end_remark(finding));
+  const std::string need = finding.wanted.empty() ? "" : "The goal needs " + finding.wanted;
+  if (waits.empty()) return need.empty() ? "" : need + ". " + dead_end_remark(finding);
+  const std::string chain = sentences_of(finding, waits, 2);
+  const bool is_news = !need.empty() && waits.front()->wanted != finding.wanted;
+  return (is_news ? need + ", but " + as_clause(chain) : chain) + ". " + dead_end_remark(finding);
 }
 
 /// The wait that says most by itself.
@@ -237,7 +239,7 @@ std::string refrain_sentence(const Explanation& finding) {
     clauses.push_back(step.kind == TraceStep::Kind::Refusal ? step.actor + " tries again"
                                                             : main_clause(step));
   }
-  return clauses.empty() ? "" : fmt::format("Then, for ever: {}.", fmt::join(clauses, ", and "));
+  return clauses.empty() ? "" : fmt::format("Then, for ever: {}.", fmt::join(clauses, "; "));
 }
 
 std::string blame_sentence(const Explanation& finding) {
@@ -249,8 +251,8 @@ std::string blame_sentence(const Explanation& finding) {
     case Blame::Kind::MergedEvent:
       return actor + " gets several changes merged into one event, and its watches pass that event over.";
     case Blame::Kind::WrongTest:
-      return fmt::format("{} tests `{}`, finds it {}, and so leaves out the step that is needed.", actor,
-                         blame.detail, finding.trace[*blame.index].outcome);
+      return fmt::format("{} tests `{}`, finds it {}, and so skips its step `{}`.", actor, blame.detail,
+                         finding.trace[*blame.index].outcome, blame.skipped);
     case Blame::Kind::StaleRead:
       return fmt::format("{} decides on a stale read: it still has `{}`.", actor, blame.detail);
     case Blame::Kind::Wait:
