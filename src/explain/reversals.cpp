@@ -21,6 +21,16 @@ bool exclude_each_other(const ExplainContext& context, ExprId first, ExprId seco
   return true;
 }
 
+/// Whether the step acts on a surplus, as in `count(...) > desired`, and the link asks that there be one. A
+/// rule's count is different: a budget does wait for one more pod.
+bool asks_for_surplus(const System& system, StepId waiter, const WaitGraph::Link& link) {
+  return std::ranges::any_of(system.steps[waiter].guard, [&](const Conjunct& part) {
+    const Expr& test = system.expressions[part.condition];
+    return part.span == link.requirement.span && part.origin == Conjunct::Origin::When && !part.rule &&
+           test.op == Op::Less && system.expressions[test.operands[1]].op == Op::Count;
+  });
+}
+
 }  // namespace
 
 std::vector<ExprId> find_reversals(const ExplainContext& context, const WaitRoute& route,
@@ -36,7 +46,9 @@ std::vector<ExprId> find_reversals(const ExplainContext& context, const WaitRout
   for (const auto* links : {&route.lead_in, &route.cycle}) {
     for (const WaitGraph::Link* link : *links) {
       const ExprId wanted = link->need.condition;
-      if (was_spent_by_waiter(wanted) || std::ranges::any_of(relied_on, [&](ExprId had) {
+      const bool is_surplus =
+          !route.cycle.empty() && waiter && asks_for_surplus(context.system, *waiter, *link);
+      if (is_surplus || was_spent_by_waiter(wanted) || std::ranges::any_of(relied_on, [&](ExprId had) {
             return exclude_each_other(context, had, wanted);
           }))
         reversals.push_back(wanted);

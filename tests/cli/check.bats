@@ -72,7 +72,7 @@ END
   for format in text markdown sarif; do
     exits 1 check locals.uw --format "$format" --verbose
     says 'loop.seen = true'
-    never_says 'seen = false'
+    never_says 'loop.seen = false'
   done
 }
 

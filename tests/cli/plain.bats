@@ -82,6 +82,12 @@ END
   json '.results[0].summary.blame | [.line, (.text | test("stale read.*seen = false"))]' '[5,true]'
 }
 
+@test "a scale-down that would first need a surplus is not what a pod on a dead node waits for" {
+  exits 1 check "$scenarios/non-graceful-shutdown.uw" --scenario power_loss --set fix=OutOfService \
+    --set pod_tolerates_all=true --format json
+  json '.results[0] | [.wait_cycle, .wait_chain[-1].step]' '[[],"node.kubelet.start"]'
+}
+
 @test "the shipped stories are short, have no wake-ups or tests, and their commands are fit for a shell" {
   exits 1 check "$scenarios" --format json
   json '[.results[] | select(.summary) | .summary.story | length] | sort | .[length / 2 | floor] <= 8' true

@@ -90,7 +90,7 @@ SPEC
 }
 
 @test "a plain finding has its window in every format" {
-  timer "invariant quiet: !rung"
+  timer $'default after 0s..100ms\ninvariant quiet: !rung'
   for format in text markdown html json; do
     exits 1 check timer.uw --format "$format" --verbose
     says "to take longer than ring"

@@ -183,8 +183,8 @@ TimingWindow window_from_timetable(const System& system, const Path& path, const
   conditions = {fmt::format("Needs {} to take longer than {}.", sum_of(system, conflict.too_quick),
                             sum_of(system, conflict.too_slow))};
   const auto is_default = [&](const EnabledInterval* stretch) {
-    const std::optional<Delay>& delay = system.steps[stretch->step].delay;
-    return !delay || !delay->span || system.sources->is_built_in(delay->span->file);
+    const std::optional<Span> written = system.delay_of(system.steps[stretch->step]).span;
+    return !written || system.sources->is_built_in(written->file);
   };
   const bool rests_on_defaults = std::ranges::any_of(conflict.too_quick, is_default) ||
                                  std::ranges::any_of(conflict.too_slow, is_default);

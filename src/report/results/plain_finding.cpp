@@ -137,7 +137,7 @@ std::string dead_end_remark(const Explanation& finding) {
     case DeadEnd::Kind::Untimely:
       return "That never holds at the moment when it is needed.";
     case DeadEnd::Kind::Outrun:
-      return with_capital(end.reason) + ".";
+      return "But " + end.reason + ".";
     case DeadEnd::Kind::Unmeetable:
       break;
   }
