@@ -101,6 +101,7 @@ for (const [args, status, facts] of uses) {
     for (const html of [new MarkdownIt({ html: true }).render(report("md")), report("html")]) {
       await page.goto("about:blank");
       await page.setContent(html);
+      await page.locator("details").evaluateAll((folds) => folds.forEach((fold) => fold.setAttribute("open", "")));
       const shown = await page.locator("body").innerText();
       for (const fact of args[0] === "library" ? facts : [hostile, ...facts]) assert.ok(shown.includes(fact), `${fact} is not in:\n${shown}`);
       assert.equal(await page.locator("img, em, a:not(.address)").count(), 0);
