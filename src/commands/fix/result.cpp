@@ -1,7 +1,8 @@
 #include "commands/fix/result.h"
 
 #include <algorithm>
-#include <cctype>
+
+#include "base/capital.h"
 
 namespace unwedge {
 
@@ -9,8 +10,7 @@ std::string Proposal::sentence() const {
   std::string text;
   for (std::size_t index = 0; index < changes.size(); ++index)
     text += (index == 0 ? "" : index + 1 == changes.size() ? ", and " : ", ") + changes[index].phrase;
-  text[0] = static_cast<char>(std::toupper(text[0]));
-  return text + ".";
+  return with_capital(text) + ".";
 }
 
 FixReport::Outcome FixReport::outcome() const {

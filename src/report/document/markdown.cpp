@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <functional>
 
+#include "base/capital.h"
 #include "base/diagnostic.h"
 #include "base/phrases.h"
 #include "report/document/diagrams.h"
@@ -233,11 +233,7 @@ class MarkdownWriter {
     constexpr std::size_t kDeepestHeading = 6;
     Text title = section.label + section.title;
     if (title.plain(Medium::Page).empty()) return write(section.blocks);
-    if (section.status) {
-      std::string word = section.status->word;
-      word[0] = static_cast<char>(std::toupper(word[0]));
-      title = word + ": " + title;
-    }
+    if (section.status) title = with_capital(section.status->word) + ": " + title;
     add(fmt::format("{} {}", std::string(std::min(level_, kDeepestHeading), '#'), words(title)));
     ++level_;
     write(section.blocks);

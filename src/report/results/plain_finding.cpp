@@ -4,8 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 
+#include "base/capital.h"
 #include "explain/plain_words.h"
 #include "report/results/phrases.h"
 #include "report/results/steps.h"
@@ -18,11 +18,6 @@ namespace {
 constexpr std::size_t kMostWaitsTold = 6;
 constexpr auto kRemarkOpenings =
     std::to_array<std::string_view>({"which ", "since ", "with", "at ", "as ", "for "});
-
-std::string with_capital(std::string text) {
-  if (!text.empty()) text[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(text[0])));
-  return text;
-}
 
 std::string step_sentence(const TraceStep& step) {
   if (step.kind == TraceStep::Kind::Refusal && !step.refusal.empty()) return with_capital(step.refusal) + ".";

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
 #include <optional>
 #include <span>
 #include <utility>
 
+#include "base/capital.h"
 #include "base/duration.h"
 #include "base/phrases.h"
 #include "base/rounding.h"
@@ -182,9 +182,7 @@ Section study_section(const SimulationReport& report, const SimulatedScenario& s
   const auto add = [&](bool is_in_terminal, Blocks more) {
     append(blocks, is_in_terminal ? std::move(more) : Blocks{page_only(std::move(more))});
   };
-  std::string answer = outcome_phrase(report, study) + ".";
-  answer[0] = static_cast<char>(std::toupper(answer[0]));
-  add(false, {headline_of(std::move(answer))});
+  add(false, {headline_of(with_capital(outcome_phrase(report, study)) + ".")});
   if (!study.description.empty()) add(false, {Paragraph{study.description}});
   add(!report.is_replay, outcome_blocks(report, study));
   const std::vector<std::string> doubts = caveats(report, study);

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include <cctype>
 #include <utility>
 
+#include "base/capital.h"
 #include "base/duration.h"
 #include "language/lexer.h"
 #include "language/limits.h"
@@ -135,12 +135,11 @@ std::string describe(Draft& draft, const std::string& description, const Scope& 
       text += piece;
       return;
     }
-    std::string noun = noun_of(draft, *filled->block);
+    const std::string noun = noun_of(draft, *filled->block);
     draft.errors.charge(scope.block->span(), noun.size() / kBytesPerTerm);
     // A phrase is no sentence, and has no full stop.
-    if (!noun.empty() && description.ends_with('.') && (text.empty() || text.ends_with(". ")))
-      noun[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(noun[0])));
-    text += noun;
+    const bool starts_sentence = description.ends_with('.') && (text.empty() || text.ends_with(". "));
+    text += starts_sentence ? with_capital(noun) : noun;
   });
   return text;
 }

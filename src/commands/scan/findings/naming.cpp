@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <charconv>
 
+#include "base/capital.h"
+
 namespace unwedge::kubernetes {
 namespace {
 
@@ -137,9 +139,7 @@ std::string Naming::as_prose(std::string_view text) const {
       prose.replace(at, clumsy.size(), plain);
   }
   if (prose.starts_with("drain ")) prose.insert(0, "The ");
-  if (text.starts_with('_') && !prose.empty())
-    prose[0] = static_cast<char>(std::toupper(static_cast<unsigned char>(prose[0])));
-  return prose;
+  return text.starts_with('_') ? with_capital(prose) : prose;
 }
 
 const Part* Naming::last_part(std::string_view text) const {
